@@ -1,0 +1,174 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// wording is how one rule is put into words.
+type wording struct {
+	// label names the rule with no facts, as a heading or a row of the explain view.
+	label string
+	// phrase is the reason, when the label alone does not say enough.
+	phrase func(model.Reason) string
+	// fact is what was measured, whether the rule applies or not.
+	fact func(model.Reason) string
+	// flag is the setting behind the rule.
+	flag func(model.Reason) string
+}
+
+func span(d time.Duration) string    { return model.Duration(d).String() }
+func position(r model.Reason) string { return fmt.Sprintf("it is number %d", r.Position) }
+func age(r model.Reason) string      { return "it is " + Age(r.Age) + " old" }
+func detail(r model.Reason) string   { return r.Detail }
+func references(r model.Reason) string {
+	return Count(len(r.UsedBy), "reference")
+}
+
+func size(r model.Reason) string {
+	if r.MaxSize == 0 {
+		return "its namespace has no limit"
+	}
+	return Size(r.Size) + ", limit " + Size(r.MaxSize)
+}
+
+func always(s string) func(model.Reason) string { return func(model.Reason) string { return s } }
+
+func withDetail(format string) func(model.Reason) string {
+	return func(r model.Reason) string { return fmt.Sprintf(format, r.Detail) }
+}
+
+func withLimit(format string) func(model.Reason) string {
+	return func(r model.Reason) string { return fmt.Sprintf(format, r.Limit) }
+}
+
+func withMaxAge(format string) func(model.Reason) string {
+	return func(r model.Reason) string { return fmt.Sprintf(format, span(r.MaxAge)) }
+}
+
+func withUsers(format string) func(model.Reason) string {
+	return func(r model.Reason) string { return fmt.Sprintf(format, Users(r.UsedBy)) }
+}
+
+func newest(limit int) string {
+	if limit == 1 {
+		return "newest"
+	}
+	return fmt.Sprintf("%d newest", limit)
+}
+
+var wordings = map[model.Rule]wording{
+	model.RuleInUse:     {label: "in use", phrase: withUsers("used by %s"), fact: references},
+	model.RulePinned:    {label: "pinned", phrase: pinned, fact: detail},
+	model.RulePointedAt: {label: "another stream pulls from it", phrase: withDetail("%s is pulled from here"), fact: detail},
+	model.RuleNamespace: {label: "outside what -n prunes", phrase: withDetail("-n edits only the streams of %s"), flag: withDetail("--namespace=%s")},
+	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
+	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
+
+	model.RuleMentioned: {label: "mentioned by an unknown kind", phrase: withUsers("mentioned by %s"), fact: references},
+	model.RuleKeepTagRevisions: {
+		label: "among the newest of its tag", phrase: func(r model.Reason) string { return newest(r.Limit) + " of its tag" },
+		fact: position, flag: withLimit("--keep-tag-revisions=%d"),
+	},
+	model.RuleKeepYoungerThan: {label: "young", phrase: withMaxAge("under %s old"), fact: age, flag: withMaxAge("--keep-younger-than=%s")},
+	model.RuleYoungStream: {
+		label: "in a young stream", phrase: withMaxAge("its stream is under %s old"),
+		fact: func(r model.Reason) string { return "the stream is " + Age(r.Age) + " old" },
+	},
+	model.RuleWithinSizeLimit: {label: "within the size limit", fact: size, flag: always("--prune-over-size-limit")},
+	model.RuleKeepTags: {
+		label: "among the newest matching tags", phrase: func(r model.Reason) string { return newest(r.Limit) + " of the matching tags" },
+		fact: position, flag: withLimit("--keep-tags=%d"),
+	},
+	model.RuleKeepYoungTags:  {label: "a young tag", phrase: withMaxAge("its tag is under %s old"), fact: age, flag: withMaxAge("--keep-tags-younger-than=%s")},
+	model.RuleReferenceTag:   {label: "only refers to an outside image"},
+	model.RuleImportedAgain:  {label: "would be imported again", fact: detail},
+	model.RuleAlias:          {label: "an alias, or the tag of one"},
+	model.RuleMissingRequest: {label: "its stream lacks a requested tag", phrase: withUsers("%s asks this stream for a missing tag"), fact: references},
+	model.RuleTagStays:       {label: "an older revision of its tag stays"},
+	model.RuleSignature:      {label: "signs an image that stays", phrase: withDetail("signs %s, which stays"), fact: detail},
+
+	model.RuleBeingPushed: {label: "may be part of a push", fact: age},
+	model.RuleImported:    {label: "imported, and --all=false", flag: always("--all=false")},
+	model.RuleUntagOnly:   {label: "--untag-only leaves images", flag: always("--untag-only")},
+	model.RuleListed:      {label: "its image is listed elsewhere", phrase: withDetail("image stays as %s"), fact: detail},
+
+	model.RuleOldRevision:   {label: "past the newest of its tag", phrase: oldRevision, fact: position},
+	model.RuleOverSizeLimit: {label: "over the size limit", fact: size, flag: always("--prune-over-size-limit")},
+	model.RulePruneTags:     {label: "its whole tag goes", phrase: expiredTag, flag: always("--prune-tags")},
+	model.RuleSignedGoes:    {label: "signs an image that goes", phrase: withDetail("signs %s, which goes"), fact: detail},
+	model.RuleMissingImage:  {label: "its image no longer exists"},
+	model.RuleUntagged:      {label: "no stream lists it"},
+
+	model.RuleKeptByUser:   {label: "kept by you"},
+	model.RuleMarkedByUser: {label: "marked by you"},
+	model.RuleRecord:       {label: "on record, which holds nothing", phrase: withUsers("on record in %s"), fact: references},
+	model.RuleChanged:      {label: "changed since the review", phrase: detail},
+}
+
+func pinned(r model.Reason) string { return strings.TrimSuffix("pinned: "+r.Detail, ": ") }
+
+func oldRevision(r model.Reason) string {
+	if r.Limit == 0 {
+		return "no revisions are kept by count"
+	}
+	return "past the " + newest(r.Limit)
+}
+
+func expiredTag(r model.Reason) string {
+	var grounds []string
+	if r.Limit > 0 {
+		grounds = append(grounds, "past the "+newest(r.Limit))
+	}
+	if r.MaxAge > 0 {
+		grounds = append(grounds, "over "+span(r.MaxAge)+" old")
+	}
+	return strings.TrimSuffix("tag goes: "+strings.Join(grounds, ", "), ": ")
+}
+
+// Label names a rule without its facts.
+func Label(rule model.Rule) string {
+	if w, ok := wordings[rule]; ok {
+		return w.label
+	}
+	return Safe(string(rule))
+}
+
+// Reason returns one reason as a short, safe phrase.
+func Reason(r model.Reason) string {
+	if phrase := wordings[r.Rule].phrase; phrase != nil {
+		return Safe(phrase(r))
+	}
+	return Label(r.Rule)
+}
+
+// Why joins the reasons that bear on a verdict, for a column.
+func Why(reasons []model.Reason) string {
+	phrases := make([]string, 0, len(reasons))
+	for _, r := range reasons {
+		if r.Rule != model.RuleRecord {
+			phrases = append(phrases, Reason(r))
+		}
+	}
+	return strings.Join(phrases, "; ")
+}
+
+// Check returns the columns of one row of the explain view: the rule, what was
+// measured, and the flag that sets it. The last two may be empty.
+func Check(c model.Check) (rule, fact, flag string) {
+	w := wordings[c.Rule]
+	rule = Label(c.Rule)
+	if w.phrase != nil && len(c.UsedBy) == 0 && c.Detail == "" && (c.Applies || c.Limit > 0 || c.MaxAge > 0) {
+		rule = Reason(c.Reason)
+	}
+	if w.fact != nil {
+		fact = Safe(w.fact(c.Reason))
+	}
+	if w.flag != nil {
+		flag = Safe(w.flag(c.Reason))
+	}
+	return rule, fact, flag
+}

@@ -1,0 +1,55 @@
+package model
+
+// Step is one stage of a run.
+type Step uint8
+
+// The steps of deleting images, in order, and the one step of deleting leftovers.
+const (
+	StepCheck Step = iota // try the registry, and mend an unfinished run
+	StepCatchUp
+	StepStreams
+	StepCatchUpAgain
+	StepLinks
+	StepBlobs
+	StepImages
+	StepObjects
+)
+
+// EventKind is what an event tells.
+type EventKind uint8
+
+// The kinds of event. Blobs and images go in batches, so those two steps run
+// side by side.
+const (
+	Started EventKind = iota // the step begins; Count and Bytes are what it has to do
+	Deleted                  // Count more are done, which freed Bytes
+	Ended                    // the step is over
+	Spared                   // Subject was approved but stays, for Reason
+	Failed                   // Subject could not be deleted, for Err; the run fails
+	Warned                   // Err is worth knowing; the run does not fail
+)
+
+// Event is one thing that happened during a run.
+type Event struct {
+	Step  Step
+	Kind  EventKind
+	Count int
+	Bytes int64
+	// Stream, Digest and Manifest say what was Deleted. Manifest tells a
+	// manifest link from a layer link.
+	Stream   StreamName
+	Digest   Digest
+	Manifest bool
+	Subject  string
+	Reason   Reason
+	Err      error
+}
+
+// Result is what a run did.
+type Result struct {
+	Counts Counts
+	// Spared, Failed and Warned hold the events of those kinds.
+	Spared, Failed, Warned []Event
+	// Journal is the path of the run's journal, if it got as far as opening one.
+	Journal string
+}
