@@ -1,0 +1,47 @@
+//go:build ignore
+
+package ui
+
+import (
+	"context"
+	"errors"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Images is what the review of images needs. Only Cluster and Load are
+// required: a key whose function is nil says that it is not available.
+// The progress and emit functions may be called from many goroutines.
+type Images struct {
+	Cluster model.Cluster
+	// ReadOnly says why nothing can be deleted, as in "--read-only is set", or is empty.
+	ReadOnly string
+	// Goal is the number of bytes that the user wants to free, or 0.
+	Goal int64
+	// Load reads the cluster and decides.
+	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
+	// Reload catches up with the cluster.
+	Reload func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error)
+	// Skip accepts the risk of leaving a kind unread, from the next Reload on.
+	Skip func(resource string)
+	// CheckRegistry runs in the background after each load. Its failure stops
+	// deleting, and not browsing.
+	CheckRegistry func(context.Context, *model.Snapshot) (address string, err error)
+	// Refuse says why a plan may not be carried out, or returns nil.
+	Refuse func(model.Summary) error
+	// Pin saves a pin, and returns the file that holds it.
+	Pin func(model.Pin) (file string, err error)
+	// WritePlan saves the plan, in the format that the path's extension names.
+	WritePlan func(path string, plan model.Plan) error
+	// Delete carries out a review, which is its own to change.
+	Delete func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
+}
+
+// ReviewImages shows the review until the user leaves or ctx ends, and always
+// waits for a deletion that is running. It returns the result of each deletion.
+// The error is that of the first load or of the last deletion; it wraps
+// context.Canceled after an interrupt.
+func ReviewImages(ctx context.Context, images Images) ([]model.Result, error) {
+	return nil, errors.ErrUnsupported
+}
