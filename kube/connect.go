@@ -1,0 +1,126 @@
+package kube
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+)
+
+// Config holds kubectl's connection flags. The zero value is the current
+// context of the usual kubeconfig or, in a pod, the pod's service account.
+type Config struct {
+	Kubeconfig, Context, Server, Token, As string
+	// RequestTimeout bounds each request. Zero gives up on a server that stays
+	// silent for 25 seconds.
+	RequestTimeout time.Duration
+	// Insecure skips the check of the API server's certificate.
+	Insecure bool
+}
+
+// Client talks to one API server. It is safe for concurrent use.
+type Client struct {
+	rest      *rest.Config
+	http      *http.Client
+	base      *url.URL
+	cluster   model.Cluster
+	namespace string
+	retries   retry.Schedule
+	// silence is how long a server may send nothing; deadline bounds a whole reply.
+	silence, deadline time.Duration
+}
+
+var errNoCluster = errors.New("no cluster to connect to: there is no kubeconfig with a current context\n" +
+	"log in with `oc login`, or give --kubeconfig or --context; `prune-review demo` needs no cluster")
+
+// silenceKlog keeps client-go's own log off the screen.
+var silenceKlog = sync.OnceFunc(func() { klog.SetSlogLogger(slog.New(slog.DiscardHandler)) })
+
+// Connect prepares a client. It sends no request.
+func Connect(config Config) (*Client, error) {
+	silenceKlog()
+	loader := config.loader()
+	restConfig, err := config.restConfig(loader)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		rest:     restConfig,
+		retries:  retry.Default(),
+		silence:  cmp.Or(config.RequestTimeout, defaultSilence),
+		deadline: cmp.Or(config.RequestTimeout, defaultDeadline),
+	}
+	if c.base, _, err = rest.DefaultServerUrlFor(restConfig); err != nil {
+		return nil, fmt.Errorf("the server's address is not valid: %w", err)
+	}
+	c.base.User, c.base.Path = nil, strings.TrimSuffix(c.base.Path, "/")
+	if c.base.Scheme != "https" {
+		c.rest = rest.AnonymousClientConfig(restConfig)
+	}
+	if c.http, err = newHTTPClient(c.rest, c.base); err != nil {
+		return nil, fmt.Errorf("cannot use the login for %s: %w", c.base, err)
+	}
+	c.cluster = model.Cluster{Server: c.base.String(), Context: config.Context, User: config.As}
+	if raw, err := loader.RawConfig(); err == nil {
+		c.cluster.Context = cmp.Or(config.Context, raw.CurrentContext)
+	}
+	namespace, _, _ := loader.Namespace()
+	c.namespace = cmp.Or(namespace, "default")
+	return c, nil
+}
+
+// Cluster says which cluster the client talks to.
+func (c *Client) Cluster() model.Cluster { return c.cluster }
+
+// Namespace returns the namespace of the context, or of the pod.
+func (c *Client) Namespace() string { return c.namespace }
+
+func (config Config) loader() clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = config.Kubeconfig, nil
+	overrides := &clientcmd.ConfigOverrides{CurrentContext: config.Context}
+	overrides.AuthInfo.Token = config.Token
+	overrides.ClusterInfo.InsecureSkipTLSVerify = config.Insecure
+	overrides.ClusterInfo.Server = config.Server
+	if config.Server != "" && !strings.Contains(config.Server, "://") {
+		overrides.ClusterInfo.Server = "https://" + config.Server
+	}
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+}
+
+func (config Config) restConfig(loader clientcmd.ClientConfig) (*rest.Config, error) {
+	restConfig, err := loader.ClientConfig()
+	switch {
+	case clientcmd.IsEmptyConfig(err):
+		return nil, errNoCluster
+	case errors.Is(err, fs.ErrNotExist) && config.Kubeconfig != "" && !clientcmd.IsConfigurationInvalid(err):
+		return nil, fmt.Errorf("the kubeconfig %s does not exist: check --kubeconfig", config.Kubeconfig)
+	case err != nil:
+		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	}
+	// The login of a pod ignores these overrides, so they are made here.
+	if config.As != "" {
+		restConfig.Impersonate = rest.ImpersonationConfig{UserName: config.As}
+	}
+	if config.Insecure {
+		restConfig.Insecure, restConfig.CAFile, restConfig.CAData = true, "", nil
+	}
+	if config.Token != "" {
+		restConfig.BearerToken, restConfig.BearerTokenFile = config.Token, ""
+	}
+	restConfig.UserAgent = "prune-review"
+	return restConfig, nil
+}

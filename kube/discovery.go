@@ -1,0 +1,149 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+const (
+	aggregatedDiscovery = jsonType + ";g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList," + jsonType
+	parallelDiscovery   = 16
+)
+
+// apiResource is a kind at one served version.
+type apiResource struct {
+	group, version, plural, kind string
+	namespaced                   bool
+	verbs                        []string
+}
+
+// String returns resource.group, or the bare resource of the core group.
+func (r apiResource) String() string { return strings.TrimSuffix(r.plural+"."+r.group, ".") }
+
+func (r apiResource) can(verb string) bool { return slices.Contains(r.verbs, verb) }
+
+// path returns the address of one object or, with no name, of a collection.
+func (r apiResource) path(namespace, name string) string {
+	path := versionPath(r.group, r.version)
+	if namespace != "" && r.namespaced {
+		path += "/namespaces/" + url.PathEscape(namespace)
+	}
+	path += "/" + url.PathEscape(r.plural)
+	if name != "" {
+		path += "/" + url.PathEscape(name)
+	}
+	return path
+}
+
+func versionPath(group, version string) string {
+	if group == "" {
+		return "/api/" + url.PathEscape(version)
+	}
+	return "/apis/" + url.PathEscape(group) + "/" + url.PathEscape(version)
+}
+
+// catalog is what a server serves. A kind that it lacks is absent only if its
+// group is not among the failed.
+type catalog struct {
+	// resources holds each kind once, at the most preferred version that serves it.
+	resources []apiResource
+	// failed holds the groups of which some version could not be discovered.
+	failed map[string]error
+}
+
+func (c catalog) findKind(group, kind string) (apiResource, bool) {
+	i := slices.IndexFunc(c.resources, func(r apiResource) bool { return r.group == group && r.kind == kind })
+	if i < 0 {
+		return apiResource{}, false
+	}
+	return c.resources[i], true
+}
+
+// servedVersion is one version of a group. With neither resources nor an error,
+// it has yet to be asked.
+type servedVersion struct {
+	group, version string
+	resources      []apiResource
+	err            error
+}
+
+// discover fails only when the server does not even name its groups.
+func (c *Client) discover(ctx context.Context) (catalog, error) {
+	var versions []servedVersion
+	for _, root := range []string{"/api", "/apis"} {
+		found, err := c.discoverRoot(ctx, root)
+		if err != nil {
+			return catalog{}, fmt.Errorf("cannot ask the cluster what it serves: %w", err)
+		}
+		versions = append(versions, found...)
+	}
+	var asking errgroup.Group
+	asking.SetLimit(parallelDiscovery)
+	for i := range versions {
+		if v := &versions[i]; v.resources == nil && v.err == nil {
+			asking.Go(func() error {
+				v.resources, v.err = c.discoverVersion(ctx, v.group, v.version)
+				return context.Cause(ctx)
+			})
+		}
+	}
+	if err := asking.Wait(); err != nil {
+		return catalog{}, err
+	}
+	return newCatalog(versions), nil
+}
+
+func newCatalog(versions []servedVersion) catalog {
+	found := catalog{failed: map[string]error{}}
+	seen := map[string]bool{}
+	for _, v := range versions {
+		if v.err != nil {
+			found.failed[v.group] = v.err
+		}
+		for _, r := range v.resources {
+			if !seen[r.String()] {
+				seen[r.String()] = true
+				found.resources = append(found.resources, r)
+			}
+		}
+	}
+	return found
+}
+
+func (c *Client) discoverRoot(ctx context.Context, path string) ([]servedVersion, error) {
+	reply, err := c.read(ctx, apiRequest{path: path, accept: aggregatedDiscovery})
+	if err != nil {
+		return nil, err
+	}
+	var root discoveryRoot
+	if json.Unmarshal(reply.body, &root) != nil || len(root.Versions)+len(root.Groups)+len(root.Items) == 0 {
+		return nil, fmt.Errorf("%s does not answer like a Kubernetes API server: check the address", c.base)
+	}
+	return root.versions(), nil
+}
+
+func (c *Client) discoverVersion(ctx context.Context, group, version string) ([]apiResource, error) {
+	var list metav1.APIResourceList
+	if err := c.getJSON(ctx, versionPath(group, version), &list); err != nil {
+		return nil, err
+	}
+	if len(list.APIResources) == 0 {
+		return nil, errors.New(schema.GroupVersion{Group: group, Version: version}.String() + " names no kinds")
+	}
+	var resources []apiResource
+	for _, r := range list.APIResources {
+		if !strings.Contains(r.Name, "/") {
+			resources = append(resources, apiResource{group: group, version: version, plural: r.Name, kind: r.Kind, namespaced: r.Namespaced, verbs: r.Verbs})
+		}
+	}
+	return resources, nil
+}

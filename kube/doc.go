@@ -1,0 +1,7 @@
+// Package kube stands between API servers, or files of their objects, and
+// package model. It reads a cluster into a snapshot, keeps up with it, and makes
+// the writes that a review has approved.
+//
+// Reads retry a failure that may pass. A write makes one attempt, and reports
+// such a failure as a *model.TransientError, because its caller sets the pace.
+package kube

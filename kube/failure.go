@@ -1,0 +1,123 @@
+package kube
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+)
+
+const (
+	maxRefusalBytes  = 64 << 10
+	maxMessageLength = 400
+)
+
+var (
+	errBadLogin = errors.New("the login was refused")
+	errExpired  = errors.New("the resource version has expired")
+)
+
+// statusError is a server's refusal.
+type statusError struct {
+	code    int
+	message string
+}
+
+func (e *statusError) Error() string { return e.message }
+
+func (e *statusError) Unwrap() error {
+	switch e.code {
+	case http.StatusUnauthorized:
+		return errBadLogin
+	case http.StatusForbidden:
+		return model.ErrForbidden
+	case http.StatusNotFound:
+		return model.ErrNotFound
+	case http.StatusConflict:
+		return model.ErrConflict
+	case http.StatusGone:
+		return errExpired
+	}
+	return nil
+}
+
+// timeoutError is the time after which a request was given up.
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("no answer in %s (--request-timeout allows more)", time.Duration(e).Round(100*time.Millisecond))
+}
+
+func (c *Client) refusal(response *http.Response) error {
+	code := response.StatusCode
+	message := fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
+	switch {
+	case code == http.StatusUnauthorized && c.base.Scheme != "https":
+		message = fmt.Sprintf("%s wants a login, and none is ever sent over plain HTTP: use its https address", c.base)
+	case code == http.StatusUnauthorized:
+		message = fmt.Sprintf("%s refused the login: the token has expired, or is not valid there\nlog in again with `oc login`, or give --token", c.base)
+	case code/100 == 3:
+		message += ", and a redirect is never followed: give the API server's own address"
+	default:
+		if detail := statusMessage(response); detail != "" {
+			message += ": " + detail
+		}
+	}
+	return retry.ForStatus(&statusError{code: code, message: message}, code, response.Header)
+}
+
+// statusMessage returns the server's own words, less the token if it echoes it.
+func statusMessage(response *http.Response) string {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
+	var status metav1.Status
+	var envelope runtime.Unknown
+	if enveloped, ok := bytes.CutPrefix(body, []byte("k8s\x00")); ok && envelope.Unmarshal(enveloped) == nil {
+		_ = status.Unmarshal(envelope.Raw) // with no message, the code must do
+	} else {
+		_ = json.Unmarshal(body, &status)
+	}
+	return quotable(status.Message, response.Request)
+}
+
+func quotable(message string, sent *http.Request) string {
+	if _, secret, _ := strings.Cut(sent.Header.Get("Authorization"), " "); secret != "" {
+		message = strings.ReplaceAll(message, secret, "[token]")
+	}
+	if len(message) > maxMessageLength {
+		message = strings.ToValidUTF8(message[:maxMessageLength], "") + "..."
+	}
+	return message
+}
+
+// transportError explains a request that got no whole reply.
+func (c *Client) transportError(ctx context.Context, err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the whole URL says less than the caller will
+	}
+	err = cmp.Or(context.Cause(ctx), err)
+	_, timedOut := errors.AsType[timeoutError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case ctx.Err() != nil && !timedOut:
+		return err
+	case untrusted:
+		return fmt.Errorf("cannot trust %s: %w\nput its certificate authority in the kubeconfig, or accept the risk with --insecure-skip-tls-verify", c.base, err)
+	case strings.HasPrefix(err.Error(), "getting credentials"): // client-go gives this error no type
+		return fmt.Errorf("%w: the kubeconfig's login plugin failed: %w", errBadLogin, err)
+	}
+	return &model.TransientError{Err: fmt.Errorf("cannot reach %s: %w", c.base, err)}
+}
