@@ -1,0 +1,127 @@
+package input
+
+import (
+	"iter"
+	"runtime"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Options says how to read documents.
+type Options struct {
+	// AllowDuplicateKeys accepts a key that a mapping has twice. The last one
+	// counts, and a Node holds only that one.
+	AllowDuplicateKeys bool
+}
+
+// Document is one YAML document or JSON value.
+type Document struct {
+	File string
+	// Line is where its content starts.
+	Line int
+	// One of json and node is set.
+	json []byte
+	node *yaml.Node
+}
+
+// IsJSON reports whether the document was written as JSON.
+func (d Document) IsJSON() bool { return d.node == nil }
+
+// Errorf returns an Error at the document's first line.
+func (d Document) Errorf(format string, args ...any) error {
+	return Errorf(d.File, d.Line, format, args...)
+}
+
+// Node returns the document's root, whose lines are those of the file. Each
+// alias is replaced by the node that it names, and each merge key (<<) by the
+// keys that it brings. So a node may be shared, and must not be changed.
+func (d Document) Node() *yaml.Node {
+	if d.IsJSON() {
+		return jsonNode(d.json, d.Line)
+	}
+	return d.node
+}
+
+// JSON returns the document as JSON, which must not be changed. YAML is read
+// as kubectl reads it, so that a bare yes is true; but a number that JSON can
+// hold keeps its spelling, as in 1.10.
+func (d Document) JSON() []byte {
+	if d.IsJSON() {
+		return d.json
+	}
+	return appendJSON(nil, d.node)
+}
+
+// Documents yields the file's documents in order, but for those that are empty
+// or null. YAML documents are divided by ---, and JSON values may also just
+// follow each other. The sequence ends at the first error.
+func (f *File) Documents(options Options) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		parse := func(s section) parsed { return parser{file: f.Name, Options: options}.section(s) }
+		for result := range inOrder(sections(f.Text), parse) {
+			for _, doc := range result.docs {
+				if !yield(doc, nil) {
+					return
+				}
+			}
+			if result.err != nil {
+				yield(Document{}, result.err)
+				return
+			}
+		}
+	}
+}
+
+// Document returns the only document of a file that must have exactly one.
+func (f *File) Document(options Options) (Document, error) {
+	var only Document
+	for doc, err := range f.Documents(options) {
+		if err != nil {
+			return Document{}, err
+		}
+		if only.Line != 0 {
+			return Document{}, doc.Errorf("a second document starts here, and the file may hold only one")
+		}
+		only = doc
+	}
+	if only.Line == 0 {
+		return Document{}, Errorf(f.Name, 0, "the file is empty")
+	}
+	return only, nil
+}
+
+// parser reads the sections of one file.
+type parser struct {
+	Options
+	file string
+}
+
+// parsed is what a section held, up to its first fault.
+type parsed struct {
+	docs []Document
+	err  error
+}
+
+// inOrder parses a few sections ahead on every processor, since the YAML parser
+// is the slowest part of reading manifests.
+func inOrder(all iter.Seq[section], parse func(section) parsed) iter.Seq[parsed] {
+	return func(yield func(parsed) bool) {
+		var ahead []chan parsed
+		window := 16 * runtime.GOMAXPROCS(0)
+		for s := range all {
+			result := make(chan parsed, 1)
+			go func() { result <- parse(s) }()
+			if ahead = append(ahead, result); len(ahead) == window {
+				if !yield(<-ahead[0]) {
+					return
+				}
+				ahead = ahead[1:]
+			}
+		}
+		for _, result := range ahead {
+			if !yield(<-result) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding"
+)
+
+// Units for a size limit.
+const (
+	MiB int64 = 1 << 20
+	GiB int64 = 1 << 30
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Reader streams a file as UTF-8 with no byte-order mark. Unlike Read, it
+// leaves line endings as they are.
+type Reader struct {
+	*bufio.Reader
+	// Name is the file's name for messages.
+	Name     string
+	size     int64 // 0 when unknown
+	encoding encoding.Encoding
+	file     *os.File
+}
+
+// Open starts to read a file, or Stdin, that may have at most limit bytes.
+func Open(path string, limit int64) (*Reader, error) {
+	if path == Stdin {
+		return newReader("standard input", os.Stdin, limit)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, fileError(path, err)
+	case info.IsDir():
+		return nil, Errorf(path, 0, "this is a folder, where a file is expected")
+	case info.Size() > limit:
+		return nil, tooLarge(path, limit)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	r, err := newReader(path, file, limit)
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	r.size, r.file = info.Size(), file
+	return r, nil
+}
+
+func newReader(name string, source io.Reader, limit int64) (*Reader, error) {
+	raw := bufio.NewReader(&limited{name: name, source: source, limit: limit})
+	head, err := raw.Peek(sniffLength)
+	if err != nil && err != io.EOF {
+		return nil, fileError(name, err)
+	}
+	if isArchive(head) {
+		return nil, Errorf(name, 0, "this is a compressed file: unpack it first")
+	}
+	r := &Reader{Reader: raw, Name: name, encoding: sniff(head)}
+	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
+		_, _ = raw.Discard(len(byteOrderMark)) // it is in the buffer
+	} else if r.encoding != nil {
+		r.Reader = bufio.NewReader(r.encoding.NewDecoder().Reader(raw))
+	}
+	return r, nil
+}
+
+// Close closes the file. It leaves standard input open.
+func (r *Reader) Close() {
+	if r.file != nil {
+		_ = r.file.Close() // nothing was written
+	}
+}
+
+// limited fails once its source has given more than limit bytes.
+type limited struct {
+	name        string
+	source      io.Reader
+	limit, read int64
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.source.Read(p)
+	if l.read += int64(n); l.read > l.limit {
+		return 0, tooLarge(l.name, l.limit)
+	}
+	return n, err
+}
+
+func tooLarge(name string, limit int64) error {
+	size := fmt.Sprintf("%d bytes", limit)
+	switch {
+	case limit%GiB == 0:
+		size = fmt.Sprintf("%d GiB", limit/GiB)
+	case limit%MiB == 0:
+		size = fmt.Sprintf("%d MiB", limit/MiB)
+	}
+	return Errorf(name, 0, "too large: the limit for such a file is %s", size)
+}

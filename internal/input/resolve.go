@@ -1,0 +1,116 @@
+package input
+
+import (
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Limits on a YAML document. Aliases may add a fixed amount and a multiple of
+// the document's own size; a node weighs its text and nodeBytes.
+const (
+	maxDepth            = 1000
+	maxAliasedBytes     = 64 << 10
+	aliasedBytesPerByte = 100
+	nodeBytes           = 8
+)
+
+// resolver turns a parsed tree into one that is plain to walk: no aliases, no
+// merge keys, each key once, and the lines of the file.
+type resolver struct {
+	parser
+	linesBefore int
+	budget      int
+	// anchors holds each anchored node that has been finished.
+	anchors map[*yaml.Node]extent
+}
+
+// extent is how large a node is with its aliases written out.
+type extent struct{ bytes, depth int }
+
+func (r *resolver) resolve(node *yaml.Node, depth int) (*yaml.Node, extent, error) {
+	node.Line += r.linesBefore
+	if node.Kind == yaml.AliasNode {
+		return r.alias(node, depth)
+	}
+	if depth > maxDepth {
+		return nil, extent{}, r.tooDeep(node)
+	}
+	whole := extent{bytes: nodeBytes + len(node.Value)}
+	for i, child := range node.Content {
+		resolved, part, err := r.resolve(child, depth+1)
+		if err != nil {
+			return nil, extent{}, err
+		}
+		node.Content[i] = resolved
+		whole = extent{bytes: whole.bytes + part.bytes, depth: max(whole.depth, part.depth+1)}
+	}
+	if node.Kind == yaml.MappingNode {
+		if err := r.mapping(node); err != nil {
+			return nil, extent{}, err
+		}
+	}
+	if node.Anchor != "" {
+		if r.anchors == nil {
+			r.anchors = map[*yaml.Node]extent{}
+		}
+		r.anchors[node] = whole
+	}
+	return node, whole, nil
+}
+
+func (r *resolver) alias(node *yaml.Node, depth int) (*yaml.Node, extent, error) {
+	size, finished := r.anchors[node.Alias]
+	r.budget -= size.bytes
+	switch {
+	case !finished:
+		return nil, size, Errorf(r.file, node.Line, "the alias *%s is inside the value that it names", node.Value)
+	case r.budget < 0:
+		return nil, size, Errorf(r.file, node.Line, "aliases make the document over %d times as large: write it with fewer", aliasedBytesPerByte)
+	case depth+size.depth > maxDepth:
+		return nil, size, r.tooDeep(node)
+	}
+	return node.Alias, size, nil
+}
+
+func (r *resolver) tooDeep(node *yaml.Node) error {
+	return Errorf(r.file, node.Line, "nested more than %d levels deep", maxDepth)
+}
+
+// mapping checks the keys, and puts the pairs of merged mappings before its own.
+func (r *resolver) mapping(node *yaml.Node) error {
+	var merged []*yaml.Node
+	own := node.Content[:0]
+	for key, value := range Pairs(node) {
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			return Errorf(r.file, key.Line, "a key must be plain text: quote a value that starts with {{, or render the template first")
+		case key.Tag != "!!merge":
+			own = append(own, key, value)
+			continue
+		}
+		sources := []*yaml.Node{value}
+		if value.Kind == yaml.SequenceNode {
+			sources = value.Content
+		}
+		// Of several merged mappings the first wins, so it goes last.
+		for i := len(sources) - 1; i >= 0; i-- {
+			if sources[i].Kind != yaml.MappingNode {
+				return Errorf(r.file, key.Line, "<< can merge only mappings")
+			}
+			merged = append(merged, sources[i].Content...)
+		}
+	}
+	if key := repeatedKey(own); key != nil && !r.AllowDuplicateKeys {
+		return &Error{File: r.file, Line: key.Line, Err: duplicateKey(key.Value)}
+	}
+	if merged != nil {
+		own = append(merged, own...)
+	}
+	node.Content = lastOfEachKey(own)
+	return nil
+}
+
+func duplicateKey(key string) error {
+	return fmt.Errorf("duplicate key %q: remove one of the two, or put --- between two documents", key)
+}

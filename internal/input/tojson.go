@@ -1,0 +1,74 @@
+package input
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+)
+
+// appendJSON writes a resolved tree as JSON.
+func appendJSON(b []byte, node *yaml.Node) []byte {
+	if node.Kind == yaml.ScalarNode {
+		return appendScalar(b, node)
+	}
+	isMapping := node.Kind == yaml.MappingNode
+	brackets := "[]"
+	if isMapping {
+		brackets = "{}"
+	}
+	b = append(b, brackets[0])
+	for i, child := range node.Content {
+		switch {
+		case isMapping && i%2 == 1:
+			b = append(b, ':')
+		case i > 0:
+			b = append(b, ',')
+		}
+		if isMapping && i%2 == 0 {
+			b = appendString(b, child.Value)
+		} else {
+			b = appendJSON(b, child)
+		}
+	}
+	return append(b, brackets[1])
+}
+
+func appendScalar(b []byte, node *yaml.Node) []byte {
+	if node.Style == 0 || node.Tag == "!!bool" {
+		switch node.Value {
+		case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
+			return append(b, "true"...)
+		case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
+			return append(b, "false"...)
+		}
+	}
+	switch node.Tag {
+	case "!!null":
+		return append(b, "null"...)
+	case "!!int", "!!float":
+		return appendNumber(b, node)
+	}
+	return appendString(b, node.Value)
+}
+
+func appendNumber(b []byte, node *yaml.Node) []byte {
+	if value := jsontext.Value(node.Value); value.Kind() == '0' && value.IsValid() {
+		return append(b, value...)
+	}
+	var whole int64
+	if node.Tag == "!!int" && node.Decode(&whole) == nil {
+		return strconv.AppendInt(b, whole, 10)
+	}
+	var number float64
+	if node.Decode(&number) != nil || math.IsInf(number, 0) || math.IsNaN(number) {
+		return appendString(b, node.Value)
+	}
+	return strconv.AppendFloat(b, number, 'g', -1, 64)
+}
+
+func appendString(b []byte, text string) []byte {
+	b, _ = jsontext.AppendQuote(b, text) // it replaces invalid UTF-8, its only error
+	return b
+}
