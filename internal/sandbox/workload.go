@@ -65,3 +65,10 @@ func revisionData(template corev1.PodTemplateSpec) runtime.RawExtension {
 	}{"replace", template}))
 	return runtime.RawExtension{Raw: []byte(`{"spec":{"template":` + string(patch) + `}}`)}
 }
+
+// runningPod returns a pod that asked for an image, and whose node reports imageID.
+func runningPod(meta metav1.ObjectMeta, image, imageID string) *corev1.Pod {
+	pod := NewWorkload("Pod", meta, PodSpec(image)).(*corev1.Pod)
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main", Image: image, ImageID: imageID, Ready: true}}
+	return pod
+}
