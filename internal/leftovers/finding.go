@@ -1,0 +1,94 @@
+package leftovers
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+func (o *outcome) finding(n *node) model.Finding {
+	id := n.ObjectID
+	finding := model.Finding{Subject: id.String(), Verdict: o.verdict(n), Object: &id}
+	add := func(rule model.Rule, message string) {
+		finding.Reasons = append(finding.Reasons, model.FindingReason{Rule: rule, Message: message})
+	}
+	if finding.Verdict == model.ObjectDelete && len(o.holds[n]) > 0 {
+		add(model.RuleMarkedByUser, "you marked it")
+	}
+	for _, rule := range keepRules {
+		finding.Reasons = append(finding.Reasons, reasonsOf(rule.name, o.holds[n])...)
+	}
+	if n.gone {
+		add(ruleRemoved, "it is no longer in the cluster")
+	} else if len(finding.Reasons) == 0 {
+		add(ruleRemoved, n.dropped.origin()+", and not in the new release")
+	}
+	return finding
+}
+
+func (d *dropped) origin() string {
+	if len(d.manifests) == 0 {
+		return "owned by the old owner"
+	}
+	return "in " + d.manifests[0].Source
+}
+
+// reasonsOf words the holds of one rule. Those that objects have become one reason.
+func reasonsOf(rule model.Rule, holds []hold) []model.FindingReason {
+	var reasons []model.FindingReason
+	var others []hold
+	for _, h := range holds {
+		switch {
+		case h.rule != rule:
+		case h.by == nil:
+			reasons = append(reasons, model.FindingReason{Rule: rule, Message: h.detail})
+		default:
+			others = append(others, h)
+		}
+	}
+	if len(others) == 0 {
+		return reasons
+	}
+	// A Deployment says more to a person than one of its pods.
+	slices.SortStableFunc(others, func(a, b hold) int { return len(a.by.Owners) - len(b.by.Owners) })
+	reason := model.FindingReason{Rule: rule, Message: others[0].detail + " " + nameAll(others)}
+	if rule == model.RuleInUse {
+		reason.Message, reason.UsedBy = "used by "+nameAll(others), usages(others)
+	}
+	return append(reasons, reason)
+}
+
+func nameAll(holds []hold) string {
+	distinct := map[*node]bool{}
+	for _, h := range holds {
+		distinct[h.by] = true
+	}
+	if len(distinct) == 1 {
+		return holds[0].by.shown().String() + ", which stays"
+	}
+	return fmt.Sprintf("%s and %d more, which stay", holds[0].by.shown(), len(distinct)-1)
+}
+
+func usages(holds []hold) []model.Usage {
+	var all []model.Usage
+	seen := map[hold]bool{}
+	for _, h := range holds {
+		if id := h.by.shown(); !seen[h] {
+			seen[h] = true
+			all = append(all, model.Usage{
+				Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Source: h.by.Source, Field: h.detail,
+			})
+		}
+	}
+	return all
+}
+
+// shown is the node's identity, with a stand-in for a name that is not made yet.
+func (n *node) shown() model.ObjectID {
+	id := n.ObjectID
+	if id.Name == "" {
+		id.Name = n.GenerateName + "*"
+	}
+	return id
+}

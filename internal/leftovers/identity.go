@@ -1,0 +1,88 @@
+package leftovers
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// placer gives manifests the namespace that they have in the cluster.
+type placer struct {
+	scopes    map[model.GroupKind]bool
+	guessed   map[string]bool
+	defaulted int
+}
+
+// newPlacer trusts discovery over the input's CRDs, and those over the table.
+func newPlacer(sides Sides) *placer {
+	scopes := builtInScopes()
+	learn := func(manifests []model.Object) {
+		for _, manifest := range manifests {
+			if manifest.Defines.Kind != "" {
+				scopes[manifest.Defines] = manifest.DefinesNamespaced
+			}
+		}
+	}
+	for _, release := range sides.Helm {
+		learn(release.Objects)
+	}
+	learn(sides.Old)
+	learn(sides.New)
+	maps.Copy(scopes, sides.Scopes)
+	return &placer{scopes: scopes, guessed: map[string]bool{}}
+}
+
+// place returns the manifests with their namespaces renamed, filled in or, for
+// a cluster-scoped kind, dropped.
+func (p *placer) place(manifests []model.Object, fallback string, renamed map[string]string) []model.Object {
+	rename := func(namespace string) string { return cmp.Or(renamed[namespace], namespace) }
+	placed := slices.Clone(manifests)
+	for i := range placed {
+		object := &placed[i]
+		namespaced, known := p.scopes[object.GroupKind()]
+		switch {
+		case known && !namespaced:
+			object.Namespace = ""
+		case object.Namespace != "":
+			object.Namespace = rename(object.Namespace)
+		default:
+			object.Namespace = fallback
+			p.defaulted++
+			if !known {
+				p.guessed[object.Kind+"."+object.Group] = true
+			}
+		}
+		if isNamespace(object.ObjectID) {
+			object.Name = rename(object.Name)
+		}
+		object.Links = slices.Clone(object.Links)
+		for j := range object.Links {
+			object.Links[j].To.Namespace = rename(object.Links[j].To.Namespace)
+		}
+	}
+	return placed
+}
+
+// warnings says what had to be assumed.
+func (p *placer) warnings(sides Sides) []string {
+	var warnings []string
+	if p.defaulted > 0 {
+		warnings = append(warnings, fmt.Sprintf("manifests without a namespace (%d) are taken to be in %q, from %s",
+			p.defaulted, sides.Namespace, sides.NamespaceFrom))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(p.guessed)) {
+		warnings = append(warnings, "the scope of "+kind+" is unknown: it is taken to be namespaced")
+	}
+	return warnings
+}
+
+// target returns the object that a link of from names.
+func target(from model.ObjectID, link model.Link) model.ObjectID {
+	if link.Local {
+		link.To.Namespace = from.Namespace
+	}
+	return link.To
+}

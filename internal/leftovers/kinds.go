@@ -1,0 +1,67 @@
+package leftovers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// is reports whether id is one of the kinds of group.
+func is(id model.ObjectID, group string, kinds ...string) bool {
+	return id.Group == group && slices.Contains(kinds, id.Kind)
+}
+
+func isNamespace(id model.ObjectID) bool { return is(id, "", "Namespace") }
+
+func isDefinition(id model.ObjectID) bool {
+	return is(id, "apiextensions.k8s.io", "CustomResourceDefinition")
+}
+
+func isVolume(id model.ObjectID) bool {
+	return is(id, "", "PersistentVolumeClaim", "PersistentVolume")
+}
+
+// holdsData reports whether deleting id destroys more than a manifest restores.
+func holdsData(id model.ObjectID) bool { return isNamespace(id) || isDefinition(id) || isVolume(id) }
+
+// kindsOf reads a list of "Kind.group".
+func kindsOf(list string) []model.GroupKind {
+	var kinds []model.GroupKind
+	for name := range strings.FieldsSeq(list) {
+		kind, group, _ := strings.Cut(name, ".")
+		kinds = append(kinds, model.GroupKind{Group: group, Kind: kind})
+	}
+	return kinds
+}
+
+// builtInScopes says, for each kind that is known without a cluster, whether it
+// is namespaced.
+func builtInScopes() map[model.GroupKind]bool {
+	scopes := map[model.GroupKind]bool{}
+	for kind := range deletionStages() {
+		scopes[kind] = true
+	}
+	for _, kind := range kindsOf(clusterScoped) {
+		scopes[kind] = false
+	}
+	return scopes
+}
+
+const clusterScoped = `Namespace Node PersistentVolume
+	CustomResourceDefinition.apiextensions.k8s.io APIService.apiregistration.k8s.io
+	MutatingWebhookConfiguration.admissionregistration.k8s.io ValidatingWebhookConfiguration.admissionregistration.k8s.io
+	MutatingAdmissionPolicy.admissionregistration.k8s.io MutatingAdmissionPolicyBinding.admissionregistration.k8s.io
+	ValidatingAdmissionPolicy.admissionregistration.k8s.io ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io
+	ClusterRole.rbac.authorization.k8s.io ClusterRoleBinding.rbac.authorization.k8s.io PodSecurityPolicy.policy
+	StorageClass.storage.k8s.io CSIDriver.storage.k8s.io CSINode.storage.k8s.io
+	VolumeAttachment.storage.k8s.io VolumeAttributesClass.storage.k8s.io
+	VolumeSnapshotClass.snapshot.storage.k8s.io VolumeSnapshotContent.snapshot.storage.k8s.io
+	PriorityClass.scheduling.k8s.io RuntimeClass.node.k8s.io IngressClass.networking.k8s.io
+	GatewayClass.gateway.networking.k8s.io DeviceClass.resource.k8s.io CertificateSigningRequest.certificates.k8s.io
+	FlowSchema.flowcontrol.apiserver.k8s.io PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io
+	SecurityContextConstraints.security.openshift.io ClusterResourceQuota.quota.openshift.io
+	OAuthClient.oauth.openshift.io Group.user.openshift.io User.user.openshift.io Image.image.openshift.io
+	ConsolePlugin.console.openshift.io ConsoleLink.console.openshift.io ConsoleCLIDownload.console.openshift.io
+	ConsoleQuickStart.console.openshift.io ConsoleYAMLSample.console.openshift.io
+	ClusterOperator.config.openshift.io MachineConfig.machineconfiguration.openshift.io`

@@ -1,0 +1,73 @@
+package leftovers
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Review is a verdict for each leftover. Its rows are in the order of deletion.
+type Review struct {
+	now     *outcome
+	history []choices
+}
+
+// Review judges the leftovers. With a nil live, it goes by the manifests alone.
+func (d *Diff) Review(live *model.LiveObjects) *Review {
+	return &Review{now: newGraph(d, live, nil).settle(nil)}
+}
+
+// Len returns the number of rows.
+func (r *Review) Len() int { return len(r.now.leftovers) }
+
+// Finding returns one row, with its reasons.
+func (r *Review) Finding(row int) model.Finding { return r.now.finding(r.now.leftovers[row]) }
+
+// Report returns every row, and what the user should know beside them.
+func (r *Review) Report() model.Report {
+	findings := make([]model.Finding, r.Len())
+	for row := range findings {
+		findings[row] = r.Finding(row)
+	}
+	return model.NewReport("Leftovers of the upgrade", findings, r.now.warnings())
+}
+
+// Refusal says why nothing may be deleted, or is nil.
+func (r *Review) Refusal() error { return r.now.refusal() }
+
+func (g *graph) refusal() error {
+	if g.live == nil {
+		return errors.New("an offline review cannot delete: run it again without --offline")
+	}
+	released := g.diff.Released()
+	missing := slices.DeleteFunc(slices.Clone(released), func(id model.ObjectID) bool { return g.byID[id].found })
+	if 2*len(missing) <= len(released) {
+		return nil
+	}
+	source := g.diff.sides.NewSource
+	if i := slices.IndexFunc(missing, func(id model.ObjectID) bool { return !g.live.Absent[id] }); i >= 0 {
+		return fmt.Errorf("deletion is refused: %d of the %d objects of %s are absent or unreadable, so the upgrade may not be applied\n%s: %s",
+			len(missing), len(released), source, missing[i], g.live.Unread[missing[i]])
+	}
+	return fmt.Errorf("deletion is refused: the cluster lacks %d of the %d objects of %s, such as %s\n"+
+		"apply the upgrade first, or check the namespace and that --old and --new are not swapped",
+		len(missing), len(released), source, missing[0])
+}
+
+func (g *graph) warnings() []string {
+	warnings := slices.Clone(g.diff.warnings)
+	if g.live == nil {
+		return warnings
+	}
+	if err := g.refusal(); err != nil {
+		return append(warnings, err.Error())
+	}
+	for _, id := range g.diff.Released() {
+		if why := g.live.Unread[id]; why != "" {
+			warnings = append(warnings, fmt.Sprintf("cannot read the new side's %s: %s", id, why))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,60 @@
+package model
+
+// The verdicts of the review of leftovers.
+const (
+	ObjectDelete FindingVerdict = "delete"
+	ObjectKeep   FindingVerdict = "keep"
+	ObjectGone   FindingVerdict = "gone"
+)
+
+// GroupKind identifies a kind, whatever its API version.
+type GroupKind struct{ Group, Kind string }
+
+// GroupKind returns the object's kind.
+func (o ObjectID) GroupKind() GroupKind { return GroupKind{Group: o.Group, Kind: o.Kind} }
+
+// Object is what the review of leftovers knows of a manifest or a live object.
+// It never holds a Secret's data.
+type Object struct {
+	ObjectID
+	// GenerateName stands in for the Name of a manifest that has none.
+	GenerateName string
+	// Source is the file or the Helm revision of a manifest.
+	Source               string
+	UID, ResourceVersion string
+	Labels, Annotations  map[string]string
+	Finalizers           []string
+	Owners               []Owner
+	Links                []Link
+	// Defines and DefinesNamespaced describe the kind of a CRD.
+	Defines           GroupKind
+	DefinesNamespaced bool
+}
+
+// Owner is an owner reference.
+type Owner struct {
+	ObjectID
+	UID        string
+	Controller bool
+}
+
+// Link is a field that names another object.
+type Link struct {
+	To    ObjectID
+	Field string
+	// Local says that To is in the namespace of the object that has the field.
+	Local bool
+}
+
+// LiveObjects is what a cluster says about the two sides of an upgrade.
+type LiveObjects struct {
+	// Objects has those that were asked for, and whatever may use them, own
+	// them or be owned by them.
+	Objects map[ObjectID]Object
+	// Absent has those that the cluster is known to lack.
+	Absent map[ObjectID]bool
+	// Unread says why an object, or something that may use it, could not be read.
+	Unread map[ObjectID]string
+	// Instances counts the objects of each leftover CRD.
+	Instances map[ObjectID]int
+}
