@@ -2,7 +2,6 @@ package input
 
 import (
 	"iter"
-	"runtime"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -12,6 +11,9 @@ type Options struct {
 	// AllowDuplicateKeys accepts a key that a mapping has twice. The last one
 	// counts, and a Node holds only that one.
 	AllowDuplicateKeys bool
+	// SplitLists yields the items of a Kubernetes list, or of a bare sequence,
+	// in its place. A huge list is then never held as one tree.
+	SplitLists bool
 }
 
 // Document is one YAML document or JSON value.
@@ -19,6 +21,9 @@ type Document struct {
 	File string
 	// Line is where its content starts.
 	Line int
+	// List is the type of the list that this is an item of. The items of a
+	// list from the API, such as an ImageList, have no type of their own.
+	List ListType
 	// One of json and node is set.
 	json []byte
 	node *yaml.Node
@@ -57,8 +62,8 @@ func (d Document) JSON() []byte {
 // follow each other. The sequence ends at the first error.
 func (f *File) Documents(options Options) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
-		parse := func(s section) parsed { return parser{file: f.Name, Options: options}.section(s) }
-		for result := range inOrder(sections(f.Text), parse) {
+		p := parser{file: f.Name, Options: options}
+		for result := range inOrder(p.jobs(f.Text)) {
 			for _, doc := range result.docs {
 				if !yield(doc, nil) {
 					return
@@ -88,40 +93,4 @@ func (f *File) Document(options Options) (Document, error) {
 		return Document{}, Errorf(f.Name, 0, "the file is empty")
 	}
 	return only, nil
-}
-
-// parser reads the sections of one file.
-type parser struct {
-	Options
-	file string
-}
-
-// parsed is what a section held, up to its first fault.
-type parsed struct {
-	docs []Document
-	err  error
-}
-
-// inOrder parses a few sections ahead on every processor, since the YAML parser
-// is the slowest part of reading manifests.
-func inOrder(all iter.Seq[section], parse func(section) parsed) iter.Seq[parsed] {
-	return func(yield func(parsed) bool) {
-		var ahead []chan parsed
-		window := 16 * runtime.GOMAXPROCS(0)
-		for s := range all {
-			result := make(chan parsed, 1)
-			go func() { result <- parse(s) }()
-			if ahead = append(ahead, result); len(ahead) == window {
-				if !yield(<-ahead[0]) {
-					return
-				}
-				ahead = ahead[1:]
-			}
-		}
-		for _, result := range ahead {
-			if !yield(<-result) {
-				return
-			}
-		}
-	}
 }

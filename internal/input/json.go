@@ -6,12 +6,15 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"go.yaml.in/yaml/v3"
 )
+
+func newDecoder(source io.Reader, allowDuplicates bool) *jsontext.Decoder {
+	return jsontext.NewDecoder(source, jsontext.AllowDuplicateNames(allowDuplicates), jsontext.AllowInvalidUTF8(true))
+}
 
 // json reads values that follow each other.
 func (p parser) json(s section) (result parsed) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(s.text), jsontext.AllowDuplicateNames(p.AllowDuplicateKeys), jsontext.AllowInvalidUTF8(true))
+	decoder := newDecoder(bytes.NewBuffer(s.text), p.AllowDuplicateKeys)
 	rest := s
 	for {
 		value, err := decoder.ReadValue()
@@ -19,7 +22,7 @@ func (p parser) json(s section) (result parsed) {
 			return result
 		}
 		if err != nil {
-			offset, cause := JSONFault(err)
+			offset, cause := jsonFault(err)
 			return parsed{err: &Error{File: p.file, Line: s.from(min(int(offset), len(s.text))).line, Err: cause}}
 		}
 		end := int(decoder.InputOffset())
@@ -31,9 +34,9 @@ func (p parser) json(s section) (result parsed) {
 	}
 }
 
-// JSONFault returns the place and the cause of a jsontext error, worded for
+// jsonFault returns the place and the cause of a jsontext error, worded for
 // the person who has to mend the file.
-func JSONFault(err error) (offset int64, cause error) {
+func jsonFault(err error) (offset int64, cause error) {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case !ok:
@@ -100,52 +103,4 @@ func stringLength(text []byte) int {
 		}
 	}
 	return len(text)
-}
-
-// jsonNode builds the tree of valid JSON. The YAML parser is slower, and
-// refuses some of JSON's escapes.
-func jsonNode(text []byte, line int) *yaml.Node {
-	b := nodeBuilder{text: text, line: line}
-	b.decoder = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return b.value()
-}
-
-type nodeBuilder struct {
-	decoder  *jsontext.Decoder
-	text     []byte
-	at, line int
-}
-
-// value returns the next value, or nil at a closing bracket.
-func (b *nodeBuilder) value() *yaml.Node {
-	token, err := b.decoder.ReadToken()
-	if err != nil {
-		return nil
-	}
-	end := int(b.decoder.InputOffset())
-	b.at, b.line = end, b.line+newlines(b.text[b.at:end])
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: b.line}
-	switch kind := token.Kind(); {
-	case kind == '}' || kind == ']':
-		return nil
-	case kind == '{':
-		node.Kind, node.Tag, node.Style = yaml.MappingNode, "!!map", yaml.FlowStyle
-		node.Content = lastOfEachKey(b.values())
-	case kind == '[':
-		node.Kind, node.Tag, node.Style = yaml.SequenceNode, "!!seq", yaml.FlowStyle
-		node.Content = b.values()
-	case kind == '"':
-		node.Value, node.Tag, node.Style = token.String(), "!!str", yaml.DoubleQuotedStyle
-	default:
-		node.Value = token.String()
-		node.Tag = node.ShortTag()
-	}
-	return node
-}
-
-func (b *nodeBuilder) values() (nodes []*yaml.Node) {
-	for node := b.value(); node != nil; node = b.value() {
-		nodes = append(nodes, node)
-	}
-	return nodes
 }

@@ -65,6 +65,10 @@ func (s section) content() section {
 	}
 }
 
+func (s section) startsWithBracket() bool {
+	return len(s.text) > 0 && (s.text[0] == '{' || s.text[0] == '[')
+}
+
 // maxFlowYAML is the most text that is tried as YAML after failing as JSON.
 const maxFlowYAML = 4 * MiB
 
@@ -73,7 +77,7 @@ func (p parser) section(s section) parsed {
 	if len(content.text) == 0 {
 		return parsed{}
 	}
-	if first := content.text[0]; first != '{' && first != '[' {
+	if !content.startsWithBracket() {
 		return p.yaml(s)
 	}
 	asJSON := p.json(content)

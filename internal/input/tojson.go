@@ -36,13 +36,8 @@ func appendJSON(b []byte, node *yaml.Node) []byte {
 }
 
 func appendScalar(b []byte, node *yaml.Node) []byte {
-	if node.Style == 0 || node.Tag == "!!bool" {
-		switch node.Value {
-		case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
-			return append(b, "true"...)
-		case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
-			return append(b, "false"...)
-		}
+	if truth, ok := parseBool(node.Value); ok && (node.Style == 0 || node.Tag == "!!bool") {
+		return strconv.AppendBool(b, truth)
 	}
 	switch node.Tag {
 	case "!!null":
@@ -71,4 +66,15 @@ func appendNumber(b []byte, node *yaml.Node) []byte {
 func appendString(b []byte, text string) []byte {
 	b, _ = jsontext.AppendQuote(b, text) // it replaces invalid UTF-8, its only error
 	return b
+}
+
+// parseBool knows the booleans of YAML 1.1.
+func parseBool(text string) (truth, ok bool) {
+	switch text {
+	case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
+		return true, true
+	case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
+		return false, true
+	}
+	return false, false
 }
