@@ -58,6 +58,12 @@ func (d demo) build(a app, age time.Duration) Image {
 	}}
 }
 
+// vendored describes an image that somebody else built.
+func (d demo) vendored(name string, mib int, age time.Duration) Image {
+	name = fmt.Sprintf("%s %08x", name, d.random.Uint32())
+	return Image{Name: name, Age: age, Layers: []Layer{d.layer(name, mib)}}
+}
+
 // layer has a size within a tenth of the given one, which depends on its name alone.
 func (demo) layer(name string, mib int) Layer {
 	spread := int64(crc32.ChecksumIEEE([]byte(name)) % 2000)

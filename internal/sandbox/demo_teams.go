@@ -66,7 +66,7 @@ func (d demo) shop() {
 		d.Push(recommender.repo+":latest", d.build(recommender, minutes*time.Minute))
 	}
 
-	d.Import("shop/redis:7", "registry.example.com/library/redis:7", d.build(app{"redis", "go", 38}, 150*Day))
+	d.Import("shop/redis:7", "registry.example.com/library/redis:7", d.vendored("redis", 44, 150*Day))
 	d.Reference("shop/nginx:stable", "registry.example.com/library/nginx:1.27", 200*Day)
 	d.Workload("StatefulSet", "shop/redis", TagRef("shop/redis:7"))
 }
@@ -104,7 +104,7 @@ func (d demo) tools() {
 	d.Workload("DaemonSet", "platform/log-agent", TagRef(agent.repo+":latest"))
 
 	for _, age := range d.ages(6, 30*Day) {
-		d.Import("platform/ubi9:latest", "registry.example.com/ubi9/ubi:latest", d.build(app{"ubi9", "go", 21}, age))
+		d.Import("platform/ubi9:latest", "registry.example.com/ubi9/ubi:latest", d.vendored("ubi9", 78, age))
 	}
 
 	builder, scanner := app{"platform/builder", "java", 260}, app{"platform/scanner", "go", 85}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,6 +82,18 @@ func (c *Cluster) List(kind string) []*unstructured.Unstructured {
 		all = append(all, e.unstructured(r))
 	}
 	return all
+}
+
+// Kinds returns every served kind as "Kind.group", the built-in ones first.
+func (c *Cluster) Kinds() []string {
+	defer c.lock()()
+	var kinds []string
+	for _, r := range c.resources {
+		if kind := r.Kind + "." + r.Group; !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // Edit changes an object. The function must not call the cluster, but for Ago and Meta.
