@@ -5,7 +5,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 
 	"github.com/prune-review/prune-review/internal/termquiet"
 	"github.com/prune-review/prune-review/model"
@@ -58,5 +57,9 @@ type Findings[Set FindingSet] struct {
 // ReviewFindings shows findings until the user leaves, and returns as
 // ReviewImages does.
 func ReviewFindings[Set FindingSet](ctx context.Context, findings Findings[Set]) ([]model.Result, error) {
-	return nil, errors.ErrUnsupported
+	return show(ctx, func(ctx context.Context) *app {
+		a := newApp(ctx, findings.Cluster, findings.ReadOnly)
+		startFindings(a, findings)
+		return a
+	})
 }

@@ -1,0 +1,198 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+)
+
+// source is what a list shows. It knows each row by a number of its own.
+type source interface {
+	// arrange makes the rows anew, for the list's filter, show and order, and
+	// hands them to its replace method.
+	arrange()
+	// place names what is listed, and sums it up.
+	place() (title, note string)
+	// alerts go above the table.
+	alerts() []line
+	columns(width int) []column
+	row(id int) line
+	// detail gives two lines on the row under the cursor.
+	detail(id int) []line
+	// empty says why an unfiltered list has no rows.
+	empty() string
+	// opens reports whether the row is a group, which open enters and up leaves.
+	opens(id int) bool
+	open(id int)
+	up() bool
+	explain(id int) (title string, write func(*sheet))
+	// rowActions work in the list and in the explain view; listActions only in
+	// the list.
+	rowActions() []action
+	listActions() []action
+}
+
+// list is the view that all reviews browse in.
+type list struct {
+	window
+	app    *app
+	source source
+	rows   []int
+	filter string
+	// show and order count the presses of their keys.
+	show, order int
+}
+
+// current returns the row under the cursor.
+func (l *list) current() (id int, ok bool) {
+	if len(l.rows) == 0 {
+		return 0, false
+	}
+	return l.rows[l.cursor], true
+}
+
+// onRow makes an action's function of one that needs a row.
+func (l *list) onRow(do func(id int)) func() {
+	return func() {
+		if id, ok := l.current(); ok {
+			do(id)
+		}
+	}
+}
+
+// replace shows other rows, with the cursor on the wanted one, or the first.
+func (l *list) replace(rows []int, wanted int) {
+	l.rows, l.cursor = rows, max(0, slices.Index(rows, wanted))
+}
+
+func (l *list) caption() (title, note string, footer []line) {
+	title, note = l.source.place()
+	footer = make([]line, 2)
+	if id, ok := l.current(); ok {
+		copy(footer, l.source.detail(id))
+	}
+	return title, note, footer
+}
+
+func (l *list) draw(width, height int) (body []line, position string) {
+	body = flow(width, l.source.alerts())
+	body = body[:min(len(body), max(0, height-2))]
+	if len(l.rows) == 0 {
+		s := sheet{width: width, lines: body}
+		s.skip()
+		if l.filter != "" {
+			s.say(plain, "Nothing matches. Press esc to clear the filter.")
+		} else {
+			s.say(plain, l.source.empty())
+		}
+		return s.lines[:min(len(s.lines), height)], ""
+	}
+	table, position := l.window.draw(width, height-len(body), l.source.columns(width), len(l.rows),
+		func(i int) line { return l.source.row(l.rows[i]) })
+	return append(body, table...), position
+}
+
+func (l *list) actions() []action {
+	open, back := "why", "back"
+	if id, ok := l.current(); ok && l.source.opens(id) {
+		open = "open"
+	}
+	if l.filter != "" {
+		back = "clear"
+	}
+	// Hints go by how often they are needed, and there is room for about six.
+	own := l.source.listActions()
+	first := min(1, len(own))
+	return slices.Concat(
+		movement("", l.height, func(by int) { l.move(by, len(l.rows)) }),
+		[]action{{keyOpen, open, l.onRow(l.open)}, {keyExplain, "", l.onRow(l.explain)}},
+		l.source.rowActions(), own[:first],
+		[]action{
+			{keyFilter, "filter", l.askForFilter},
+			{keyBack, back, l.back},
+			{keyShow, "show", func() { l.show++; l.source.arrange() }},
+			{keySort, "sort", func() { l.order++; l.source.arrange() }},
+		},
+		own[first:], []action{l.app.help()},
+	)
+}
+
+func (l *list) open(id int) {
+	if l.source.opens(id) {
+		l.source.open(id)
+	} else {
+		l.explain(id)
+	}
+}
+
+func (l *list) back() {
+	if l.filter != "" {
+		l.setFilter("")
+	} else if !l.source.up() {
+		l.app.pop()
+	}
+}
+
+func (l *list) setFilter(filter string) {
+	l.filter = strings.TrimSpace(filter)
+	l.source.arrange()
+}
+
+func (l *list) askForFilter() {
+	before := l.filter
+	l.app.ask(prompt{
+		label: "/", help: "Type parts of a name, a digest or a reason. A leading ! inverts.",
+		edited: l.setFilter, cancelled: func() { l.setFilter(before) },
+		accept: func(filter string) {
+			if filter != l.filter {
+				l.setFilter(filter)
+			}
+		},
+	}, "")
+}
+
+func (l *list) explain(int) { l.app.push(&explanation{list: l}) }
+
+// explanation is the view of why the row under a list's cursor has its verdict.
+type explanation struct {
+	page
+	list *list
+}
+
+func (e *explanation) caption() (title, note string, footer []line) {
+	e.title, e.live = "", nil
+	if id, ok := e.list.current(); ok {
+		e.title, e.live = e.list.source.explain(id)
+	}
+	return e.title, "why", nil
+}
+
+func (e *explanation) actions() []action {
+	l := e.list
+	step := func(by int) func() { return func() { l.move(by, len(l.rows)); e.top = 0 } }
+	return slices.Concat(e.scrolling(), l.source.rowActions(), []action{
+		{keyPrevious, "previous/next", step(-1)}, {keyNext, "", step(1)}, l.app.back(), l.app.help(),
+	})
+}
+
+// query is a filter as typed: words that must all match, or with a leading !
+// must not all match.
+type query struct {
+	words    []string
+	inverted bool
+}
+
+func parseQuery(filter string) query {
+	rest, inverted := strings.CutPrefix(filter, "!")
+	words := strings.Fields(strings.ToLower(rest))
+	return query{words, inverted && len(words) > 0}
+}
+
+// matches reports whether a row passes, given which words it has.
+func (q query) matches(has func(word int) bool) bool {
+	for i := range q.words {
+		if !has(i) {
+			return q.inverted
+		}
+	}
+	return !q.inverted
+}

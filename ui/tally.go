@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"sync"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// stage is the progress of one step of a deletion.
+type stage struct {
+	step  model.Step
+	label string
+	// total is what the plan has for it, until the step says what is left.
+	total int
+	// cost is the number of requests for each of total.
+	cost float64
+
+	started, ended       bool
+	done, spared, failed int
+}
+
+// tally adds up a deletion's events as they come, from many goroutines.
+type tally struct {
+	mutex  sync.Mutex
+	stages []stage
+	// freed and toFree are bytes.
+	freed, toFree int64
+	// first is when the first of the stages with a cost began.
+	first                  time.Time
+	spared, failed, warned []model.Event
+}
+
+func (t *tally) add(event model.Event, now time.Time) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	s := &stage{}
+	for i := range t.stages {
+		if t.stages[i].step == event.Step {
+			s = &t.stages[i]
+		}
+	}
+	switch event.Kind {
+	case model.Started:
+		s.started, s.total = true, event.Count
+		if event.Step == model.StepBlobs {
+			t.toFree = event.Bytes
+		}
+		if s.cost > 0 && t.first.IsZero() {
+			t.first = now
+		}
+	case model.Deleted:
+		s.done += event.Count
+		t.freed += event.Bytes
+	case model.Ended:
+		s.ended = true
+	case model.Spared:
+		s.spared++
+		t.spared = append(t.spared, event)
+	case model.Failed:
+		s.failed++
+		t.failed = append(t.failed, event)
+	case model.Warned:
+		t.warned = append(t.warned, event)
+	}
+}
+
+// requests returns how many have been made, and how many are still to come.
+func (t *tally) requests() (done, left float64) {
+	for _, s := range t.stages {
+		done += s.cost * float64(s.done+s.failed)
+		if !s.ended {
+			left += s.cost * float64(max(0, s.total-s.done-s.failed))
+		}
+	}
+	return done, left
+}
+
+// estimate returns the time left at the pace so far, once there is a pace.
+func (t *tally) estimate(now time.Time) (time.Duration, bool) {
+	done, left := t.requests()
+	elapsed := now.Sub(t.first)
+	if done == 0 || elapsed < 2*time.Second {
+		return 0, false
+	}
+	return time.Duration(float64(elapsed) * left / done), true
+}
