@@ -89,3 +89,9 @@ func TestBenchmarkShape(t *testing.T) {
 		})
 	}
 }
+
+func BenchmarkGenerateAndStart(b *testing.B) {
+	for b.Loop() {
+		must(Benchmark(time.Now(), 10_000, 25_000).Start(Options{})).Close()
+	}
+}
