@@ -76,10 +76,10 @@ func (s *Server) Intercept(interceptor Interceptor) {
 func (s *Server) Hook(hook func(Request) (status int)) {
 	s.Intercept(func(w http.ResponseWriter, _ *http.Request, r Request) bool {
 		status := hook(r)
-		switch {
-		case status == 0:
+		if status == 0 {
 			return false
-		case status == http.StatusTooManyRequests:
+		}
+		if status == http.StatusTooManyRequests {
 			w.Header().Set("Retry-After", "1")
 		}
 		if r.Service == Registry {
