@@ -53,6 +53,7 @@ linters:
             - "${base-path}/internal/ansible/*.go"
             - "!$test"
           allow:
+            - github.com/prune-review/prune-review/internal/ansible/
             - github.com/prune-review/prune-review/model
             - github.com/prune-review/prune-review/internal/input
             - github.com/prune-review/prune-review/internal/retry
