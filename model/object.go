@@ -46,6 +46,14 @@ type Link struct {
 	Local bool
 }
 
+// HelmRevision is an old revision of a Helm release.
+type HelmRevision struct {
+	Release, Namespace string
+	Objects            []Object
+	// Deployed has the objects of the revision that replaced it, if one did.
+	Deployed []Object
+}
+
 // LiveObjects is what a cluster says about the two sides of an upgrade.
 type LiveObjects struct {
 	// Objects has those that were asked for, and whatever may use them, own

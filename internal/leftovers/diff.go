@@ -17,7 +17,7 @@ type Sides struct {
 
 	// The old side is the union of these.
 	Old      []model.Object // manifests
-	Helm     []HelmRevision
+	Helm     []model.HelmRevision
 	Owned    []model.Object // live objects that one of Owners owns
 	Labelled []model.Object // live objects that a selector matches
 	Owners   []model.Object
@@ -29,14 +29,6 @@ type Sides struct {
 	// Renamed maps the namespaces in Old and New to those in the cluster.
 	Renamed  map[string]string
 	Warnings []string
-}
-
-// HelmRevision is an old revision of a Helm release.
-type HelmRevision struct {
-	Release, Namespace string
-	Objects            []model.Object
-	// Deployed has the objects of the revision that replaced it, if one did.
-	Deployed []model.Object
 }
 
 // Diff is the objects that are in the old side and not in the new.

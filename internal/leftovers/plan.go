@@ -2,6 +2,7 @@ package leftovers
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -19,12 +20,14 @@ func (r *Review) Approve() (*Plan, error) {
 	if err := r.Refusal(); err != nil {
 		return nil, err
 	}
-	p := &Plan{now: r.now, doomed: map[string]bool{}}
+	p, chosen := &Plan{doomed: map[string]bool{}}, maps.Clone(r.now.choices)
 	for _, n := range r.now.leftovers {
 		if r.now.verdict(n) == model.ObjectDelete {
 			p.pending = append(p.pending, n)
+			chosen[n.ObjectID] = approval(r.now.holds[n])
 		}
 	}
+	p.now = r.now.settle(chosen)
 	for _, n := range r.now.nodes {
 		if n.found && r.now.fates[n] == goes {
 			p.doomed[n.UID] = true
@@ -89,7 +92,7 @@ func (p *Plan) Finish(deleted, stayed []model.ObjectID) []model.Event {
 	if len(stayed) == 0 {
 		return nil
 	}
-	chosen := p.now.choices.clone()
+	chosen := maps.Clone(p.now.choices)
 	for _, id := range stayed {
 		chosen[id] = choice{keep: true}
 	}
@@ -103,8 +106,7 @@ func (p *Plan) dropKept() []model.Event {
 		if p.now.verdict(n) == model.ObjectDelete {
 			return false
 		}
-		overruled := p.now.choices[n.ObjectID].overruled
-		holds := slices.DeleteFunc(slices.Clone(p.now.holds[n]), func(h hold) bool { return overruled[h.key()] })
+		holds := slices.DeleteFunc(slices.Clone(p.now.holds[n]), p.now.choices[n.ObjectID].overrules)
 		events = append(events, spared(n, reasonsOf(holds[0].rule, holds)[0].Message))
 		return true
 	})

@@ -9,27 +9,18 @@ import (
 )
 
 // Review is a verdict for each leftover. Its rows are in the order of deletion.
-type Review struct {
-	now     *outcome
-	history []choices
-}
+type Review struct{ now *outcome }
 
 // Review judges the leftovers. With a nil live, it goes by the manifests alone.
 func (d *Diff) Review(live *model.LiveObjects) *Review {
-	return &Review{now: newGraph(d, live, nil).settle(nil)}
+	return &Review{now: newGraph(d, live, nil).settle(choices{})}
 }
-
-// Len returns the number of rows.
-func (r *Review) Len() int { return len(r.now.leftovers) }
-
-// Finding returns one row, with its reasons.
-func (r *Review) Finding(row int) model.Finding { return r.now.finding(r.now.leftovers[row]) }
 
 // Report returns every row, and what the user should know beside them.
 func (r *Review) Report() model.Report {
-	findings := make([]model.Finding, r.Len())
-	for row := range findings {
-		findings[row] = r.Finding(row)
+	findings := make([]model.Finding, len(r.now.leftovers))
+	for row, n := range r.now.leftovers {
+		findings[row] = r.now.finding(n)
 	}
 	return model.NewReport("Leftovers of the upgrade", findings, r.now.warnings())
 }

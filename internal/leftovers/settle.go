@@ -90,6 +90,9 @@ func (o *outcome) spreadStay(n *node) {
 	for _, u := range n.uses {
 		o.hold(u.to, hold{model.RuleInUse, n, u.field})
 	}
+	for _, container := range n.containers {
+		o.hold(container, hold{ruleHoldsRelease, n, contains})
+	}
 	for _, dependent := range n.dependents {
 		controls := func(owner model.Owner) bool { return owner.Controller && owner.UID == n.UID }
 		if dependent.dropped == nil {
@@ -104,9 +107,6 @@ func (o *outcome) spreadNeed(n *node) {
 	for _, owner := range n.owners {
 		o.hold(owner, hold{ruleHoldsRelease, n, owns})
 	}
-	for _, container := range n.containers {
-		o.hold(container, hold{ruleHoldsRelease, n, contains})
-	}
 }
 
 func (o *outcome) hold(n *node, h hold) {
@@ -116,7 +116,12 @@ func (o *outcome) hold(n *node, h hold) {
 	if n.dropped != nil {
 		o.holds[n] = append(o.holds[n], h)
 	}
-	if !o.choices[n.ObjectID].overruled[h.key()] {
+	switch {
+	case o.choices[n.ObjectID].overrules(h):
+	case h.rule == ruleOtherOwner && h.by != nil && len(n.owners) == 1:
+		// What stays only for its controller's sake must not lock that controller.
+		o.raise(n, stays)
+	default:
 		o.raise(n, needed)
 	}
 }

@@ -1,0 +1,116 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Owner returns the object that KIND/NAME names. KIND may be singular or
+// plural, in any letter case, and may end in its group.
+func (o *Objects) Owner(ctx context.Context, kindAndName, namespace string) (model.Object, error) {
+	kind, name, _ := strings.Cut(kindAndName, "/")
+	if kind == "" || name == "" {
+		return model.Object{}, errors.New("give it as KIND/NAME, such as TektonInstallerSet/pipeline-x7k2p")
+	}
+	resource, err := o.resourceNamed(kind)
+	if err != nil {
+		return model.Object{}, err
+	}
+	if !resource.namespaced {
+		namespace = ""
+	}
+	id := objectID(currentKind(resource.group, resource.kind), namespace, name)
+	body, err := o.get(ctx, resource, id, false)
+	if err != nil {
+		return model.Object{}, fmt.Errorf("cannot read %s: %w", id, err)
+	}
+	return o.decode(resource, body), nil
+}
+
+func (o *Objects) resourceNamed(name string) (apiResource, error) {
+	kind, group, grouped := strings.Cut(name, ".")
+	var matches []apiResource
+	var names []string
+	for _, r := range o.kinds {
+		if (strings.EqualFold(r.kind, kind) || strings.EqualFold(r.plural, kind)) && (!grouped || r.group == group) {
+			matches, names = append(matches, r), append(names, r.kind+"."+r.group)
+		}
+	}
+	slices.Sort(names)
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return apiResource{}, fmt.Errorf("%s is ambiguous: say %s", name, strings.Join(names, " or "))
+	case len(o.served.failed) > 0:
+		down := slices.Sorted(maps.Keys(o.served.failed))
+		return apiResource{}, fmt.Errorf("cannot find the kind %s, and discovery failed for %s", name, strings.Join(down, ", "))
+	}
+	return apiResource{}, fmt.Errorf("the cluster has no kind %s: `oc api-resources` lists them", name)
+}
+
+// Owned returns the objects that name owner in their owner references, and a
+// warning for each kind that could not be searched.
+func (o *Objects) Owned(ctx context.Context, owner model.Object) ([]model.Object, []string, error) {
+	all, warnings, err := o.search(ctx, listQuery{namespace: owner.Namespace}, owner.Namespace == "")
+	return slices.DeleteFunc(all, func(object model.Object) bool {
+		return !slices.ContainsFunc(object.Owners, func(o model.Owner) bool { return o.UID == owner.UID })
+	}), warnings, err
+}
+
+// Labelled returns the objects that a selector matches, and warnings as Owned
+// does. A namespace limits the search of namespaced kinds.
+func (o *Objects) Labelled(ctx context.Context, selector, namespace string) ([]model.Object, []string, error) {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		return nil, nil, err
+	}
+	if parsed.Empty() {
+		return nil, nil, errors.New("an empty selector would match every object of the cluster")
+	}
+	all, warnings, err := o.search(ctx, listQuery{namespace: namespace, labelSelector: parsed.String()}, true)
+	// Some aggregated APIs ignore a selector.
+	return slices.DeleteFunc(all, func(object model.Object) bool { return !parsed.Matches(labels.Set(object.Labels)) }), warnings, err
+}
+
+// search lists the metadata of every kind that stores objects.
+func (o *Objects) search(ctx context.Context, q listQuery, clusterScoped bool) (found []model.Object, warnings []string, err error) {
+	resources := slices.DeleteFunc(slices.Collect(maps.Values(o.kinds)), func(r apiResource) bool {
+		return !r.can("list") || !r.can("delete") || isView(r) || !r.namespaced && !clusterScoped || slices.Contains(o.skipped, r.String())
+	})
+	for group, err := range o.served.failed {
+		warnings = append(warnings, fmt.Sprintf("leftovers may be missed: cannot discover the API group %q: %v", group, err))
+	}
+	var mu sync.Mutex
+	err = inParallel(ctx, resources, func(ctx context.Context, r apiResource) error {
+		q := q
+		q.resource, q.metadataOnly = r, true
+		err := o.list(ctx, q, func(object model.Object, _ fields) {
+			if q.labelSelector != "" || len(object.Owners) > 0 {
+				locked(&mu, func() { found = append(found, object) })
+			}
+		})
+		if err != nil {
+			locked(&mu, func() { warnings = append(warnings, "leftovers may be missed: "+err.Error()) })
+		}
+		return err
+	})
+	slices.Sort(warnings)
+	return found, warnings, err
+}
+
+// isView recognises the kinds that no release installs: records, and other
+// faces of stored objects. Images are the other review's, and very many.
+func isView(r apiResource) bool {
+	return r.plural == "events" || r.group == "image.openshift.io" && r.plural != "imagestreams" ||
+		r.group == "oauth.openshift.io" && strings.HasSuffix(r.plural, "tokens")
+}

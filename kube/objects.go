@@ -1,0 +1,149 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+const (
+	parallelObjects = 16
+	partialObject   = jsonType + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + jsonType
+)
+
+// errNotServed means that discovery worked, and that the cluster has no such kind.
+var errNotServed = errors.New("the cluster does not serve this kind")
+
+// Objects finds, backs up and deletes objects of any kind, each at the version
+// that the cluster serves now. Read must not run beside its other methods.
+type Objects struct {
+	client  *Client
+	skipped []string
+	served  catalog
+	kinds   map[model.GroupKind]apiResource
+	// bodies holds the leftovers of the last Read, for their backup. A Secret's
+	// data goes no further.
+	bodies map[model.ObjectID]fields
+}
+
+// Objects asks the cluster what it serves. The skipped kinds, each given as
+// resource.group, are not searched for users of a leftover.
+func (c *Client) Objects(ctx context.Context, skipped []string) (*Objects, error) {
+	o := &Objects{client: c, skipped: skipped}
+	return o, o.discover(ctx)
+}
+
+func (o *Objects) discover(ctx context.Context) (err error) {
+	if o.served, err = o.client.discover(ctx); err != nil {
+		return err
+	}
+	o.kinds = map[model.GroupKind]apiResource{}
+	for _, r := range o.served.resources {
+		// A kind's old group stands in only on a cluster from before the move.
+		kind := currentKind(r.group, r.kind)
+		_, taken := o.kinds[kind]
+		if !taken && (kind.Group == r.group || o.served.failed[kind.Group] == nil) || kind.Group == r.group && o.kinds[kind].group != r.group {
+			o.kinds[kind] = r
+		}
+	}
+	return nil
+}
+
+// Scopes says whether each served kind is namespaced.
+func (o *Objects) Scopes() map[model.GroupKind]bool {
+	scopes := make(map[model.GroupKind]bool, len(o.kinds))
+	for kind, r := range o.kinds {
+		scopes[kind] = r.namespaced
+	}
+	return scopes
+}
+
+func (o *Objects) resource(kind model.GroupKind) (apiResource, error) {
+	if r, ok := o.kinds[kind]; ok {
+		return r, nil
+	}
+	if err := o.served.failed[kind.Group]; err != nil {
+		return apiResource{}, fmt.Errorf("cannot discover the API group %q: %w", kind.Group, err)
+	}
+	return apiResource{}, errNotServed
+}
+
+// decode gives each owner the namespace that its kind has.
+func (o *Objects) decode(r apiResource, body fields) model.Object {
+	object := body.object(currentKind(r.group, r.kind))
+	if !r.namespaced {
+		object.Namespace = ""
+	}
+	for i, owner := range object.Owners {
+		if served, ok := o.kinds[owner.GroupKind()]; ok && !served.namespaced {
+			object.Owners[i].Namespace = ""
+		}
+	}
+	return object
+}
+
+func (o *Objects) get(ctx context.Context, r apiResource, id model.ObjectID, whole bool) (fields, error) {
+	request := apiRequest{path: r.path(id.Namespace, id.Name)}
+	if !whole {
+		request.accept = partialObject
+	}
+	reply, err := o.client.read(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	body, err := parseFields(reply.body)
+	if meta := body.at("metadata"); err != nil || meta.text("name") != id.Name {
+		return nil, errors.New("the reply is not that object")
+	}
+	return body, nil
+}
+
+// list calls visit for each object, with its body.
+func (o *Objects) list(ctx context.Context, q listQuery, visit func(model.Object, fields)) error {
+	items, err := o.client.listJSON(ctx, q)
+	if err != nil {
+		return fmt.Errorf("cannot list %s: %w", q.resource, err)
+	}
+	for _, item := range items {
+		body, err := parseFields(item)
+		if err != nil {
+			return fmt.Errorf("cannot decode an item of %s: %w", q.resource, err)
+		}
+		visit(o.decode(q.resource, body), body)
+	}
+	return nil
+}
+
+// inParallel runs a function on each item. One that finds the login refused, or
+// the context ended, stops them all; any other failure is its own to record.
+func inParallel[T any](ctx context.Context, items []T, run func(context.Context, T) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(parallelObjects)
+	for _, item := range items {
+		group.Go(func() error {
+			if running.Err() != nil {
+				return nil
+			}
+			if err := run(running, item); errors.Is(err, errBadLogin) {
+				return err
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+// locked runs a function under a mutex.
+func locked(mu *sync.Mutex, run func()) {
+	mu.Lock()
+	defer mu.Unlock()
+	run()
+}
