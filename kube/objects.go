@@ -44,10 +44,10 @@ func (o *Objects) discover(ctx context.Context) (err error) {
 	}
 	o.kinds = map[model.GroupKind]apiResource{}
 	for _, r := range o.served.resources {
-		// A kind's old group stands in only on a cluster from before the move.
 		kind := currentKind(r.group, r.kind)
 		_, taken := o.kinds[kind]
-		if !taken && (kind.Group == r.group || o.served.failed[kind.Group] == nil) || kind.Group == r.group && o.kinds[kind].group != r.group {
+		// A kind's old group stands in only on a cluster from before the move.
+		if kind.Group == r.group || !taken && o.served.failed[kind.Group] == nil {
 			o.kinds[kind] = r
 		}
 	}
