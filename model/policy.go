@@ -21,6 +21,8 @@ type Policy struct {
 	KeepBlobs bool `json:"keepBlobs,omitempty"`
 	// UntagOnly removes revisions and nothing else.
 	UntagOnly bool `json:"untagOnly,omitempty"`
+	// IgnoreInvalidRefs silences the warnings about references that do not parse.
+	IgnoreInvalidRefs bool `json:"ignoreInvalidRefs,omitempty"`
 	// Namespace limits the run to editing that namespace's streams.
 	Namespace string    `json:"namespace,omitempty"`
 	Include   []Glob    `json:"include,omitempty"`

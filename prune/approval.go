@@ -1,0 +1,204 @@
+package prune
+
+import (
+	"slices"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+type tagKey struct {
+	stream model.StreamName
+	name   string
+}
+
+// revisionID tells the revisions of one tag apart, as model.Revision.Is does.
+type revisionID struct {
+	digest  model.Digest
+	created int64
+}
+
+type revisionKey struct {
+	tagKey
+	revisionID
+}
+
+func idOf(revision model.Revision) revisionID {
+	return revisionID{revision.Digest, revision.Created.Unix()}
+}
+
+func (id identity) key() revisionKey {
+	return revisionKey{tagKey{id.stream, id.tag}, revisionID{id.digest, id.created.Unix()}}
+}
+
+// mention is one string in one object.
+type mention struct {
+	object            model.ObjectID
+	source, reference string
+}
+
+func (r *Review) mentions(e Entry) []mention {
+	var all []mention
+	for _, h := range r.holdsOn(e) {
+		if r.strength(h.ref) == model.Mentioned {
+			all = append(all, mention{h.ref.User.ObjectID, h.ref.User.Source, h.ref.Text})
+		}
+	}
+	return all
+}
+
+// grant is the leave to delete one revision or image.
+type grant struct {
+	// known is the rules that the plan listed: the approver saw them.
+	known RuleSet
+	// twins counts the kept revisions of the tag with the same digest and time.
+	twins  int32
+	newest bool
+	// imageless is set when it was approved because its Image did not exist.
+	imageless bool
+}
+
+// tagGrant is what a plan does with a tag.
+type tagGrant struct {
+	id        int32
+	keepsSome bool
+	// head is the rules listed for its newest revision, if that goes.
+	head        RuleSet
+	removesHead bool
+}
+
+type grantKey struct {
+	tag int32
+	revisionID
+}
+
+// Approval is an upper bound on what may be deleted. It never changes.
+type Approval struct {
+	taken     time.Time
+	tags      map[tagKey]*tagGrant
+	revisions map[grantKey]*grant
+	images    map[model.Digest]*grant
+	overruled map[mention]bool
+	// guards are the keeping rules that spare an approved entry, if they have
+	// come to apply since it was approved.
+	guards RuleSet
+}
+
+var (
+	// A new push moves every position and time passes, so the rules of count and
+	// age are not among these: only the rules that tell of a need.
+	needs = setOf(model.RuleMentioned, model.RuleSignature, model.RuleAlias, model.RuleMissingRequest,
+		model.RuleTagStays, model.RuleImportedAgain, model.RuleImported)
+	// Where only these empty a tag, its spec entry stays, as with oc.
+	stockGrounds = setOf(model.RuleOldRevision, model.RuleOverSizeLimit, model.RuleMissingImage)
+	tagGrounds   = setOf(model.RulePruneTags, model.RuleSignedGoes)
+	marked       = setOf(model.RuleMarkedByUser)
+	tagDue       = setOf(model.RulePruneTags)
+	imageMissing = setOf(model.RuleMissingImage)
+)
+
+func newApproval(taken time.Time) *Approval {
+	return &Approval{taken, map[tagKey]*tagGrant{}, map[grantKey]*grant{}, map[model.Digest]*grant{}, map[mention]bool{}, needs}
+}
+
+// Approve takes what a plan marks for deletion as the upper bound. The rules in
+// insist keep whatever the plan says.
+func Approve(plan model.Plan, insist ...model.Rule) *Approval {
+	a := newApproval(plan.Taken)
+	a.guards |= setOf(insist...)
+	var kept []revisionKey
+	for revision := range plan.Revisions {
+		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created}.key()
+		if revision.Action == model.Delete {
+			a.grant(key, revision.Position == 1, a.seen(revision.Reasons)&^setOf(insist...))
+		} else {
+			kept = append(kept, key)
+		}
+	}
+	for _, key := range kept {
+		a.withhold(key)
+	}
+	var keptImages []model.Digest
+	for image := range plan.Images {
+		if image.Action == model.Delete {
+			a.images[image.Digest] = &grant{known: a.seen(image.Reasons) &^ setOf(insist...)}
+		} else {
+			keptImages = append(keptImages, image.Digest)
+		}
+	}
+	for _, digest := range keptImages {
+		delete(a.images, digest)
+	}
+	return a
+}
+
+// seen notes the mentions that the approver overruled, and returns the rules.
+func (a *Approval) seen(reasons []model.Reason) (set RuleSet) {
+	for _, reason := range reasons {
+		if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == reason.Rule }); i >= 0 {
+			set |= 1 << i
+		}
+		if reason.Rule == model.RuleMentioned {
+			for _, u := range reason.UsedBy {
+				a.overruled[mention{u.Object(), u.Source, u.Reference}] = true
+			}
+		}
+	}
+	return set
+}
+
+func (a *Approval) grant(key revisionKey, newest bool, known RuleSet) {
+	t := a.tags[key.tagKey]
+	if t == nil {
+		t = &tagGrant{id: int32(len(a.tags))}
+		a.tags[key.tagKey] = t
+	}
+	if newest {
+		t.removesHead, t.head = true, known
+	}
+	at := grantKey{t.id, key.revisionID}
+	if a.revisions[at] == nil {
+		a.revisions[at] = &grant{}
+	}
+	g := a.revisions[at]
+	g.known |= known
+	g.newest, g.imageless = g.newest || newest, g.known&imageMissing != 0
+}
+
+func (a *Approval) withhold(key revisionKey) {
+	if t := a.tags[key.tagKey]; t != nil {
+		t.keepsSome = true
+		if g := a.revisions[grantKey{t.id, key.revisionID}]; g != nil {
+			g.twins++
+		}
+	}
+}
+
+// grantsFor returns the grant of each of a tag's revisions, nil where it has none.
+func (a *Approval) grantsFor(key tagKey, revisions []model.Revision) []*grant {
+	t := a.tags[key]
+	if t == nil {
+		return nil
+	}
+	grants := make([]*grant, len(revisions))
+	passed := map[*grant]int32{}
+	for i, revision := range revisions {
+		g := a.revisions[grantKey{t.id, idOf(revision)}]
+		if g != nil && g.twins > 0 && passed[g] < g.twins {
+			passed[g]++
+			continue
+		}
+		grants[i] = g
+	}
+	return grants
+}
+
+// covers reports whether the image is approved, and is still the one that was.
+func (a *Approval) covers(image *model.Image) bool {
+	return a.images[image.Digest] != nil && !image.Created.After(a.taken)
+}
+
+// removesSpec reports whether emptying the tag also removes its spec entry.
+func (t *tagGrant) removesSpec() bool {
+	return t.removesHead && (t.head&stockGrounds == 0 || t.head&(tagGrounds|marked) != 0)
+}

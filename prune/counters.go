@@ -1,0 +1,114 @@
+package prune
+
+import (
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// counters keep the bytes true as verdicts change. A change spreads only when a
+// count crosses zero, so a toggle costs one image's layers.
+type counters struct {
+	imageHolds []int32 // kept entries and image rules that hold each image
+	blobHolds  []int32 // held images that have each blob
+	entryFreed []int64
+	tallies    []tally
+
+	deletedRevisions, deletedImages, deletedBlobs int
+	deletedImportedBytes                          int64
+}
+
+// newCounters starts from nothing being kept.
+func newCounters(c *catalog) counters {
+	n := counters{
+		imageHolds: make([]int32, len(c.images)),
+		blobHolds:  make([]int32, c.blobs.Len()),
+		entryFreed: slices.Clone(c.entryStored),
+		tallies:    make([]tally, len(c.groups)),
+
+		deletedRevisions: c.revisions, deletedImages: len(c.images), deletedBlobs: c.usedBlobs,
+		deletedImportedBytes: c.importedBytes,
+	}
+	for g := range n.tallies {
+		n.tallies[g] = tally{deleted: int(c.groups[g].end - c.groups[g].first), freed: c.groupStored[g]}
+	}
+	return n
+}
+
+func (n counters) clone() counters {
+	n.imageHolds, n.blobHolds = slices.Clone(n.imageHolds), slices.Clone(n.blobHolds)
+	n.entryFreed, n.tallies = slices.Clone(n.entryFreed), slices.Clone(n.tallies)
+	return n
+}
+
+// The two ways in which a hold changes.
+const hold1, release1 = 1, -1
+
+// crossed applies delta and reports whether the count left or reached zero.
+func crossed(count *int32, delta int) bool {
+	before := *count
+	*count += int32(delta)
+	return before == 0 || *count == 0
+}
+
+func (r *Review) countEntry(e Entry, delta int) {
+	if int(e) < r.revisions {
+		r.deletedRevisions -= delta
+	}
+	r.upward(r.entries[e].group, func(g Group) { r.tallies[g].deleted -= delta })
+	r.countImage(r.entries[e].image, delta)
+}
+
+func (r *Review) countImage(image imageID, delta int) {
+	for member := range r.family(image) {
+		if !crossed(&r.imageHolds[member], delta) {
+			continue
+		}
+		r.deletedImages -= delta
+		for _, blob := range r.images[member].Blobs {
+			if crossed(&r.blobHolds[blob], delta) {
+				r.countBlob(blob, delta)
+			}
+		}
+	}
+}
+
+func (r *Review) countBlob(blob model.BlobID, delta int) {
+	r.deletedBlobs -= delta
+	size, owner := int64(delta)*r.blobs.At(blob).Size, r.owners[blob]
+	if !r.pushed[blob] {
+		r.deletedImportedBytes -= size
+		return
+	}
+	if owner.entry != none {
+		r.entryFreed[owner.entry] -= size
+	} else {
+		r.tallies[owner.group].freed.shared -= size
+	}
+	r.upward(owner.group, func(g Group) { r.tallies[g].freed.total -= size })
+}
+
+// freeable is 0 when the policy leaves the registry alone.
+func (r *Review) freeable(size int64) int64 {
+	if r.policy.KeepBlobs {
+		return 0
+	}
+	return size
+}
+
+// Summary counts the plan as it stands, in constant time.
+func (r *Review) Summary() model.Summary {
+	summary := model.Summary{
+		Revisions:       r.revisions,
+		DeleteRevisions: r.deletedRevisions,
+		DeleteImages:    r.deletedImages,
+		StoredBytes:     r.groupStored[Cluster].total,
+		FreedBytes:      r.freeable(r.tallies[Cluster].freed.total),
+		ImportedBytes:   r.freeable(r.deletedImportedBytes),
+	}
+	if !r.policy.KeepBlobs {
+		// Each image's manifest is a blob too.
+		summary.DeleteBlobs = r.deletedBlobs + r.deletedImages
+	}
+	return summary
+}

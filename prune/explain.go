@@ -1,0 +1,144 @@
+package prune
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Rules returns the rules behind e's verdict: those that Reasons gives facts for.
+func (r *Review) Rules(e Entry) RuleSet {
+	set := r.rules[e]
+	if r.deleted[e] || set&(locking|keeping) == 0 {
+		return set
+	}
+	return set &^ deleting
+}
+
+// Reasons returns every ground for e's verdict. The user's toggle comes first,
+// followed by what it overrules. A deleted revision whose image stays says why.
+func (r *Review) Reasons(e Entry) []model.Reason {
+	s, set := r.subjectOf(e), r.Rules(e)
+	reasons := make([]model.Reason, 0, bits.OnesCount64(uint64(set)))
+	for i := range rules {
+		if set&(1<<i) == 0 {
+			continue
+		}
+		reason := rules[i].reason(&s)
+		if set&locking == 0 && (reason.Rule == model.RuleKeptByUser || reason.Rule == model.RuleMarkedByUser) {
+			reasons = slices.Insert(reasons, 0, reason)
+		} else {
+			reasons = append(reasons, reason)
+		}
+	}
+	if image := r.entries[e].image; r.deleted[e] && image != none && r.imageHolds[image] > 0 {
+		reasons = append(reasons, model.Reason{Rule: model.RuleListed, Detail: r.holderOf(image, r.streamOf(e))})
+	}
+	return reasons
+}
+
+// holderOf names what keeps a held image, as seen from a stream.
+func (r *Review) holderOf(image imageID, from *stream) string {
+	e := r.firstKept(r.servers(r.images[image].Digest))
+	if e == none {
+		return "an untagged image"
+	}
+	switch holder := r.identify(e); {
+	case holder.tag == "":
+		return "part of the untagged index " + holder.digest.Short()
+	case r.streamOf(e) == from:
+		return holder.tag
+	default:
+		return holder.stream.String() + ":" + holder.tag
+	}
+}
+
+// Explain returns all that is known about e's verdict.
+func (r *Review) Explain(e Entry) model.Explanation {
+	s := r.subjectOf(e)
+	x := model.Explanation{PlanRevision: r.planRevision(e), Verdict: r.verdict(e), AtRisk: r.AtRisk(e)}
+	for i, rule := range rules {
+		if applies := r.rules[e]&(1<<i) != 0; applies || rule.asked != nil && rule.asked(&s) {
+			x.Checks = append(x.Checks, model.Check{Reason: rule.reason(&s), Effect: rule.effect, Applies: applies})
+		}
+	}
+	if s.image == nil {
+		return x
+	}
+	x.Imported = !s.image.Managed
+	for _, child := range s.image.Children {
+		x.Platforms = append(x.Platforms, cmp.Or(child.Platform, "unknown"))
+	}
+	r.divideStorage(e, &x)
+	return x
+}
+
+func (r *Review) divideStorage(e Entry, x *model.Explanation) {
+	image := r.entries[e].image
+	own := map[model.BlobID]int{}
+	for member := range r.family(image) {
+		for _, blob := range r.images[member].Blobs {
+			own[blob] += min(1, int(r.imageHolds[member]))
+		}
+	}
+	for blob, ownHolds := range own {
+		others, share := int(r.blobHolds[blob])-ownHolds, &x.Elsewhere
+		switch {
+		case others == 0:
+			share = &x.Own
+		case r.owners[blob].group == r.entries[e].group:
+			share = &x.InStream
+		}
+		share.Blobs++
+		share.Bytes += r.blobs.At(blob).Size
+		share.Images = max(share.Images, others)
+	}
+}
+
+// Kept is the part of the registry that stays for one rule.
+type Kept struct {
+	Rule    model.Rule
+	Entries int
+	Bytes   int64
+}
+
+// KeptBytes divides what stays among the rules, largest first. A blob counts
+// for the strongest rule that holds it, so the parts add up to all that is
+// held, and a weak rule's part is what giving it up could free.
+func (r *Review) KeptBytes() []Kept {
+	kept := make([]Kept, len(rules))
+	strongest := slices.Repeat([]uint8{uint8(len(rules))}, r.blobs.Len())
+	claim := func(image imageID, set RuleSet) int {
+		first := bits.TrailingZeros64(uint64(set))
+		for member := range r.family(image) {
+			for _, blob := range r.images[member].Blobs {
+				strongest[blob] = min(strongest[blob], uint8(first))
+			}
+		}
+		return first
+	}
+	for e, listed := range r.entries {
+		if set := r.rules[e] &^ deleting; !r.deleted[e] && set != 0 {
+			kept[claim(listed.image, set)].Entries++
+		}
+	}
+	sets := map[model.Rule]RuleSet{}
+	for i, rule := range rules {
+		kept[i].Rule, sets[rule.name] = rule.name, 1<<i
+	}
+	for image := range imageID(len(r.images)) {
+		if reason, held := r.imageReason(image); held {
+			claim(image, sets[reason.Rule])
+		}
+	}
+	for blob, rule := range strongest {
+		if int(rule) < len(rules) {
+			kept[rule].Bytes += r.storedSize(model.BlobID(blob))
+		}
+	}
+	kept = slices.DeleteFunc(kept, func(k Kept) bool { return k.Entries == 0 && k.Bytes == 0 })
+	slices.SortStableFunc(kept, func(a, b Kept) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return kept
+}

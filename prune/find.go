@@ -1,0 +1,80 @@
+package prune
+
+import (
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Find returns the entries that a target names, in order: every revision of a
+// matching tag, and for a digest also the indexes above it.
+func (r *Review) Find(target model.Target) []Entry {
+	var found []Entry
+	if target.Digest != "" {
+		for _, digest := range r.digestsStarting(target.Digest) {
+			found = append(found, r.servers(digest)...)
+		}
+	} else if s := r.byName[target.Stream]; s != nil {
+		for i := range s.tags {
+			for e := range s.tags[i].all() {
+				found = append(found, e)
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(e Entry) bool {
+		id := r.identify(e)
+		return target.Stream != (model.StreamName{}) && id.stream != target.Stream ||
+			target.Digest == "" && target.Tag != "" && !target.Tag.Match(id.tag)
+	})
+}
+
+func (r *Review) placePins() {
+	r.pins = map[Entry]*model.Pin{}
+	for i := range r.policy.Pins {
+		pin := &r.policy.Pins[i]
+		if !pin.HoldsAt(r.snapshot.Taken) {
+			continue
+		}
+		entries := r.pinnedBy(*pin)
+		for _, e := range entries {
+			r.pins[e] = pin
+		}
+		if len(entries) == 0 {
+			r.idlePins = append(r.idlePins, *pin)
+		}
+	}
+}
+
+func (r *Review) pinnedBy(pin model.Pin) []Entry {
+	target, err := pin.Target()
+	if err != nil {
+		return nil
+	}
+	entries := r.Find(target)
+	if target.Digest == "" {
+		return slices.DeleteFunc(entries, func(e Entry) bool { return e != r.tagOf(e).head })
+	}
+	if len(entries) == 0 {
+		// The stream has lost the revision, but its image may yet be saved.
+		return r.Find(model.Target{Digest: target.Digest})
+	}
+	return entries
+}
+
+// Relevant returns the snapshot without the guessed references that lead
+// nowhere. Those are pieces of arguments and env values, which may be secret.
+func (r *Review) Relevant() *model.Snapshot {
+	holding := map[*model.Reference]bool{}
+	for _, h := range r.holds {
+		holding[h.ref] = true
+	}
+	slim := *r.snapshot
+	slim.References = nil
+	for i := range r.snapshot.References {
+		if ref := &r.snapshot.References[i]; ref.Form != model.Found || holding[ref] {
+			slim.References = append(slim.References, *ref)
+		}
+	}
+	return &slim
+}

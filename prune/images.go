@@ -1,0 +1,146 @@
+package prune
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// imageIndex relates images to their digests, their indexes and their entries.
+type imageIndex struct {
+	images   []model.Image
+	byDigest map[model.Digest]imageID
+	// descendants holds every existing image below an index, at any depth.
+	descendants map[imageID][]imageID
+	// ancestors holds every index above a digest, which need not be an Image.
+	ancestors map[model.Digest][]imageID
+	// firstListing and nextListing chain the entries of each image.
+	firstListing, nextListing []Entry
+	// imageless holds the revisions whose Image does not exist.
+	imageless map[model.Digest][]Entry
+}
+
+func newImageIndex(images []model.Image) imageIndex {
+	x := imageIndex{
+		images:      images,
+		byDigest:    make(map[model.Digest]imageID, len(images)),
+		descendants: map[imageID][]imageID{},
+		ancestors:   map[model.Digest][]imageID{},
+		imageless:   map[model.Digest][]Entry{},
+	}
+	for i := range images {
+		x.byDigest[images[i].Digest] = imageID(i)
+	}
+	for i := range images {
+		if len(images[i].Children) > 0 {
+			x.descend(imageID(i), imageID(i), map[model.Digest]bool{images[i].Digest: true})
+		}
+	}
+	return x
+}
+
+func (x *imageIndex) descend(top, index imageID, seen map[model.Digest]bool) {
+	for _, child := range x.images[index].Children {
+		if seen[child.Digest] {
+			continue
+		}
+		seen[child.Digest] = true
+		x.ancestors[child.Digest] = append(x.ancestors[child.Digest], top)
+		if id := x.imageOf(child.Digest); id != none {
+			x.descendants[top] = append(x.descendants[top], id)
+			x.descend(top, id, seen)
+		}
+	}
+}
+
+func (x *imageIndex) imageOf(digest model.Digest) imageID {
+	if id, ok := x.byDigest[digest]; ok {
+		return id
+	}
+	return none
+}
+
+// family yields an image and everything below it.
+func (x *imageIndex) family(image imageID) iter.Seq[imageID] {
+	return func(yield func(imageID) bool) {
+		if image == none || !yield(image) || len(x.images[image].Children) == 0 {
+			return
+		}
+		for _, member := range x.descendants[image] {
+			if !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+// familyBlobs returns the distinct blobs of an image and of everything below it.
+func (x *imageIndex) familyBlobs(image imageID) []model.BlobID {
+	if image != none && len(x.images[image].Children) == 0 {
+		return x.images[image].Blobs
+	}
+	var blobs []model.BlobID
+	for member := range x.family(image) {
+		blobs = append(blobs, x.images[member].Blobs...)
+	}
+	slices.Sort(blobs)
+	return slices.Compact(blobs)
+}
+
+func (c *catalog) linkListings() {
+	c.firstListing = slices.Repeat([]Entry{none}, len(c.images))
+	c.nextListing = make([]Entry, len(c.entries))
+	for i, listed := range slices.Backward(c.entries) {
+		e := Entry(i)
+		if listed.image != none {
+			c.nextListing[e], c.firstListing[listed.image] = c.firstListing[listed.image], e
+		} else if digest := c.identify(e).digest; !digest.IsZero() {
+			c.imageless[digest] = append(c.imageless[digest], e)
+		}
+	}
+}
+
+// listings yields the entries that are the image itself.
+func (x *imageIndex) listings(image imageID) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for e := x.firstListing[image]; e != none && yield(e); e = x.nextListing[e] {
+		}
+	}
+}
+
+// servers returns the entries through which a digest is reached: those that
+// list it, or an index above it.
+func (x *imageIndex) servers(digest model.Digest) []Entry {
+	entries := slices.Clone(x.imageless[digest])
+	if image := x.imageOf(digest); image != none {
+		entries = slices.AppendSeq(entries, x.listings(image))
+	}
+	for _, index := range x.ancestors[digest] {
+		entries = slices.AppendSeq(entries, x.listings(index))
+	}
+	return entries
+}
+
+// isUntagged reports whether the image has an entry of its own.
+func (c *catalog) isUntagged(image imageID) bool { return int(c.firstListing[image]) >= c.revisions }
+
+// digestsStarting returns the known digests that start with prefix.
+func (x *imageIndex) digestsStarting(prefix string) []model.Digest {
+	if whole, err := model.ParseDigest(prefix); err == nil {
+		return []model.Digest{whole}
+	}
+	var digests []model.Digest
+	for i := range x.images {
+		if x.images[i].Digest.HasPrefix(prefix) {
+			digests = append(digests, x.images[i].Digest)
+		}
+	}
+	for digest := range x.imageless {
+		if digest.HasPrefix(prefix) {
+			digests = append(digests, digest)
+		}
+	}
+	slices.SortFunc(digests, model.Digest.Compare)
+	return digests
+}

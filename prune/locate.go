@@ -1,0 +1,142 @@
+package prune
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// place is a stream that a reference may lead to.
+type place struct {
+	stream *stream
+	via    string // empty when the reference names the stream itself
+	// fallback is set when a pull that fails here is tried elsewhere.
+	fallback bool
+}
+
+// locator finds the streams behind a name.
+type locator struct {
+	*catalog
+	byBareName map[string][]*stream
+	hosts      map[string]bool
+}
+
+const serviceHost = "image-registry.openshift-image-registry.svc"
+
+func newLocator(c *catalog) locator {
+	l := locator{c, map[string][]*stream{}, map[string]bool{serviceHost + ":5000": true, serviceHost + ".cluster.local:5000": true}}
+	for i := range c.streams {
+		s := &c.streams[i]
+		l.byBareName[s.Name.Name] = append(l.byBareName[s.Name.Name], s)
+		l.hosts[s.InternalHost], l.hosts[s.PublicHost] = true, true
+	}
+	delete(l.hosts, "")
+	return l
+}
+
+// lookupNamespace is empty when the namespace is unknown until the user is used.
+func lookupNamespace(ref *model.Reference) string {
+	if ref.Namespace != "" || ref.User.Kind == "Template" {
+		return ref.Namespace
+	}
+	return ref.User.Namespace
+}
+
+// named returns the streams that a bare name may mean to a reference.
+func (l locator) named(ref *model.Reference, name string) []*stream {
+	namespace := lookupNamespace(ref)
+	if namespace == "" {
+		return l.byBareName[name]
+	}
+	if s := l.byName[model.StreamName{Namespace: namespace, Name: name}]; s != nil {
+		return []*stream{s}
+	}
+	return nil
+}
+
+// places returns every stream that a pull of spec may reach.
+func (l locator) places(ref *model.Reference, spec model.ImageRef) []place {
+	places := l.remote(spec)
+	short := spec.Host == "" && !strings.Contains(spec.Path, "/")
+	if !short && !ref.User.ResolveNames {
+		return places
+	}
+	for _, s := range l.named(ref, path.Base(spec.Path)) {
+		switch {
+		case len(places) > 0 && places[0].stream == s:
+		case ref.User.ResolveNames:
+			places = append(places, place{s, "the resolve-names annotation leads it to " + s.Name.String(), true})
+		case s.LocalLookup:
+			places = append(places, place{s, "lookupPolicy.local leads the short name to " + s.Name.String(), false})
+		case ref.Strength != model.InUse:
+			// An unknown kind may read the name as an image stream tag.
+			places = append(places, place{s, "it may be short for " + s.Name.String(), true})
+		}
+	}
+	return places
+}
+
+// remote returns the streams that spec reaches by its path or through a mirror.
+// The host is ignored, because hand-made routes are listed nowhere.
+func (l locator) remote(spec model.ImageRef) []place {
+	var places []place
+	if s := l.streamAt(spec); s != nil {
+		places = append(places, place{stream: s, fallback: !l.hosts[spec.Host]})
+	}
+	for _, mirror := range l.snapshot.Mirrors {
+		if mirror.ByTag != spec.Digest.IsZero() {
+			continue
+		}
+		// Nodes use only the most specific source, but that can change at any time.
+		for _, repository := range qualified(spec) {
+			places = l.appendMirrored(places, mirror, repository)
+		}
+	}
+	return places
+}
+
+func (l locator) streamAt(spec model.ImageRef) *stream {
+	name, _ := spec.Stream()
+	return l.byName[name]
+}
+
+func (l locator) appendMirrored(places []place, mirror model.Mirror, repository string) []place {
+	rest, ok := belowSource(repository, mirror.Source)
+	if !ok {
+		return places
+	}
+	for _, target := range mirror.Mirrors {
+		_, mirrored, _ := strings.Cut(strings.TrimSuffix(target, "/")+rest, "/")
+		if s := l.streamAt(model.ImageRef{Path: mirrored}); s != nil {
+			places = append(places, place{s, fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), true})
+		}
+	}
+	return places
+}
+
+// qualified returns the repositories that a node tries for a name.
+func qualified(spec model.ImageRef) []string {
+	host := cmp.Or(spec.Host, "docker.io")
+	repositories := []string{host + "/" + spec.Path}
+	if host == "docker.io" && !strings.Contains(spec.Path, "/") {
+		repositories = append(repositories, "docker.io/library/"+spec.Path)
+	}
+	if spec.Host == "" {
+		repositories = append(repositories, "registry.access.redhat.com/"+spec.Path)
+	}
+	return repositories
+}
+
+// belowSource returns what is left of a repository after a mirror's source.
+func belowSource(repository, source string) (rest string, ok bool) {
+	if domain, wildcard := strings.CutPrefix(source, "*"); wildcard {
+		host, _, _ := strings.Cut(repository, "/")
+		name, _, _ := strings.Cut(host, ":")
+		return repository[len(host):], strings.HasSuffix(name, domain)
+	}
+	rest, ok = strings.CutPrefix(repository, strings.TrimSuffix(source, "/"))
+	return rest, ok && (rest == "" || rest[0] == '/')
+}

@@ -1,0 +1,173 @@
+package prune
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// resolver turns references into holds.
+type resolver struct {
+	locator
+	holds  []hold
+	faults []fault
+	// configs are the bare digests that may be an image's config.
+	configs map[model.Digest][]*model.Reference
+}
+
+func resolveAll(c *catalog) resolved {
+	r := resolver{locator: newLocator(c), configs: map[model.Digest][]*model.Reference{}}
+	for i := range c.snapshot.References {
+		r.resolve(&c.snapshot.References[i])
+	}
+	r.resolveSpecTags()
+	r.resolveConfigs()
+
+	result := resolved{holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1), faults: r.faults, ties: findTies(r.locator)}
+	for _, h := range r.holds {
+		result.firstHold[h.entry]++
+	}
+	for e := range c.entries {
+		result.firstHold[e+1] += result.firstHold[e]
+	}
+	for _, h := range slices.Backward(r.holds) {
+		result.firstHold[h.entry]--
+		result.holds[result.firstHold[h.entry]] = h
+	}
+	return result
+}
+
+func (r *resolver) resolve(ref *model.Reference) {
+	text := strings.TrimSpace(ref.Text)
+	if text == "" {
+		return // waiting for a trigger
+	}
+	switch ref.Form {
+	case model.PullSpec, model.Found:
+		r.resolvePullSpec(ref, text)
+	case model.ImageID:
+		r.resolveImageID(ref, text)
+	case model.StreamTag, model.StreamImage, model.EveryTag:
+		r.resolveStreamName(ref, text)
+	case model.WholeStream:
+		r.resolveWholeStream(ref, text)
+	}
+}
+
+func (r *resolver) resolvePullSpec(ref *model.Reference, text string) {
+	spec, err := model.ParseImageRef(ref.Text)
+	if err == nil {
+		r.pull(ref, spec, ref.Stock && spec.Host != "")
+		return
+	}
+	r.report(ref, model.Invalid, err.Error())
+	// What was meant still counts: stray spaces, a scheme, capitals.
+	meant := slices.Collect(model.FindImageRefs(text))
+	meant = slices.AppendSeq(meant, model.FindImageRefs(strings.ToLower(text)))
+	if spec, err := model.ParseImageRef(text); err == nil {
+		meant = append(meant, spec)
+	}
+	for i, spec := range meant {
+		if !slices.Contains(meant[:i], spec) {
+			r.claim(ref, r.places(ref, spec), spec.Tag, spec.Digest, false)
+		}
+	}
+}
+
+func (r *resolver) pull(ref *model.Reference, spec model.ImageRef, stock bool) {
+	if spec.Path == "" {
+		r.configs[spec.Digest] = append(r.configs[spec.Digest], ref)
+	}
+	places := r.places(ref, spec)
+	if r.claim(ref, places, spec.Tag, spec.Digest, stock) {
+		return
+	}
+	if _, isStream := spec.Stream(); isStream && r.hosts[spec.Host] || slices.ContainsFunc(places, func(p place) bool { return !p.fallback }) {
+		r.reportUnserved(ref, places, spec.Digest.IsZero())
+	}
+}
+
+func (r *resolver) resolveImageID(ref *model.Reference, text string) {
+	if _, rest, ok := strings.Cut(text, "://"); ok {
+		text = rest
+	}
+	if !strings.ContainsAny(text, ":/") {
+		text = "sha256:" + text
+	}
+	for spec := range model.FindImageRefs(text) {
+		if spec.Digest.IsZero() {
+			continue
+		}
+		r.holdAll(hold{ref: ref, via: runsDigest, by: byLooseImage}, spec.Digest, r.servers(spec.Digest))
+		if spec.Path == "" {
+			r.configs[spec.Digest] = append(r.configs[spec.Digest], ref)
+		}
+	}
+}
+
+func (r *resolver) resolveConfigs() {
+	if len(r.configs) == 0 {
+		return
+	}
+	for i := range r.images {
+		image := &r.images[i]
+		for _, ref := range r.configs[image.Config] {
+			r.holdAll(hold{ref: ref, via: runsConfig, by: byLooseImage}, image.Digest, r.servers(image.Digest))
+		}
+	}
+}
+
+func (r *resolver) resolveStreamName(ref *model.Reference, text string) {
+	name, prefix, pinned := strings.Cut(text, "@")
+	name, tagName, _ := strings.Cut(name, ":")
+	streams := r.named(ref, name)
+	if s := r.streamAt(model.ImageRef{Path: name}); s != nil {
+		streams = []*stream{s} // written as namespace/name
+	}
+	var places []place
+	for _, s := range streams {
+		places = append(places, place{stream: s})
+	}
+	served := false
+	switch {
+	case ref.Form == model.EveryTag:
+		r.holdStreams(hold{ref: ref}, places, 1)
+		return
+	case pinned && prefix != "":
+		for _, digest := range r.digestsStarting(prefix) {
+			served = r.claim(ref, places, "", digest, ref.Stock) || served
+		}
+	default:
+		served = r.claim(ref, places, tagName, model.Digest{}, ref.Stock)
+	}
+	if !served && lookupNamespace(ref) != "" {
+		r.reportUnserved(ref, places, !pinned)
+	}
+}
+
+func (r *resolver) resolveWholeStream(ref *model.Reference, text string) {
+	if spec, err := model.ParseImageRef(text); err == nil {
+		r.holdStreams(hold{ref: ref, via: wholeStream}, r.places(ref, spec), len(r.entries))
+	}
+}
+
+// resolveSpecTags holds what another stream has yet to copy or import from.
+// What it has copied already needs no source, unless it still points there.
+func (r *resolver) resolveSpecTags() {
+	forms := map[model.SourceKind]model.Form{model.FromDockerImage: model.Found, model.FromStreamTag: model.StreamTag, model.FromStreamImage: model.StreamImage}
+	for i := range r.tags {
+		t := &r.tags[i]
+		if t.Spec == nil || len(t.Revisions) > 0 && !t.Spec.Scheduled || t.stream.aliasTarget(t.Spec) != nil {
+			continue
+		}
+		id := model.ObjectID{Group: "image.openshift.io", Kind: "ImageStream", Namespace: t.stream.Name.Namespace, Name: t.stream.Name.Name}
+		holds, faults := len(r.holds), len(r.faults)
+		r.resolve(&model.Reference{
+			User: &model.User{ObjectID: id, Phase: model.Dormant}, Field: "spec.tags[" + t.Name + "].from",
+			Text: t.Spec.From, Namespace: t.Spec.Namespace, Form: forms[t.Spec.Kind],
+		})
+		others := slices.DeleteFunc(r.holds[holds:], func(h hold) bool { return r.streamOf(h.entry) == t.stream || h.by == byLooseImage })
+		r.holds, r.faults = r.holds[:holds+len(others)], r.faults[:faults]
+	}
+}

@@ -1,0 +1,76 @@
+package prune
+
+import (
+	"slices"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Settle looks back on removals, from a snapshot that was taken after them. It
+// returns those that must be put back because something needs them after all,
+// and a review whose Work is the links, blobs and images that are free to go.
+// Whatever a stream still lists is kept, so a failed edit protects its content.
+func (a *Approval) Settle(after *model.Snapshot, policy model.Policy, removals []model.Removal) (*Review, []model.Removal) {
+	// A reference to a removed tag or digest leads nowhere. So ask what would
+	// hold the removed revisions if they were still there.
+	before := *after
+	before.Streams = slices.Clone(after.Streams)
+	streams := map[model.StreamName]*model.Stream{}
+	for i := range before.Streams {
+		streams[before.Streams[i].Name] = &before.Streams[i]
+	}
+	var effective []model.Removal
+	removed := map[revisionKey]bool{}
+	for _, removal := range slices.Backward(removals) {
+		s := streams[removal.Stream]
+		if s == nil || s.UID != removal.UID {
+			continue
+		}
+		removal = Missing(*s, removal)
+		s.Tags = PutBack(*s, removal)
+		effective = append(effective, removal)
+		for _, t := range removal.Tags {
+			for _, position := range t.Removed {
+				removed[revisionKey{tagKey{s.Name, t.Before.Name}, idOf(t.Before.Revisions[position])}] = true
+			}
+		}
+	}
+	r := a.narrow(&before, policy, func(key revisionKey) bool { return removed[key] })
+	return r, r.stillNeeded(effective)
+}
+
+func (r *Review) stillNeeded(removals []model.Removal) (needed []model.Removal) {
+	for _, removal := range removals {
+		going := map[string]map[revisionID]bool{}
+		for _, t := range removal.Tags {
+			going[t.Before.Name] = r.going(tagKey{removal.Stream, t.Before.Name})
+		}
+		back := removal.Where(func(t model.Tag, position int) bool { return !going[t.Name][idOf(t.Revisions[position])] })
+		if back.Len() > 0 {
+			needed = append(needed, back)
+		}
+	}
+	return needed
+}
+
+// ApproveRemovals stands in for the approval of a run that did not finish, so
+// that Settle can find what that run would have put back.
+func ApproveRemovals(removals []model.Removal) *Approval {
+	a := newApproval(time.Time{})
+	a.guards = setOf(model.RuleMentioned, model.RuleSignature, model.RuleTagStays)
+	for _, removal := range removals {
+		for _, t := range removal.Tags {
+			key := tagKey{removal.Stream, t.Before.Name}
+			for _, position := range t.Removed {
+				a.grant(revisionKey{key, idOf(t.Before.Revisions[position])}, position == 0, 0)
+			}
+			for position, revision := range t.Before.Revisions {
+				if _, removed := slices.BinarySearch(t.Removed, position); !removed {
+					a.withhold(revisionKey{key, idOf(revision)})
+				}
+			}
+		}
+	}
+	return a
+}

@@ -1,0 +1,115 @@
+package prune
+
+import (
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// subject is what the rules know about one entry, or about one Image.
+type subject struct {
+	*Review
+	e     Entry
+	image *model.Image // nil when it does not exist
+	age   time.Duration
+	scope scope
+	// held tells, for each strength, whether a reference has it.
+	held [model.Record + 1]bool
+
+	// The rest is set only for a revision.
+	tag       *tag
+	position  int // from 0
+	retention retention
+	// signedGoes is set for a signature that goes with its image.
+	signedGoes bool
+	// expired is set when the whole tag goes.
+	expired bool
+}
+
+func (r *Review) age(created time.Time) time.Duration { return r.snapshot.Taken.Sub(created) }
+
+func (r *Review) subjectOf(e Entry) subject {
+	listed := r.entries[e]
+	s := subject{Review: r, e: e, scope: r.scopes[listed.group], tag: r.tagOf(e)}
+	if listed.image != none {
+		s.image = &r.images[listed.image]
+	}
+	for _, h := range r.holdsOn(e) {
+		s.held[r.strength(h.ref)] = true
+	}
+	if s.tag == nil {
+		s.age = r.age(s.image.Created)
+		return s
+	}
+	s.position, s.retention = int(e-s.tag.head), r.retention[s.tag.id]
+	s.age = r.age(s.tag.Revisions[s.position].Created)
+	s.signedGoes = s.retention.followsImage && !s.signedStays()
+	s.expired = s.signedGoes || s.retention.due && !s.tag.aliased && len(s.tag.stream.missingRequests) == 0
+	return s
+}
+
+// strength is a reference's strength under the policy: a finished pod becomes
+// a record as it ages.
+func (r *Review) strength(ref *model.Reference) model.Strength {
+	if ref.User.Phase == model.Finished && !r.policy.OverSizeLimit && !r.isYoung(r.age(ref.User.Created)) {
+		return model.Record
+	}
+	return ref.Strength
+}
+
+func (r *Review) isYoung(age time.Duration) bool {
+	return !r.policy.OverSizeLimit && age < time.Duration(r.policy.KeepYoungerThan)
+}
+
+// pushGrace is how long an untagged image may be waiting for its index. The
+// children of a multi-arch push arrive first, and look like orphans until then.
+func (r *Review) pushGrace() time.Duration {
+	if r.policy.OverSizeLimit {
+		return time.Hour
+	}
+	return 5 * time.Minute
+}
+
+func (s *subject) isRevision() bool { return s.tag != nil }
+func (s *subject) isUntagged() bool { return s.tag == nil }
+func (s *subject) isNewest() bool   { return s.tag != nil && s.position == 0 }
+func (s *subject) byCount() bool    { return s.tag != nil && !s.policy.OverSizeLimit }
+func (s *subject) bySize() bool     { return s.tag != nil && s.policy.OverSizeLimit }
+
+// counted reports whether the revision has an image and its tag is staying, so
+// that its position or its size decides.
+func (s *subject) counted() bool { return s.image != nil && !s.expired }
+
+func (s *subject) isReferenceTag() bool {
+	return s.tag != nil && s.tag.Revisions[s.position].Digest.IsZero()
+}
+
+// heldBack reports whether the revision would go only because its tag is due.
+func (s *subject) heldBack() bool {
+	return s.retention.due && s.position < max(1, s.retention.keepRevisions)
+}
+
+func (s *subject) signedStays() bool {
+	return !s.tag.signs.IsZero() && s.firstKept(s.signed[s.tag.id]) != none
+}
+
+// olderStays reports whether removing the newest revision would move the tag
+// to an older image, where it was meant to go altogether.
+func (s *subject) olderStays() bool {
+	if !s.isNewest() || !s.retention.goesWhole && !s.signedGoes {
+		return false
+	}
+	for e := range s.tag.all() {
+		if e != s.e && !s.deleted[e] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *subject) sizeLimit() int64 { return s.snapshot.SizeLimits[s.tag.stream.Name.Namespace] }
+
+func (s *subject) overSize() bool {
+	limit, limited := s.snapshot.SizeLimits[s.tag.stream.Name.Namespace]
+	return limited && s.image.Size > limit
+}

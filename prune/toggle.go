@@ -1,0 +1,164 @@
+package prune
+
+import (
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// toggle is the user's word on an entry.
+type toggle uint8
+
+const (
+	noToggle toggle = iota
+	keepToggle
+	deleteToggle
+)
+
+type change struct {
+	e  Entry
+	to toggle
+}
+
+// Toggle flips an entry between keep and delete. It returns false, and changes
+// nothing, if the entry is locked.
+func (r *Review) Toggle(e Entry) bool {
+	if r.rules[e]&locking != 0 {
+		return false
+	}
+	r.record([]change{r.wish(e, !r.deleted[e])})
+	return true
+}
+
+// ToggleGroup keeps all of a group, or returns it to the policy if all of it is
+// kept already. It returns the number of entries that it changed.
+func (r *Review) ToggleGroup(g Group) int {
+	var changes []change
+	keepAll := r.tallies[g].deleted > 0
+	for e := r.groups[g].first; e < r.groups[g].end; e++ {
+		switch {
+		case keepAll && r.deleted[e]:
+			changes = append(changes, r.wish(e, false))
+		case !keepAll && r.toggles[e] == keepToggle:
+			changes = append(changes, change{e, noToggle})
+		}
+	}
+	return r.record(changes)
+}
+
+// Mark marks the entries for deletion, but for the locked ones. It returns the
+// number that it changed.
+func (r *Review) Mark(entries []Entry) int {
+	var changes []change
+	for _, e := range entries {
+		if !r.deleted[e] && r.rules[e]&locking == 0 {
+			changes = append(changes, r.wish(e, true))
+		}
+	}
+	return r.record(changes)
+}
+
+// Reset drops every toggle, and returns how many there were. It can be undone.
+func (r *Review) Reset() int {
+	var changes []change
+	for _, e := range r.Changed() {
+		changes = append(changes, change{e, noToggle})
+	}
+	return r.record(changes)
+}
+
+// Undo takes back the last Toggle, ToggleGroup, Mark or Reset. It returns the
+// entries that this changed, none if there was nothing to undo.
+func (r *Review) Undo() []Entry {
+	if len(r.history) == 0 {
+		return nil
+	}
+	last := r.history[len(r.history)-1]
+	r.history = r.history[:len(r.history)-1]
+	r.set(last)
+	return entriesOf(last)
+}
+
+// Changed returns the toggled entries.
+func (r *Review) Changed() []Entry {
+	var changed []Entry
+	for e, t := range r.toggles {
+		if t != noToggle {
+			changed = append(changed, Entry(e))
+		}
+	}
+	return changed
+}
+
+// wish leaves no toggle where the policy agrees with the user.
+func (r *Review) wish(e Entry, deleted bool) change {
+	switch {
+	case deleted == r.rules[e].policyDeletes():
+		return change{e, noToggle}
+	case deleted:
+		return change{e, deleteToggle}
+	}
+	return change{e, keepToggle}
+}
+
+func (r *Review) record(changes []change) int {
+	if len(changes) > 0 {
+		undo := r.set(changes)
+		slices.Reverse(undo)
+		r.history = append(r.history, undo)
+	}
+	return len(changes)
+}
+
+// set makes the changes, and returns what each entry had before.
+func (r *Review) set(changes []change) []change {
+	before := make([]change, len(changes))
+	for i, c := range changes {
+		before[i] = change{c.e, r.toggles[c.e]}
+		if before[i].to != noToggle {
+			r.countToggle(c.e, -1)
+		}
+		if r.toggles[c.e] = c.to; c.to != noToggle {
+			r.countToggle(c.e, 1)
+		}
+	}
+	r.reconsider(entriesOf(changes))
+	return before
+}
+
+func (r *Review) countToggle(e Entry, delta int) {
+	r.upward(r.entries[e].group, func(g Group) { r.tallies[g].changed += delta })
+}
+
+func entriesOf(changes []change) []Entry {
+	entries := make([]Entry, len(changes))
+	for i, c := range changes {
+		entries[i] = c.e
+	}
+	return entries
+}
+
+// WithSnapshot decides a later snapshot, and carries the toggles over, though
+// not their history. A mark is dropped if its revision has since become its
+// tag's newest or gained a mention: the user has not seen that.
+func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
+	next := newReview(newCatalog(snapshot), r.policy)
+	toggled := map[revisionKey]Entry{}
+	for _, e := range r.Changed() {
+		toggled[r.identify(e).key()] = e
+	}
+	for e := Entry(0); len(toggled) > 0 && int(e) < len(next.entries); e++ {
+		now := next.identify(e)
+		old, ok := toggled[now.key()]
+		if !ok {
+			continue
+		}
+		seen := r.mentions(old)
+		unseen := func(m mention) bool { return !slices.Contains(seen, m) }
+		if r.toggles[old] == keepToggle || (now.position != 1 || r.identify(old).position == 1) && !slices.ContainsFunc(next.mentions(e), unseen) {
+			next.toggles[e] = r.toggles[old]
+		}
+	}
+	next.decide()
+	return next
+}
