@@ -1,0 +1,64 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// deleteLinks tidies the repositories. No pull needs a link, and the registry
+// refuses some in ordinary cases, so a failure is one warning for them all.
+func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
+	var links []model.Event
+	for _, s := range work.Streams {
+		for manifest, digests := range [][]model.Digest{s.LayerLinks, s.ManifestLinks} {
+			for _, digest := range digests {
+				links = append(links, model.Event{Step: model.StepLinks, Kind: model.Deleted, Count: 1, Stream: s.Stream, Digest: digest, Manifest: manifest == 1})
+			}
+		}
+	}
+	var once sync.Once
+	var first error
+	// An outage ends this step, but it is for the blobs to fail the run.
+	_ = each(ctx, r.pool, links, func(link model.Event) error {
+		err := r.deleteLink(ctx, link)
+		if err == nil {
+			r.report(link)
+			return nil
+		}
+		once.Do(func() { first = fmt.Errorf("%s in %s: %w", link.Digest.Short(), link.Stream, err) })
+		if _, unanswered := errors.AsType[net.Error](err); unanswered {
+			return err
+		}
+		return nil
+	})
+	if left := len(links) - r.result.Counts.LayerLinks - r.result.Counts.ManifestLinks; first != nil {
+		r.warn(model.StepLinks, fmt.Errorf("%d link(s) stay, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
+	}
+	return errors.Join(context.Cause(ctx), r.Journal.Err())
+}
+
+func (r *run) deleteLink(ctx context.Context, link model.Event) error {
+	step, send := stepLayerLink, r.Registry.DeleteLayerLink
+	if link.Manifest {
+		step, send = stepManifestLink, r.Registry.DeleteManifestLink
+	}
+	r.Journal.note(record{Step: step, Stream: link.Stream, Digest: link.Digest})
+	var refusal error
+	err := r.pool.request(ctx, func(ctx context.Context) error {
+		refusal = send(ctx, link.Stream, link.Digest)
+		// A 500 is how the registry says that a copied tag has no link.
+		if transient, ok := errors.AsType[*model.TransientError](refusal); ok && transient.Throttled {
+			return refusal
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return refusal
+}

@@ -1,0 +1,90 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+)
+
+// outage is how many tasks in a row may fail, each after its retries, before
+// the server counts as down.
+const outage = 20
+
+// pool runs tasks side by side, as many as the pace allows.
+type pool struct {
+	schedule retry.Schedule
+
+	mu       sync.Mutex
+	room     sync.Cond
+	pace     pace
+	running  int
+	failures int // in a row
+	lastErr  error
+}
+
+func newPool(ceiling int, schedule retry.Schedule) *pool {
+	p := &pool{schedule: schedule, pace: newPace(ceiling)}
+	p.room.L = &p.mu
+	return p
+}
+
+// each runs a task for every item and waits for them. It starts no more once ctx
+// has ended or the server is down. A task reports its own failure, and returns
+// it only so that an outage is noticed.
+func each[Item any](ctx context.Context, p *pool, items []Item, task func(Item) error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.pace.restart()
+	p.failures = 0
+	var stopped error
+	for _, item := range items {
+		for p.running >= p.pace.limit {
+			p.room.Wait()
+		}
+		if stopped = context.Cause(ctx); stopped == nil && p.failures >= outage {
+			stopped = fmt.Errorf("stopped after %d failures in a row, the last with: %w\nrun again to finish", outage, p.lastErr)
+		}
+		if stopped != nil {
+			break
+		}
+		p.running++
+		go func() { p.done(task(item)) }()
+	}
+	for p.running > 0 {
+		p.room.Wait()
+	}
+	if stopped == nil {
+		return context.Cause(ctx)
+	}
+	return stopped
+}
+
+func (p *pool) done(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.running--
+	if p.failures++; err == nil {
+		p.failures = 0
+	}
+	p.lastErr = err
+	p.room.Signal()
+}
+
+// request tries send until it succeeds or the schedule ends. The end of ctx stops
+// the retries, but never an attempt under way: its outcome would be unknown.
+func (p *pool) request(ctx context.Context, send func(context.Context) error) error {
+	return p.schedule.Do(ctx, func() error {
+		started := time.Now()
+		err := send(context.WithoutCancel(ctx))
+		transient, failed := errors.AsType[*model.TransientError](err)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.pace.observe(time.Since(started), failed && transient.Throttled)
+		return err
+	})
+}

@@ -1,0 +1,86 @@
+package apply
+
+import (
+	"sync"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// reporter adds events up to a result, and passes them on one at a time.
+type reporter struct {
+	mu      sync.Mutex
+	emit    func(model.Event)
+	journal *Journal
+	result  model.Result
+	// told holds the subjects and digests that were reported as spared.
+	told map[string]bool
+}
+
+func (r *reporter) step(step model.Step, count int, do func() error) error {
+	r.report(model.Event{Step: step, Kind: model.Started, Count: count})
+	if err := do(); err != nil {
+		return err
+	}
+	r.report(model.Event{Step: step, Kind: model.Ended})
+	return nil
+}
+
+func (r *reporter) fail(step model.Step, subject string, err error) {
+	r.report(model.Event{Step: step, Kind: model.Failed, Subject: subject, Err: err})
+}
+
+func (r *reporter) warn(step model.Step, err error) {
+	r.report(model.Event{Step: step, Kind: model.Warned, Err: err})
+}
+
+// spare reports each thing once, though every look at the cluster finds it
+// again. An image goes without saying once its revision has been reported.
+func (r *reporter) spare(step model.Step, events []model.Event) {
+	for _, event := range events {
+		r.mu.Lock()
+		told := r.told[event.Subject] || event.Reason.Rule == model.RuleListed && r.told[event.Digest.String()]
+		r.told[event.Subject], r.told[event.Digest.String()] = true, true
+		r.mu.Unlock()
+		if !told {
+			event.Step = step
+			r.report(event)
+		}
+	}
+}
+
+func (r *reporter) report(event model.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch event.Kind {
+	case model.Deleted:
+		r.count(event)
+	case model.Spared:
+		r.result.Spared = append(r.result.Spared, event)
+		r.journal.note(record{Step: stepSpared, Subject: event.Subject, Cause: string(event.Reason.Rule)})
+	case model.Failed:
+		r.result.Failed = append(r.result.Failed, event)
+		r.journal.note(record{Step: stepFailed, Subject: event.Subject, Cause: event.Err.Error()})
+	case model.Warned:
+		r.result.Warned = append(r.result.Warned, event)
+	case model.Started, model.Ended:
+	}
+	r.emit(event)
+}
+
+func (r *reporter) count(event model.Event) {
+	counts := &r.result.Counts
+	counts.Bytes += event.Bytes
+	switch {
+	case event.Step == model.StepStreams:
+		counts.Streams++
+		counts.Revisions += event.Count
+	case event.Step == model.StepLinks && event.Manifest:
+		counts.ManifestLinks += event.Count
+	case event.Step == model.StepLinks:
+		counts.LayerLinks += event.Count
+	case event.Step == model.StepBlobs:
+		counts.Blobs += event.Count
+	case event.Step == model.StepImages:
+		counts.Images += event.Count
+	}
+}

@@ -1,0 +1,146 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Restoration puts back what a journal's runs removed.
+type Restoration struct {
+	Log *Log
+	// Others holds more journals of the cluster, which may tell of lost blobs.
+	Others   []*Log
+	Snapshot *model.Snapshot
+	// HasBlob asks the registry. It fails when it cannot tell.
+	HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
+	Tuning
+}
+
+// Restorable is what a Restoration can and cannot bring back.
+type Restorable struct {
+	// Removals is in the order of writing: the last removed comes back first.
+	Removals []model.Removal
+	Refused  []error
+	// Unverified is why the registry could not vouch for some blob, or nil.
+	Unverified error
+}
+
+// Check finds what can come back. It writes nothing.
+func (r Restoration) Check(ctx context.Context) (Restorable, error) {
+	check := blobCheck{Restoration: r, review: prune.New(r.Snapshot, model.DefaultPolicy()), answers: map[blobPlace]answer{}}
+	streams := map[model.StreamName]model.Stream{}
+	for _, s := range r.Snapshot.Streams {
+		streams[s.Name] = s
+	}
+	var found Restorable
+	refused := map[string]bool{}
+	for _, removal := range slices.Backward(r.Log.removals) {
+		s, exists := streams[removal.Stream]
+		removal = prune.Missing(s, removal).Where(func(t model.Tag, position int) bool {
+			problem := "its stream was deleted"
+			if exists && s.UID == removal.UID {
+				problem = check.damage(ctx, s.Name, t.Revisions[position].Digest)
+			}
+			if name := revisionName(removal.Stream, t, position); problem != "" && !refused[name] {
+				refused[name] = true
+				found.Refused = append(found.Refused, fmt.Errorf("cannot restore %s: %s", name, problem))
+			}
+			return problem == ""
+		})
+		if removal.Len() > 0 {
+			s.Tags = prune.PutBack(s, removal)
+			streams[s.Name] = s
+			found.Removals = append(found.Removals, removal)
+		}
+	}
+	found.Unverified = check.unverified
+	return found, context.Cause(ctx)
+}
+
+// Write puts the removals back in order, and calls done after each.
+func (r Restoration) Write(ctx context.Context, streams Streams, removals []model.Removal, done func(model.Removal)) error {
+	p := newPool(1, r.Retry)
+	var failures []error
+	for _, removal := range removals {
+		if ctx.Err() != nil {
+			break
+		}
+		if _, err := writeBack(ctx, p, streams, removal); err != nil {
+			failures = append(failures, fmt.Errorf("cannot restore the revisions of %s: %w", removal.Stream, err))
+		} else {
+			done(removal)
+		}
+	}
+	return errors.Join(append(failures, context.Cause(ctx))...)
+}
+
+type blobPlace struct {
+	stream model.StreamName
+	blob   model.Digest
+}
+
+type answer uint8
+
+const (
+	unknown answer = iota + 1
+	served
+	notServed
+)
+
+type blobCheck struct {
+	Restoration
+	review     *prune.Review
+	answers    map[blobPlace]answer
+	unverified error
+}
+
+// damage tells why an image could not be pulled from a stream, or returns "".
+func (c *blobCheck) damage(ctx context.Context, stream model.StreamName, digest model.Digest) string {
+	if digest.IsZero() {
+		return ""
+	}
+	image := c.review.Image(digest)
+	if image == nil {
+		return "its image is gone"
+	}
+	if !image.Managed {
+		return "" // what is not stored is pulled from upstream again
+	}
+	logs := append([]*Log{c.Log}, c.Others...)
+	for _, needed := range c.review.Needs(digest) {
+		deleted := slices.ContainsFunc(logs, func(l *Log) bool { return l.blobs[needed] })
+		// The registry serves no manifest of an unlisted image, and no blob whose
+		// link is gone, though it still has them.
+		state := unknown
+		if _, isLayer := c.Snapshot.Blobs.Find(needed); isLayer {
+			if state = c.ask(ctx, stream, needed); state == notServed && image.Origin != stream {
+				state = c.ask(ctx, image.Origin, needed) // a copied tag has no links
+			}
+		}
+		unlinked := slices.ContainsFunc(logs, func(l *Log) bool { return l.links[needed] })
+		if state != served && deleted || state == notServed && !unlinked {
+			return "it has lost the blob " + needed.Short()
+		}
+	}
+	return ""
+}
+
+func (c *blobCheck) ask(ctx context.Context, stream model.StreamName, blob model.Digest) answer {
+	at := blobPlace{stream, blob}
+	if c.answers[at] == 0 && c.unverified == nil {
+		var has bool
+		c.unverified = c.Retry.Do(ctx, func() (err error) { has, err = c.HasBlob(ctx, stream, blob); return err })
+		if c.answers[at] = notServed; has {
+			c.answers[at] = served
+		}
+		if c.unverified != nil {
+			c.answers[at] = unknown
+		}
+	}
+	return max(unknown, c.answers[at])
+}

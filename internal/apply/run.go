@@ -1,0 +1,189 @@
+// Package apply carries out what a user approved, in an order that loses
+// nothing wherever it stops. docs/design.md derives that order from the invariants.
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Streams reads and writes single streams. A write makes one attempt.
+type Streams interface {
+	GetStream(context.Context, model.StreamName) (model.StreamCopy, error)
+	UpdateSpec(ctx context.Context, from model.StreamCopy, want []model.Tag) (model.StreamCopy, error)
+	UpdateStatus(ctx context.Context, from model.StreamCopy, want []model.Tag) (model.StreamCopy, error)
+}
+
+// Cluster is what a run needs of the API server.
+type Cluster interface {
+	Streams
+	DeleteImage(ctx context.Context, digest model.Digest, uid string) error
+	Watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error)
+}
+
+// Registry is what a run needs of the registry. A delete makes one attempt.
+type Registry interface {
+	CheckDelete(context.Context) error
+	DeleteLayerLink(context.Context, model.StreamName, model.Digest) error
+	DeleteManifestLink(context.Context, model.StreamName, model.Digest) error
+	DeleteBlob(context.Context, model.Digest) error
+}
+
+// Job is one run's input.
+type Job struct {
+	// Snapshot is what was reviewed; Policy protects on top of the Approval.
+	Snapshot *model.Snapshot
+	Policy   model.Policy
+	Approval *prune.Approval
+
+	// CatchUp reads the cluster and every other source of users again. It fails
+	// if a kind cannot be read.
+	CatchUp  func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
+	Cluster  Cluster
+	Registry Registry // nil when the policy leaves the registry alone
+	Journal  *Journal
+	// Unfinished holds this cluster's journals of runs that were cut short.
+	Unfinished []*Log
+	// Emit is called from one goroutine at a time.
+	Emit func(model.Event)
+	Tuning
+}
+
+// Tuning is the pace of a run.
+type Tuning struct {
+	Workers int // the most requests in flight
+	Retry   retry.Schedule
+	// Batch is how many images go between two looks at the clock. After Stale,
+	// the cluster is read again before the next batch.
+	Batch int
+	Stale time.Duration
+	// WatchLag is how long a new watch gets to deliver its backlog.
+	WatchLag time.Duration
+}
+
+// DefaultTuning suits production servers.
+func DefaultTuning() Tuning {
+	return Tuning{Workers: 64, Retry: retry.Default(), Batch: 500, Stale: 2 * time.Minute, WatchLag: 200 * time.Millisecond}
+}
+
+type run struct {
+	Job
+	*reporter
+	pool *pool
+	// removals is every edit that was sent, whatever came of it.
+	removals []model.Removal
+	guard    *guard
+	// mourned holds the needed revisions that were reported as beyond saving.
+	mourned map[string]bool
+	// unsettled is set while a needed revision is waiting to be put back.
+	unsettled bool
+	// staleAt is when Snapshot will be too old to delete blobs by.
+	staleAt time.Time
+}
+
+// Run deletes what is approved and still safe. When ctx ends, it stops after the
+// requests in flight. It fails if anything that it set out to delete is left;
+// running again finishes the job.
+func Run(ctx context.Context, job Job) (model.Result, error) {
+	r := &run{
+		Job: job, pool: newPool(job.Workers, job.Retry), guard: newGuard(), mourned: map[string]bool{},
+		reporter: &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
+	}
+	err := r.steps(ctx)
+	if err == nil && !r.unsettled {
+		err = r.Journal.finish()
+	}
+	r.result.Journal = job.Journal.Path()
+	if failures := len(r.result.Failed); err == nil && failures > 0 {
+		err = fmt.Errorf("%d step(s) failed, the first with: %w\nrun again to finish", failures, r.result.Failed[0].Err)
+	}
+	return r.result, err
+}
+
+func (r *run) steps(ctx context.Context) error {
+	if err := r.step(model.StepCheck, 0, func() error { return r.check(ctx) }); err != nil {
+		return err
+	}
+	var review *prune.Review
+	if err := r.step(model.StepCatchUp, 0, func() (err error) { review, err = r.narrow(ctx); return err }); err != nil {
+		return err
+	}
+	work := review.Work()
+	if err := r.step(model.StepStreams, work.Counts().Revisions, func() error { return r.editStreams(ctx, review, work) }); err != nil {
+		return err
+	}
+	// Removing a revision already breaks its pulls, so look again at once.
+	if err := r.step(model.StepCatchUpAgain, 0, func() (err error) { review, err = r.settle(ctx, len(r.removals) > 0); return err }); err != nil {
+		return err
+	}
+	work = review.Work()
+	links := work.Counts().LayerLinks + work.Counts().ManifestLinks
+	if err := r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) }); err != nil {
+		return err
+	}
+	if links > 0 && len(work.Images) > 0 {
+		// A deleted blob is the one thing that cannot be put back, so it gets
+		// the freshest look that we can give it.
+		var err error
+		if review, err = r.settle(ctx, true); err != nil {
+			return err
+		}
+	}
+	return r.deleteContent(ctx, review)
+}
+
+func (r *run) check(ctx context.Context) error {
+	if r.Registry == nil {
+		return nil
+	}
+	return r.Retry.Do(ctx, func() error { return r.Registry.CheckDelete(ctx) })
+}
+
+func (r *run) catchUp(ctx context.Context) error {
+	started := time.Now()
+	snapshot, err := r.CatchUp(ctx, r.Snapshot)
+	if err != nil {
+		return errors.Join(context.Cause(ctx), err)
+	}
+	r.Snapshot, r.staleAt = snapshot, time.Now()
+	if r.Stale > 0 {
+		// On the largest clusters, spend at most a fifth of the time catching up.
+		r.staleAt = r.staleAt.Add(max(r.Stale, 4*time.Since(started)))
+	}
+	return nil
+}
+
+// narrow catches up, and reviews what is left of the approval.
+func (r *run) narrow(ctx context.Context) (*prune.Review, error) {
+	if err := r.catchUp(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.mend(ctx); err != nil {
+		return nil, err
+	}
+	review := r.Approval.Narrow(r.Snapshot, r.Policy)
+	r.spare(model.StepCatchUp, review.Spared())
+	return review, nil
+}
+
+// settle puts back the removed revisions that have come into use, and reviews
+// what is free to go.
+func (r *run) settle(ctx context.Context, readAgain bool) (*prune.Review, error) {
+	if readAgain {
+		if err := r.catchUp(ctx); err != nil {
+			return nil, err
+		}
+	}
+	review, needed := r.Approval.Settle(r.Snapshot, r.Policy, r.removals)
+	restored, complete := r.putBack(ctx, review, needed)
+	r.unsettled = r.unsettled || !complete
+	r.result.Counts.Revisions = max(0, r.result.Counts.Revisions-restored)
+	r.spare(model.StepCatchUpAgain, review.Spared())
+	return review, r.Journal.Err()
+}

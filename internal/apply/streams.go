@@ -1,0 +1,134 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// conflicts is how often a stream may change under an edit before we give up.
+const conflicts = 10
+
+// withStream calls edit with a fresh copy of the stream, again on a conflict or
+// a passing failure.
+func withStream(ctx context.Context, p *pool, streams Streams, name model.StreamName, edit func(context.Context, model.StreamCopy) error) (err error) {
+	for range conflicts {
+		err = p.request(ctx, func(ctx context.Context) error {
+			stream, err := streams.GetStream(ctx, name)
+			if err != nil {
+				return err
+			}
+			return edit(ctx, stream)
+		})
+		if !errors.Is(err, model.ErrConflict) {
+			break
+		}
+	}
+	return err
+}
+
+func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.Work) error {
+	streams := slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 })
+	err := each(ctx, r.pool, streams, func(s model.StreamWork) error {
+		removed, err := r.editStream(ctx, review, s.Stream)
+		switch {
+		case errors.Is(err, model.ErrNotFound):
+			return nil // someone deleted the stream
+		case err != nil:
+			r.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
+		case removed > 0:
+			r.report(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: s.Stream, Count: removed})
+		}
+		if errors.Is(err, model.ErrForbidden) {
+			return nil // the other streams may need fewer rights
+		}
+		return err
+	})
+	return errors.Join(err, r.Journal.Err())
+}
+
+func (r *run) editStream(ctx context.Context, review *prune.Review, name model.StreamName) (removed int, err error) {
+	// specs holds the tags whose spec entry an attempt may have removed already.
+	specs := map[string]model.Tag{}
+	err = withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, stream model.StreamCopy) error {
+		removal := review.Edit(stream.Stream)
+		if removal.Len() == 0 {
+			return nil // if an earlier attempt got through unanswered, its count stands
+		}
+		if err := r.recordRemoval(removal, specs); err != nil {
+			return err
+		}
+		// The spec goes first: an emptied tag that it still imports comes back at
+		// once. Deleting the ImageStreamTag would do both, but it ignores the
+		// resourceVersion, and so would take a push that has just landed with it.
+		want := prune.TakeOut(stream.Stream, removal)
+		var err error
+		if specsDiffer(stream.Tags, want) {
+			if stream, err = r.Cluster.UpdateSpec(ctx, stream, want); err != nil {
+				return err
+			}
+		}
+		_, err = r.Cluster.UpdateStatus(ctx, stream, want)
+		if removed = removal.Len(); errors.Is(err, model.ErrConflict) {
+			removed = 0
+		}
+		return err
+	})
+	if err != nil && len(specs) > 0 {
+		r.returnSpecs(ctx, name, specs)
+	}
+	return removed, err
+}
+
+// recordRemoval writes a removal down before it is sent, with the spec entries
+// that earlier attempts took.
+func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) error {
+	removal.Tags = slices.Clone(removal.Tags)
+	for i := range removal.Tags {
+		t := &removal.Tags[i].Before
+		if t.Spec != nil {
+			specs[t.Name] = *t
+		}
+		t.Spec = specs[t.Name].Spec
+	}
+	r.mu.Lock()
+	r.removals = append(r.removals, removal)
+	r.mu.Unlock()
+	return r.Journal.commit(record{Step: stepRemove, Removal: &removal})
+}
+
+// returnSpecs gives its spec entry back to a tag whose status could not be
+// written after it. A tag that was pushed to meanwhile stays without: the entry
+// would point it at its old source again.
+func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[string]model.Tag) {
+	err := withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, stream model.StreamCopy) error {
+		want := slices.Clone(stream.Tags)
+		for i, t := range want {
+			if before, ok := specs[t.Name]; ok && t.Spec == nil && len(t.Revisions) > 0 && t.Revisions[0].Is(before.Revisions[0]) {
+				want[i].Spec = before.Spec
+			}
+		}
+		if !specsDiffer(stream.Tags, want) {
+			return nil
+		}
+		_, err := r.Cluster.UpdateSpec(ctx, stream, want)
+		return err
+	})
+	if err != nil && !errors.Is(err, model.ErrNotFound) {
+		r.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
+	}
+}
+
+// specsDiffer compares tags with what was made from them, which may be longer.
+func specsDiffer(have, want []model.Tag) bool {
+	for i, t := range want {
+		if had := i < len(have) && have[i].Spec != nil; had != (t.Spec != nil) {
+			return true
+		}
+	}
+	return false
+}
