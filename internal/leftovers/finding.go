@@ -7,9 +7,23 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+// nameLeftovers adds the group where kind, namespace and name are not enough.
+func (g *graph) nameLeftovers() {
+	taken := map[string]int{}
+	for _, n := range g.leftovers {
+		n.subject = n.String()
+		taken[n.subject]++
+	}
+	for _, n := range g.leftovers {
+		if taken[n.subject] > 1 && n.Group != "" {
+			n.subject += " (" + n.Group + ")"
+		}
+	}
+}
+
 func (o *outcome) finding(n *node) model.Finding {
 	id := n.ObjectID
-	finding := model.Finding{Subject: id.String(), Verdict: o.verdict(n), Object: &id}
+	finding := model.Finding{Subject: n.subject, Verdict: o.verdict(n), Object: &id}
 	add := func(rule model.Rule, message string) {
 		finding.Reasons = append(finding.Reasons, model.FindingReason{Rule: rule, Message: message})
 	}

@@ -14,6 +14,7 @@ type node struct {
 	dropped      *dropped // set for a leftover
 	released     bool
 	found, gone  bool
+	subject      string // a leftover's unique name in reports
 	// attached marks what the garbage collector would delete after a leftover.
 	attached bool
 
@@ -60,6 +61,7 @@ func newGraph(d *Diff, live *model.LiveObjects, doomed map[string]bool) *graph {
 	}
 	g.connect()
 	g.attach()
+	g.nameLeftovers()
 	for _, n := range g.leftovers {
 		g.check(n)
 	}

@@ -176,3 +176,11 @@ func TestAnUnappliedUpgradeIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestSubjectsAreUnique(t *testing.T) {
+	findings := upgrade{Sides: Sides{Old: objects{obj("Service/op/a"), obj("Service.serving.knative.dev/op/a")}}}.review(t).Report().Findings
+	got := []string{findings[0].Subject, findings[1].Subject}
+	if diff := cmp.Diff([]string{"service/a in op (serving.knative.dev)", "service/a in op"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
