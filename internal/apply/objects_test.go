@@ -1,0 +1,173 @@
+package apply_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/leftovers"
+	"github.com/prune-review/prune-review/model"
+)
+
+var (
+	leftJob    = model.ObjectID{Group: "batch", Kind: "Job", Namespace: "op", Name: "job"}
+	leftSecret = model.ObjectID{Kind: "Secret", Namespace: "op", Name: "secret"}
+	leftRobot  = model.ObjectID{Kind: "ServiceAccount", Namespace: "op", Name: "robot"}
+	released   = model.ObjectID{Kind: "Service", Namespace: "op", Name: "new"}
+)
+
+// objectStore is a cluster with three leftovers, of which the job uses the secret.
+type objectStore struct {
+	mu      sync.Mutex
+	objects map[model.ObjectID]model.Object
+	backup  string
+	stop    context.CancelFunc
+	// before runs before each deletion, and may fail it.
+	before  func(*objectStore, model.ObjectID) error
+	deleted []string
+}
+
+func (s *objectStore) edit(id model.ObjectID, change func(*model.Object)) {
+	object := s.objects[id]
+	object.ResourceVersion += "1"
+	change(&object)
+	s.objects[id] = object
+}
+
+func (s *objectStore) read(context.Context) (model.LiveObjects, error) {
+	live := model.LiveObjects{Objects: maps.Clone(s.objects), Absent: map[model.ObjectID]bool{}}
+	for _, id := range []model.ObjectID{leftJob, leftSecret, leftRobot, released} {
+		_, found := s.objects[id]
+		live.Absent[id] = !found
+	}
+	return live, nil
+}
+
+func (s *objectStore) Backup(_ context.Context, o model.Object) ([]byte, error) {
+	return fmt.Appendf(nil, "%s@%s\n", o.Name, o.ResourceVersion), nil
+}
+
+func (s *objectStore) Delete(ctx context.Context, o model.Object) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	saved, _ := os.ReadFile(s.backup)
+	if wanted, _ := s.Backup(ctx, o); !strings.Contains(string(saved), string(wanted)) {
+		return errors.New("this version is not in the backup")
+	}
+	if err := s.before(s, o.ObjectID); err != nil {
+		return err
+	}
+	switch now := s.objects[o.ObjectID]; {
+	case now.UID != o.UID || now.ResourceVersion != o.ResourceVersion:
+		return model.ErrConflict
+	case len(now.Finalizers) == 0:
+		delete(s.objects, o.ObjectID)
+		s.deleted = append(s.deleted, o.Name)
+	}
+	return nil
+}
+
+func (s *objectStore) Finalizers(_ context.Context, o model.Object) ([]string, error) {
+	return s.objects[o.ObjectID].Finalizers, nil
+}
+
+func (s *objectStore) run(t *testing.T) (model.Result, error) {
+	t.Helper()
+	s.objects = map[model.ObjectID]model.Object{}
+	for _, id := range []model.ObjectID{leftJob, leftSecret, leftRobot, released} {
+		s.edit(id, func(o *model.Object) { o.ObjectID, o.UID = id, id.Name })
+	}
+	s.edit(leftJob, func(o *model.Object) { o.Links = []model.Link{{To: leftSecret}} })
+	diff, err := leftovers.Compare(leftovers.Sides{Old: slices.Collect(maps.Values(s.objects)), New: []model.Object{s.objects[released]}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	live, _ := s.read(t.Context())
+	plan, err := diff.Review(&live).Approve()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	s.stop = stop
+	return apply.Objects(ctx, apply.ObjectRun{Plan: plan, Cluster: s, Read: s.read, Backup: s.backup, Emit: func(model.Event) {}})
+}
+
+func TestObjects(t *testing.T) {
+	type meddling = func(*objectStore, model.ObjectID) error
+	onJob := func(change func(*model.Object)) meddling {
+		done := false
+		return func(s *objectStore, _ model.ObjectID) error {
+			if !done {
+				s.edit(leftJob, change)
+			}
+			done = true
+			return nil
+		}
+	}
+	for name, c := range map[string]struct {
+		before  meddling
+		deleted string
+		spared  int
+		failure string
+	}{
+		"an edit is backed up and retried": {before: onJob(func(*model.Object) {}), deleted: "job secret robot"},
+		"a replaced object is spared":      {before: onJob(func(o *model.Object) { o.UID = "other" }), deleted: "robot", spared: 2},
+		"a new marker spares":              {before: onJob(func(o *model.Object) { o.Labels = map[string]string{"helm.sh/resource-policy": "keep"} }), deleted: "robot", spared: 2},
+		"a finalizer is named":             {before: onJob(func(o *model.Object) { o.Finalizers = []string{"acme.example/x"} }), deleted: "robot", spared: 1, failure: "acme.example/x"},
+		"endless edits are given up": {
+			before:  func(s *objectStore, _ model.ObjectID) error { s.edit(leftJob, func(*model.Object) {}); return nil },
+			deleted: "robot", spared: 1, failure: "changed since",
+		},
+		"a refusal fails the run": {
+			before: func(_ *objectStore, id model.ObjectID) error {
+				return map[model.ObjectID]error{leftSecret: model.ErrForbidden}[id]
+			},
+			deleted: "job robot", failure: "forbidden",
+		},
+		"a rollback stops the run": {
+			before:  func(s *objectStore, _ model.ObjectID) error { delete(s.objects, released); return model.ErrConflict },
+			failure: "deletion is refused",
+		},
+		"an interrupt ends after the stage": {before: func(s *objectStore, _ model.ObjectID) error { s.stop(); return nil }, deleted: "job", failure: "canceled"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := &objectStore{before: c.before, backup: filepath.Join(t.TempDir(), "state", "backup.yaml")}
+			result, err := s.run(t)
+			for _, event := range result.Failed {
+				err = errors.Join(err, event.Err)
+			}
+			if (err != nil) != (c.failure != "") || err != nil && !strings.Contains(err.Error(), c.failure) {
+				t.Errorf("got error %v, want %q", err, c.failure)
+			}
+			if diff := cmp.Diff(c.deleted, strings.Join(s.deleted, " ")) + cmp.Diff(c.spared, len(result.Spared)); diff != "" {
+				t.Error(diff)
+			}
+			if info, err := os.Stat(result.Journal); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+				t.Errorf("the backup: %v, %v", info, err)
+			}
+		})
+	}
+}
+
+func TestObjectsNeverOverwritesABackup(t *testing.T) {
+	s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml")}
+	if err := os.WriteFile(s.backup, []byte("earlier"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := s.run(t)
+	if kept, _ := os.ReadFile(s.backup); !errors.Is(err, os.ErrExist) || len(s.deleted) > 0 || string(kept) != "earlier" {
+		t.Errorf("error %v, deleted %v, backup %q", err, s.deleted, kept)
+	}
+}
