@@ -21,17 +21,15 @@ type findingReview[Set FindingSet] struct {
 func startFindings[Set FindingSet](a *app, findings Findings[Set]) {
 	r := &findingReview[Set]{findingList: newFindingList(a, "all", findings.Urgent), Findings: findings}
 	r.onList = r.keys
+	r.banner = func(s *sheet) {
+		if n := len(r.report.Warnings); n > 0 {
+			s.flow(alert(caution, text.Count(n, "warning"), keyWarnings))
+		}
+	}
 	a.heading = func() heading {
-		return heading{title: r.Title, scope: r.Scope, gauge: r.counts(), tally: changedByYou(len(r.chosen))}
+		return heading{title: r.Title, scope: r.Scope, gauge: r.counts(), changed: len(r.chosen)}
 	}
 	r.load()
-}
-
-func changedByYou(count int) line {
-	if count == 0 {
-		return nil
-	}
-	return line{caution.of(text.Number(count) + " changed by you")}
 }
 
 func (r *findingReview[Set]) load() {
@@ -47,11 +45,8 @@ func (r *findingReview[Set]) load() {
 		}
 		report := set.Report()
 		return func() {
-			if r.set, r.chooser, r.banner = set, chooser, nil; chooser != nil {
+			if r.set, r.chooser = set, chooser; chooser != nil {
 				r.chosen, r.onRows, r.advise = maps.Clone(chooser.history[0]), chooser.rowActions, chooser.advise
-			}
-			if n := len(report.Warnings); n > 0 {
-				r.banner = []line{alert(caution, text.Count(n, "warning"), action{Binding: keyWarnings})}
 			}
 			r.setReport(report)
 			a.views = []view{r.list}

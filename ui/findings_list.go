@@ -24,7 +24,7 @@ type findingList struct {
 	chosen map[int]model.Action
 	// nothing is what to say when there are no findings.
 	nothing         string
-	banner          []line
+	banner          func(*sheet)
 	onRows, onList  func() []action
 	advise          func(*sheet, int)
 	subjectWidth    int
@@ -132,7 +132,7 @@ func narrowed(title, filter, shown string) string {
 	return title
 }
 
-func (f *findingList) alerts() []line { return f.banner }
+func (f *findingList) writeAlerts(s *sheet) { f.banner(s) }
 
 func (f *findingList) columns(width int) []column {
 	verdict := len("VERDICT *")
@@ -187,7 +187,7 @@ func (f *findingList) detail(id int) []line {
 
 func (f *findingList) empty() string {
 	if f.shown() != "" {
-		return "There is no such row. Press f to show others."
+		return noSuchRow
 	}
 	return f.nothing
 }

@@ -26,6 +26,8 @@ type view interface {
 // heading is the review's part of the header: two lines, each with two ends.
 type heading struct {
 	title, scope string
+	status       span
+	changed      int // the number of the user's changes
 	gauge, tally line
 }
 
@@ -113,9 +115,13 @@ func (a *app) header() []line {
 	if r, ok := a.top().(*run); ok {
 		h.gauge, h.tally = r.gauge()
 	}
+	if h.changed > 0 {
+		h.status = caution.of(text.Number(h.changed) + " changed by you")
+	}
+	title := line{strong.of(h.title), gap(gutter), h.status}
 	return []line{
 		spread(a.width, a.identity(a.width-status.width()-4), status),
-		spread(a.width, line{strong.of(h.title)}, line{plain.of(h.scope)}),
+		spread(a.width, title, line{plain.of(h.scope)}.cut(a.width-title.width()-4)),
 		spread(a.width, h.gauge, h.tally),
 	}
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -17,6 +16,9 @@ type Images struct {
 	ReadOnly string
 	// Goal is the number of bytes that the user wants to free, or 0.
 	Goal int64
+	// RestartsRegistry is set when Delete does that itself, so that the user
+	// need not be told to.
+	RestartsRegistry bool
 	// Load reads the cluster and decides.
 	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
 	// Reload catches up with the cluster.
@@ -41,5 +43,9 @@ type Images struct {
 // The error is that of the first load or of the last deletion; it wraps
 // context.Canceled after an interrupt.
 func ReviewImages(ctx context.Context, images Images) ([]model.Result, error) {
-	return nil, errors.ErrUnsupported
+	return show(ctx, func(ctx context.Context) *app {
+		a := newApp(ctx, images.Cluster, images.ReadOnly)
+		startImages(a, images)
+		return a
+	})
 }

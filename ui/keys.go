@@ -42,6 +42,7 @@ var (
 	keyKept     = bind("b", "see the kept bytes by reason")
 	keyAudit    = bind("a", "see what the scheduled pruner will break, and what is broken")
 	keyKinds    = bind("K", "see the kinds that were read, and skip an unreadable one")
+	keySkip     = bind("S", "leave the kind unread, and accept the risk")
 	keyWarnings = bind("W", "see the warnings")
 
 	keyWrite   = bind("w", "write to a file, in the format of its extension")

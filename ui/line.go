@@ -157,7 +157,7 @@ func cells(width int, part, whole int64) int {
 }
 
 func bar(width int, part, whole int64) string {
-	full := cells(width, part, whole)
+	full := max(0, cells(width, part, whole))
 	return strings.Repeat("█", full) + strings.Repeat("░", width-full)
 }
 

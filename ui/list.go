@@ -12,8 +12,8 @@ type source interface {
 	arrange()
 	// place names what is listed, and sums it up.
 	place() (title, note string)
-	// alerts go above the table.
-	alerts() []line
+	// writeAlerts writes what goes above the table.
+	writeAlerts(*sheet)
 	columns(width int) []column
 	row(id int) line
 	// detail gives two lines on the row under the cursor.
@@ -30,6 +30,8 @@ type source interface {
 	rowActions() []action
 	listActions() []action
 }
+
+const noSuchRow = "There is no such row here. Press f to show others."
 
 // list is the view that all reviews browse in.
 type list struct {
@@ -74,10 +76,10 @@ func (l *list) caption() (title, note string, footer []line) {
 }
 
 func (l *list) draw(width, height int) (body []line, position string) {
-	body = flow(width, l.source.alerts())
-	body = body[:min(len(body), max(0, height-2))]
+	s := sheet{width: width}
+	l.source.writeAlerts(&s)
+	s.lines = s.lines[:min(len(s.lines), height/2)]
 	if len(l.rows) == 0 {
-		s := sheet{width: width, lines: body}
 		s.skip()
 		if l.filter != "" {
 			s.say(plain, "Nothing matches. Press esc to clear the filter.")
@@ -86,9 +88,9 @@ func (l *list) draw(width, height int) (body []line, position string) {
 		}
 		return s.lines[:min(len(s.lines), height)], ""
 	}
-	table, position := l.window.draw(width, height-len(body), l.source.columns(width), len(l.rows),
+	table, position := l.window.draw(width, height-len(s.lines), l.source.columns(width), len(l.rows),
 		func(i int) line { return l.source.row(l.rows[i]) })
-	return append(body, table...), position
+	return append(s.lines, table...), position
 }
 
 func (l *list) actions() []action {

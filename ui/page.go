@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/charmbracelet/bubbles/key"
+
 	"github.com/prune-review/prune-review/internal/text"
 )
 
@@ -94,17 +96,6 @@ func (a *app) showWarnings(warnings []string) {
 }
 
 // alert is a count that the user should know of, and the key that tells more.
-func alert(t tone, message string, more action) line {
+func alert(t tone, message string, more key.Binding) line {
 	return line{t.of("! " + message), faint.of(" (" + more.Help().Key + ")"), gap(gutter)}
-}
-
-// flow sets pieces side by side, on as many lines as they need.
-func flow(width int, pieces []line) (lines []line) {
-	for _, piece := range pieces {
-		if n := len(lines); n == 0 || lines[n-1].width()+piece.width() > width {
-			lines = append(lines, line{gap(margin)})
-		}
-		lines[len(lines)-1] = append(lines[len(lines)-1], piece...)
-	}
-	return lines
 }

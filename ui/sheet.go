@@ -124,3 +124,13 @@ func wrap(message string, width int) (lines []string) {
 	}
 	return lines
 }
+
+// flow sets pieces side by side, on as many lines as they need.
+func (s *sheet) flow(pieces ...line) {
+	for i, piece := range pieces {
+		if i == 0 || s.lines[len(s.lines)-1].width()+piece.width() > s.width {
+			s.lines = append(s.lines, line{gap(margin)})
+		}
+		s.lines[len(s.lines)-1] = append(s.lines[len(s.lines)-1], piece...)
+	}
+}

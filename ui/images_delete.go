@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"context"
+
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+)
+
+func (r *imageReview) summarise() {
+	review, width := r.review, r.app.width
+	r.app.await(func() update {
+		summary := newPlanSummary(review)
+		c := newConfirmation(r.app, width, summary.write)
+		return func() {
+			keys := []action{{keyWrite, "write the plan", r.writePlan}}
+			if len(r.unread) > 0 {
+				keys = append(keys, action{keyKinds, "kinds", r.showKinds})
+			}
+			c.open(func() []string { return r.obstacles(summary.counts) }, func() { r.delete(summary.counts) }, keys...)
+		}
+	})
+}
+
+func (r *imageReview) obstacles(counts model.Counts) (obstacles []string) {
+	if r.Delete == nil {
+		return []string{"This review cannot delete."}
+	}
+	if n := len(r.unread); n > 0 {
+		message := "Cannot tell which images are in use: listing " + kindName(r.unread[0]) + " " + r.unread[0].Problem
+		if n > 1 {
+			message += ", and " + text.Count(n-1, "more kind") + " failed"
+		}
+		obstacles = append(obstacles, message+". Grant what `prune-review rbac` prints, use --scan=workloads or --skip-kind, or press K to accept the risk here.")
+	}
+	if r.registry != nil && r.registry.err != nil {
+		obstacles = append(obstacles, r.registry.err.Error())
+	}
+	if r.Refuse != nil {
+		if err := r.Refuse(r.review.Summary()); err != nil {
+			obstacles = append(obstacles, err.Error())
+		}
+	}
+	if counts == (model.Counts{}) {
+		obstacles = append(obstacles, "The plan deletes nothing. Press b in the list to see what keeps the bytes.")
+	}
+	return obstacles
+}
+
+func (r *imageReview) delete(counts model.Counts) {
+	// A stream is read and written once, however many revisions it loses.
+	perRevision := 2 * float64(counts.Streams) / float64(max(1, counts.Revisions))
+	var stages []stage
+	for _, s := range []stage{
+		{step: model.StepCheck, label: "Check and prepare", total: -1},
+		{step: model.StepCatchUp, label: "Read the cluster again", total: -1},
+		{step: model.StepStreams, label: "Remove tag revisions", total: counts.Revisions, cost: perRevision},
+		{step: model.StepCatchUpAgain, label: "Read the cluster again", total: -1},
+		{step: model.StepLinks, label: "Unlink repositories", total: counts.LayerLinks + counts.ManifestLinks, cost: 1},
+		{step: model.StepBlobs, label: "Delete blobs", total: counts.Blobs, cost: 1},
+		{step: model.StepImages, label: "Delete images", total: counts.Images, cost: 1},
+	} {
+		if s.total != 0 {
+			stages = append(stages, s)
+		}
+	}
+	review := r.review.Clone()
+	r.app.startDeleting(deletion{
+		stages: stages, bytes: counts.Bytes, report: r.writeResult, record: "Journal", reload: r.reload,
+		do: func(ctx context.Context, emit func(model.Event)) (model.Result, error) {
+			return r.Delete(ctx, review, emit)
+		},
+	})
+}
+
+func (r *imageReview) writeResult(s *sheet, result model.Result, err error) {
+	c := result.Counts
+	if c == (model.Counts{}) {
+		s.say(strong, "Nothing was deleted.")
+		return
+	}
+	s.say(strong, "Freed "+text.Size(c.Bytes)+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
+	switch {
+	case c.Blobs > 0 && r.RestartsRegistry && err == nil:
+		s.say(plain, "The registry is restarting, so that it forgets the deleted blobs.")
+	case c.Blobs > 0:
+		s.skip()
+		s.say(caution, text.RestartAdvice)
+		s.item(accent, text.RestartCommand)
+	case c.Images == 0 && result.Journal != "":
+		s.skip()
+		s.say(plain, "While the images exist, this puts the revisions back:")
+		s.item(accent, "prune-review restore --confirm "+shellWord(result.Journal))
+	}
+}

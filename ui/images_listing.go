@@ -1,0 +1,201 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// A row is an entry or a group by its number, or one of these.
+const (
+	sharedRow = -1 // the bytes that several rows hold
+	noRow     = -2
+)
+
+// subset is what f cycles through.
+type subset int
+
+const (
+	everything subset = iota
+	onlyDeleted
+	onlyKept
+	onlyChanged
+	subsets
+)
+
+func (s subset) String() string { return [...]string{"", "delete", "keep", "changed"}[s] }
+
+func (s subset) holds(deleted, kept, changed bool) bool {
+	return [...]bool{true, deleted, kept, changed}[s]
+}
+
+// ordering is one way to sort: by a key, largest first, or with none by name.
+type ordering[Row prune.Row | prune.GroupInfo] struct {
+	name string
+	key  func(Row) int64
+}
+
+var (
+	groupOrders = []ordering[prune.GroupInfo]{
+		{"saving", func(g prune.GroupInfo) int64 { return cmp.Or(g.Freed, g.Stored-1<<62) }},
+		{"size", func(g prune.GroupInfo) int64 { return g.Stored }},
+		{"name", nil},
+		{"revisions", func(g prune.GroupInfo) int64 { return int64(g.End - g.First) }},
+	}
+	entryOrders = []ordering[prune.Row]{
+		{"tag", nil},
+		{"size", func(r prune.Row) int64 { return r.Size }},
+		{"age", func(r prune.Row) int64 { return -r.Created.Unix() }},
+		{"saving", func(r prune.Row) int64 { return r.Frees }},
+	}
+)
+
+// choice is what the user has asked the list to show.
+type choice struct {
+	group  prune.Group
+	filter string
+	subset subset
+	order  int
+}
+
+// listing is the rows for a choice.
+type listing struct {
+	choice
+	ids       []int
+	entries   bool // the rows are entries, and not groups
+	sortedBy  string
+	nameWidth int
+	largest   int64 // the most bytes that one row stores
+}
+
+// ranked is a row with its sort key.
+type ranked struct {
+	id  int
+	key int64
+}
+
+// newListing gives up early, with some of the rows, when ctx ends.
+func newListing(ctx context.Context, review *prune.Review, c choice) listing {
+	l, group := listing{choice: c}, review.Group(c.group)
+	if c.filter != "" {
+		group = review.Group(prune.Cluster)
+	}
+	var rows []ranked
+	if l.entries = c.filter != "" || c.group != prune.Cluster && len(group.Children) == 0; l.entries {
+		rows = l.pickEntries(ctx, review, group)
+	} else {
+		rows = l.pickGroups(review, group)
+	}
+	if ctx.Err() == nil {
+		slices.SortFunc(rows, func(a, b ranked) int {
+			if a.key != b.key {
+				return cmp.Compare(b.key, a.key)
+			}
+			return a.id - b.id
+		})
+	}
+	l.ids = make([]int, len(rows), len(rows)+1)
+	for i, row := range rows {
+		l.ids[i] = row.id
+	}
+	if c.filter == "" && c.subset == everything && group.SharedStored > 0 {
+		l.ids, l.largest = append(l.ids, sharedRow), max(l.largest, group.SharedStored)
+		l.nameWidth = max(l.nameWidth, len(sharedName))
+	}
+	return l
+}
+
+func (l *listing) pickGroups(review *prune.Review, parent prune.GroupInfo) (rows []ranked) {
+	order := groupOrders[l.order%len(groupOrders)]
+	l.sortedBy = order.name
+	for _, child := range parent.Children {
+		g, row := review.Group(child), ranked{id: int(child)}
+		if !l.subset.holds(g.Deleted > 0, g.Deleted < int(g.End-g.First), g.Changed > 0) {
+			continue
+		}
+		if order.key != nil {
+			row.key = order.key(g)
+		}
+		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, len(g.Name)), max(l.largest, g.Stored)
+	}
+	return rows
+}
+
+func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group prune.GroupInfo) []ranked {
+	order, filter := entryOrders[l.order%len(entryOrders)], newEntryFilter(review, l.filter)
+	l.sortedBy = order.name
+	rows := make([]ranked, 0, group.End-group.First)
+	for e := group.First; e < group.End && (e%4096 != 0 || ctx.Err() == nil); e++ {
+		entry, row := review.Row(e), ranked{id: int(e)}
+		deleted := entry.Verdict == model.VerdictDelete
+		if !l.subset.holds(deleted, !deleted, entry.Toggled) || !filter.passes(e, &entry) {
+			continue
+		}
+		if order.key != nil {
+			row.key = order.key(entry)
+		}
+		width := len(cmp.Or(entry.Tag, noTag))
+		if l.filter != "" {
+			width += len(entry.Stream.Namespace) + len(entry.Stream.Name) + len("/:")
+		}
+		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, width), max(l.largest, entry.Stored)
+	}
+	return rows
+}
+
+func (r *imageReview) choice() choice {
+	return choice{r.at, r.filter, subset(r.show) % subsets, r.order}
+}
+
+func (r *imageReview) display(l listing, wanted int) {
+	r.listed = l
+	r.replace(l.ids, wanted)
+}
+
+func (r *imageReview) arrange() {
+	cursor, _ := r.current()
+	if r.listed.filter == "" {
+		r.left = cursor
+	}
+	switch r.filter {
+	case r.listed.filter:
+		r.relist(cursor)
+	case "":
+		r.relist(r.left)
+	default:
+		r.relist(noRow)
+	}
+}
+
+func (r *imageReview) relist(wanted int) {
+	r.abandon()
+	ctx, cancel := context.WithCancel(r.app.ctx)
+	r.abandon = cancel
+	review, c := r.review, r.choice()
+	r.app.await(func() update {
+		listed := newListing(ctx, review, c)
+		return func() {
+			if ctx.Err() == nil {
+				r.display(listed, wanted)
+			}
+		}
+	})
+}
+
+func (r *imageReview) opens(id int) bool { return !r.listed.entries && id != sharedRow }
+
+func (r *imageReview) open(id int) {
+	r.at = prune.Group(id)
+	r.relist(noRow)
+}
+
+func (r *imageReview) up() bool {
+	from := r.at
+	if r.at = r.review.Group(from).Parent; from != prune.Cluster {
+		r.relist(int(from))
+	}
+	return from != prune.Cluster
+}
