@@ -31,7 +31,7 @@ func TestObjectLinks(t *testing.T) {
   initContainers: [{name: x, env: [{name: x, valueFrom: {secretKeyRef: {name: d}}}, {valueFrom: {configMapKeyRef: {name: e}}}], envFrom: [{configMapRef: {name: f}}, {secretRef: {name: g}}]}],
   volumes: [{name: x, secret: {secretName: h}}, {persistentVolumeClaim: {claimName: i}}, {projected: {sources: [{configMap: {name: j}}, {secret: {name: k}}]}}, {csi: {nodePublishSecretRef: {name: l}}}]}}`,
 			[]string{
-				"secret/c in .", "secret/d in .", "configmap/e in .", "configmap/f in .", "secret/g in .", "priorityclass/b", "serviceaccount/a in .",
+				"secret/c in .", "configmap/f in .", "secret/g in .", "secret/d in .", "configmap/e in .", "priorityclass/b", "serviceaccount/a in .",
 				"secret/h in .", "persistentvolumeclaim/i in .", "configmap/j in .", "secret/k in .", "secret/l in .",
 			}},
 		"custom resource": {`{kind: Task, spec: {steps: [{envFrom: [{secretRef: {name: a}}]}]}, status: {secretName: b}}`, []string{"secret/a in ."}},
