@@ -1,13 +1,16 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -58,6 +61,8 @@ type catalog struct {
 	resources []apiResource
 	// failed holds the groups of which some version could not be discovered.
 	failed map[string]error
+	// date is the server's clock as it first answered, if it told.
+	date time.Time
 }
 
 func (c catalog) findKind(group, kind string) (apiResource, bool) {
@@ -79,12 +84,13 @@ type servedVersion struct {
 // discover fails only when the server does not even name its groups.
 func (c *Client) discover(ctx context.Context) (catalog, error) {
 	var versions []servedVersion
+	var date time.Time
 	for _, root := range []string{"/api", "/apis"} {
-		found, err := c.discoverRoot(ctx, root)
+		found, answered, err := c.discoverRoot(ctx, root)
 		if err != nil {
 			return catalog{}, fmt.Errorf("cannot ask the cluster what it serves: %w", err)
 		}
-		versions = append(versions, found...)
+		versions, date = append(versions, found...), cmp.Or(date, answered)
 	}
 	var asking errgroup.Group
 	asking.SetLimit(parallelDiscovery)
@@ -99,11 +105,11 @@ func (c *Client) discover(ctx context.Context) (catalog, error) {
 	if err := asking.Wait(); err != nil {
 		return catalog{}, err
 	}
-	return newCatalog(versions), nil
+	return newCatalog(versions, date), nil
 }
 
-func newCatalog(versions []servedVersion) catalog {
-	found := catalog{failed: map[string]error{}}
+func newCatalog(versions []servedVersion, date time.Time) catalog {
+	found := catalog{failed: map[string]error{}, date: date}
 	seen := map[string]bool{}
 	for _, v := range versions {
 		if v.err != nil {
@@ -119,16 +125,17 @@ func newCatalog(versions []servedVersion) catalog {
 	return found
 }
 
-func (c *Client) discoverRoot(ctx context.Context, path string) ([]servedVersion, error) {
+func (c *Client) discoverRoot(ctx context.Context, path string) ([]servedVersion, time.Time, error) {
 	reply, err := c.read(ctx, apiRequest{path: path, accept: aggregatedDiscovery})
 	if err != nil {
-		return nil, err
+		return nil, time.Time{}, err
 	}
 	var root discoveryRoot
 	if json.Unmarshal(reply.body, &root) != nil || len(root.Versions)+len(root.Groups)+len(root.Items) == 0 {
-		return nil, fmt.Errorf("%s does not answer like a Kubernetes API server: check the address", c.base)
+		return nil, time.Time{}, fmt.Errorf("%s does not answer like a Kubernetes API server: check the address", c.base)
 	}
-	return root.versions(), nil
+	date, _ := http.ParseTime(reply.header.Get("Date"))
+	return root.versions(), date, nil
 }
 
 func (c *Client) discoverVersion(ctx context.Context, group, version string) ([]apiResource, error) {

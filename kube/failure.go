@@ -35,6 +35,8 @@ var (
 type statusError struct {
 	code    int
 	message string
+	// fromAPI is set when the reply was a Status, and so not a proxy's page.
+	fromAPI bool
 }
 
 func (e *statusError) Error() string { return e.message }
@@ -64,6 +66,7 @@ func (e timeoutError) Error() string {
 
 func (c *Client) refusal(response *http.Response) error {
 	code := response.StatusCode
+	detail := statusMessage(response)
 	message := fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
 	switch {
 	case code == http.StatusUnauthorized && c.base.Scheme != "https":
@@ -72,12 +75,10 @@ func (c *Client) refusal(response *http.Response) error {
 		message = fmt.Sprintf("%s refused the login: the token has expired, or is not valid there\nlog in again with `oc login`, or give --token", c.base)
 	case code/100 == 3:
 		message += ", and a redirect is never followed: give the API server's own address"
-	default:
-		if detail := statusMessage(response); detail != "" {
-			message += ": " + detail
-		}
+	case detail != "":
+		message += ": " + detail
 	}
-	return retry.ForStatus(&statusError{code: code, message: message}, code, response.Header)
+	return retry.ForStatus(&statusError{code: code, message: message, fromAPI: detail != ""}, code, response.Header)
 }
 
 // statusMessage returns the server's own words, less the token if it echoes it.

@@ -1,0 +1,138 @@
+package extract
+
+import (
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+var builtinKinds = []Kind{
+	{Name: "Pod", Plural: "pods", Stock: true, Schema: podSchema, read: pod, phase: podPhase},
+	{Name: "ReplicationController", Plural: "replicationcontrollers", Stock: true, Schema: replicatedSchema, phase: scaledPhase,
+		read: all(workload, annotation("openshift.io/encoded-deployment-config", jsonDocument(deploymentConfig)))},
+	{Group: "apps", Name: "ReplicaSet", Plural: "replicasets", Stock: true, Schema: replicatedSchema, read: workload, phase: scaledPhase},
+	{Group: "apps", Name: "Deployment", Plural: "deployments", Stock: true, Schema: replicatedSchema, read: workload},
+	{Group: "apps", Name: "StatefulSet", Plural: "statefulsets", Stock: true, Schema: replicatedSchema, read: workload},
+	{Group: "apps", Name: "DaemonSet", Plural: "daemonsets", Stock: true, Schema: daemonSetSchema, read: workload},
+	{Group: "batch", Name: "Job", Plural: "jobs", Stock: true, Schema: jobSchema, read: workload, phase: jobPhase},
+	{Group: "batch", Name: "CronJob", Plural: "cronjobs", Stock: true, Schema: cronJobSchema,
+		read: all(at("spec.jobTemplate", resolveNames, workload), prunerCronJob)},
+	{Group: "apps.openshift.io", Name: "DeploymentConfig", Plural: "deploymentconfigs", Stock: true, read: deploymentConfig},
+	{Group: "build.openshift.io", Name: "BuildConfig", Plural: "buildconfigs", Stock: true, read: buildConfig},
+	{Group: "build.openshift.io", Name: "Build", Plural: "builds", Stock: true, read: build, phase: buildPhase},
+	{Name: "LimitRange", Plural: "limitranges", Stock: true, read: limitRange},
+
+	{Name: "PodTemplate", Plural: "podtemplates", Schema: podTemplateSchema, read: at("template", podTemplate), phase: dormant},
+	// Controllers other than the built-in ones store other shapes.
+	{Group: "apps", Name: "ControllerRevision", Plural: "controllerrevisions", Schema: revisionSchema, phase: dormant,
+		read: at("data", searchRest(at("**.template", podTemplate)))},
+	{Group: "template.openshift.io", Name: "Template", Plural: "templates", read: template, phase: dormant},
+	{Group: "template.openshift.io", Name: "TemplateInstance", Plural: "templateinstances", read: at("spec.template", template), phase: dormant},
+	// status.images is left out: it is the node's cache.
+	{Name: "Node", Plural: "nodes", Schema: MetadataSchema, read: all(
+		annotation("machineconfiguration.openshift.io/currentImage", pullSpec),
+		annotation("machineconfiguration.openshift.io/desiredImage", pullSpec))},
+	{Name: "ConfigMap", Plural: "configmaps", searched: true, read: all(at("data.IMAGES", pullerList), at("data.KIP_IMAGE", pullSpec), helmConfigMap)},
+	{Name: "Secret", Plural: "secrets", read: helmSecret},
+}
+
+var (
+	anyObject = all(resolveNames, annotation("image.openshift.io/triggers", jsonDocument(at("*.from", objectReference))))
+
+	container = all(at("image", pullSpec), commandLine)
+	podSpec   = all(
+		at("containers|initContainers[]", at("image", stock(pullSpec)), commandLine),
+		at("ephemeralContainers[]", container),
+		at("volumes[].image.reference", pullSpec))
+	podTemplate = all(resolveNames, at("spec", podSpec))
+	workload    = at("spec.template", podTemplate)
+
+	pod = all(at("spec", podSpec), at("status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses[]",
+		at("imageID", imageID),
+		at("image", found), // any name that the node has for it, or a bare ID
+		at("volumeMounts[].volumeStatus.image.imageRef", imageID)))
+
+	deploymentConfig = all(workload,
+		at("spec.triggers[].imageChangeParams", at("from", objectReference), at("lastTriggeredImage", pullSpec)),
+		at("spec.strategy.customParams", container, at("environment[].value", found)),
+		at("spec.strategy.recreateParams|rollingParams.pre|mid|post", at("execNewPod", commandLine), at("tagImages[].to", record(objectReference))),
+		at("status.details.causes[].imageTrigger.from", record(objectReference)))
+
+	buildSpec = at("spec",
+		at("strategy", strategyImage, at("*.env|buildArgs[].value", found)),
+		at("source.images[].from", objectReference),
+		dockerfile,
+		at("postCommit", commandLine),
+		at("output.to", record(objectReference)))
+	// While a trigger is paused, builds start from the image that last fired it.
+	buildConfig = all(buildSpec,
+		at("spec.triggers[].imageChange", at("from", objectReference), at("lastTriggeredImageID", found)),
+		at("status.imageChangeTriggers[]", at("from", objectReference), at("lastTriggeredImageID", found)))
+	build = all(buildSpec, record(
+		at("spec.triggeredBy[].imageChangeBuild", at("imageID", found), at("fromRef", objectReference)),
+		at("status", at("outputDockerImageReference", found), at("output.to.imageDigest", found))))
+
+	commandStrings = all(at("command|args|script", found), at("env[].value", found))
+)
+
+// commandLine reads a container's command, in which $(NAME) stands for a variable of its env.
+func commandLine(c cursor, container wire.Value) {
+	c.env = container.Get("env")
+	commandStrings(c, container)
+}
+
+func resolveNames(c cursor, object wire.Value) {
+	if object.Get("metadata", "annotations", "alpha.image.policy.openshift.io/resolve-names").Is("*") {
+		c.user.ResolveNames = true
+	}
+}
+
+// strategyImage reads every strategy's image, of which oc reads only the first.
+func strategyImage(c cursor, strategies wire.Value) {
+	for _, name := range []string{"sourceStrategy", "dockerStrategy", "customStrategy"} {
+		if strategy := strategies.Get(name); strategy.Exists() {
+			stock(objectReference)(c, strategy.Get("from"))
+			c.ocReads = false
+		}
+	}
+}
+
+func dormant(wire.Value) model.Phase { return model.Dormant }
+
+func podPhase(pod wire.Value) model.Phase {
+	switch string(pod.Get("status", "phase").Bytes()) {
+	case "Running", "Pending":
+		return model.Active
+	case "Succeeded", "Failed":
+		return model.Finished
+	}
+	return model.Lost
+}
+
+func scaledPhase(set wire.Value) model.Phase {
+	replicas := set.Get("spec", "replicas")
+	return dormantIf(replicas.Exists() && replicas.Int() == 0)
+}
+
+func jobPhase(job wire.Value) model.Phase {
+	return dormantIf(condition(job, "Complete").Get("status").Is("True") || condition(job, "Failed").Get("status").Is("True"))
+}
+
+func buildPhase(build wire.Value) model.Phase {
+	return dormantIf(inPhase("Complete", "Failed", "Error", "Cancelled")(build))
+}
+
+func dormantIf(isDormant bool) model.Phase {
+	if isDormant {
+		return model.Dormant
+	}
+	return model.Active
+}
+
+func condition(object wire.Value, name string) wire.Value {
+	for entry := range object.Get("status", "conditions").Children() {
+		if entry.Get("type").Is(name) {
+			return entry
+		}
+	}
+	return wire.Value{}
+}

@@ -1,0 +1,48 @@
+package extract
+
+import "github.com/prune-review/prune-review/kube/internal/wire"
+
+// jsonDocument reads a string that holds JSON. One that does not parse may yet
+// be mended, so it is searched.
+func jsonDocument(read reader) reader {
+	return func(c cursor, text wire.Value) {
+		document, err := new(wire.Tree).JSON(text.Bytes(), nil)
+		if err != nil {
+			found(c, text)
+			return
+		}
+		read(c.within(text), document)
+	}
+}
+
+// searchRest searches whatever read leaves of a value.
+func searchRest(read reader) reader {
+	return func(c cursor, v wire.Value) {
+		c.searched = true
+		read(c, v)
+		search(c, v)
+	}
+}
+
+// embeddedObject reads a whole object, or a list of them, that another one carries.
+func embeddedObject(c cursor, object wire.Value) {
+	c = c.inside()
+	if namespace, ok := filled(object.Get("metadata", "namespace")); ok {
+		c.namespace = c.settle(namespace)
+	}
+	if object.Get("kind").Is("List") {
+		eachChild(embeddedObject)(c, object.Get("items"))
+		return
+	}
+	c.read(c.kindOf(object), object)
+}
+
+func template(c cursor, template wire.Value) {
+	c.parameters = c.parameters.with(templateParameters, template)
+	for object := range template.Get("objects").Children() {
+		embeddedObject(c, object)
+	}
+	for parameter := range template.Get("parameters").Children() {
+		found(c, parameter.Get("value"))
+	}
+}

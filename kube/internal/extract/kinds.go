@@ -1,0 +1,85 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+// Kind says how to read the objects of one kind.
+type Kind struct {
+	Group, Name string
+	// Plural is set for the kinds that are built into Kubernetes or OpenShift.
+	Plural string
+	// Stock marks those that oc adm prune images reads.
+	Stock bool
+	// Schema lets the kind be read as protobuf. With none, all its JSON is decoded.
+	Schema wire.Schema
+
+	read       reader
+	phase      func(wire.Value) model.Phase
+	isRecord   func(wire.Value) bool
+	parameters func(wire.Value, parameters)
+	// searched kinds may name images in strings that read does not know.
+	searched bool
+}
+
+// Builtin returns the built-in kinds that bear on pruning, but for streams and images.
+func Builtin() []Kind { return slices.Clone(builtinKinds) }
+
+// Lookup returns the kind of that name. One that no table has is searched.
+func Lookup(group, name string) Kind {
+	for _, kind := range builtinKinds {
+		if kind.Group == group && kind.Name == name {
+			return kind
+		}
+	}
+	kind := Kind{Group: group, Name: name, searched: true}
+	for _, custom := range customKinds {
+		if custom.group == group && slices.Contains(strings.Fields(custom.names), name) {
+			kind.read, kind.isRecord, kind.parameters = custom.read, custom.isRecord, custom.parameters
+			kind.searched = !custom.complete
+		}
+	}
+	switch {
+	case isReport(group, name):
+		kind.isRecord = func(wire.Value) bool { return true }
+	case group == "constraints.gatekeeper.sh":
+		kind.read = at("status", record(search)) // the violations
+	}
+	return kind
+}
+
+// KindOf returns the kind that a manifest says it is.
+func KindOf(object wire.Value) Kind {
+	return LookupVersioned(object.Get("apiVersion").String(), object.Get("kind").String())
+}
+
+// LookupVersioned is Lookup by apiVersion. Old manifests, and templates above
+// all, name built-in kinds by groups that they have left.
+func LookupVersioned(apiVersion, name string) Kind {
+	group, _, grouped := strings.Cut(apiVersion, "/")
+	if grouped && group != "extensions" {
+		return Lookup(group, name)
+	}
+	if i := slices.IndexFunc(builtinKinds, func(k Kind) bool { return k.Name == name }); i >= 0 {
+		return builtinKinds[i]
+	}
+	if name == "ImageStream" || name == "Image" {
+		return Lookup("image.openshift.io", name)
+	}
+	return Lookup("", name)
+}
+
+// reportGroups belong to scanners and policy engines, which report on images and run none.
+var reportGroups = strings.Fields(`secscan.quay.redhat.com aquasecurity.github.io wgpolicyk8s.io openreports.io
+	reports.kyverno.io reports.x-k8s.io status.gatekeeper.sh`)
+
+var reportEndings = strings.Fields("VulnerabilityReport PolicyReport ScanReport AdmissionReport SbomReport SBOMReport CheckResult")
+
+func isReport(group, name string) bool {
+	return slices.Contains(reportGroups, group) ||
+		slices.ContainsFunc(reportEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}

@@ -1,0 +1,65 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+// search reads what no table explains. Whatever it finds is only a mention.
+func search(c cursor, v wire.Value) {
+	c.strength = max(c.strength, model.Mentioned)
+	switch {
+	case c.claimed[v]:
+		return
+	case v.IsText() && isImageKey(v.Key()):
+		likely(c, v)
+	case v.IsText():
+		found(c, v)
+	case v.IsObject():
+		searchObject(c, v)
+	default:
+		for item := range v.Children() {
+			search(c, item)
+		}
+	}
+}
+
+func searchObject(c cursor, v wire.Value) {
+	kind := v.Get("kind")
+	if (kind.Is(string(model.FromStreamTag)) || kind.Is(string(model.FromStreamImage))) && !c.claimed[v.Get("name")] {
+		objectReference(c, v)
+	}
+	joinParts(c, v)
+	for child := range v.Children() {
+		key := child.Key()
+		// These two say what the object was, or who wrote it.
+		if string(key) == "managedFields" || string(key) == "kubectl.kubernetes.io/last-applied-configuration" {
+			continue
+		}
+		if mayNameImage(key) {
+			c.emitHits(child, string(key))
+		}
+		search(c, child)
+	}
+}
+
+// plainKey drops what differs between imageTag, image_tag and IMAGE-TAG.
+func plainKey(buffer, key []byte) []byte {
+	for _, c := range key {
+		if c != '_' && c != '-' {
+			buffer = append(buffer, c|0x20)
+		}
+	}
+	return buffer
+}
+
+var imageKeyEndings = strings.Fields("image images imagename imageref imagereference imageurl imagestream imagestreamtag istag pullspec")
+
+func isImageKey(key []byte) bool {
+	plain := plainKey(make([]byte, 0, 64), key)
+	return slices.ContainsFunc(imageKeyEndings, func(ending string) bool { return bytes.HasSuffix(plain, []byte(ending)) })
+}

@@ -1,0 +1,115 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/prune-review/prune-review/kube/internal/extract"
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+// maxReserved bounds the room that is made on a server's word alone.
+const maxReserved = 1 << 20
+
+// readRegistry reads the streams and the images.
+func (l *loader) readRegistry(ctx context.Context, previous *model.Snapshot) error {
+	s, images := l.snapshot, &imageSet{Client: l.Client}
+	lists, listCtx := errgroup.WithContext(ctx)
+	lists.Go(func() error { return l.explain(streamsResource, l.listStreams(listCtx)) })
+	lists.Go(func() (err error) {
+		if previous == nil {
+			s.ImagesVersion, err = l.listImages(listCtx, images)
+		} else {
+			s.ImagesVersion, err = l.listNewImages(listCtx, images, previous)
+		}
+		return l.explain(imagesResource, err)
+	})
+	if err := lists.Wait(); err != nil {
+		return err
+	}
+	if err := images.fetchListed(ctx, s.Streams); err != nil {
+		return err
+	}
+	s.Images, s.Blobs = images.images, images.reader.Blobs
+	l.report(model.KindStatus{Resource: imagesResource.String(), State: model.KindRead, Objects: len(s.Images)})
+	return nil
+}
+
+func (l *loader) explain(r apiResource, err error) error {
+	switch {
+	case err == nil, errors.Is(err, errBadLogin):
+		return err
+	case errors.Is(err, model.ErrForbidden):
+		return &statusError{code: http.StatusForbidden, message: fmt.Sprintf("cannot review anything: listing %s %s\n"+
+			"it takes a cluster-wide right: have an administrator apply the role that `prune-review rbac` prints, or bind system:image-pruner", r, l.problem(err))}
+	}
+	return fmt.Errorf("cannot review anything: listing %s failed: %w", r, err)
+}
+
+func (l *loader) listStreams(ctx context.Context) (err error) {
+	var reader extract.Streams
+	s := l.snapshot
+	s.StreamsVersion, _, err = l.list(ctx, listQuery{resource: streamsResource}, objectList{
+		schema: extract.StreamSchema,
+		start:  func() { s.Streams = nil },
+		each: func(object wire.Value) error {
+			stream, err := reader.Read(object)
+			s.Streams = append(s.Streams, stream)
+			return err
+		},
+	})
+	if err == nil {
+		l.report(model.KindStatus{Resource: streamsResource.String(), State: model.KindRead, Objects: len(s.Streams)})
+	}
+	return err
+}
+
+func (l *loader) listImages(ctx context.Context, set *imageSet) (version string, err error) {
+	version, _, err = l.list(ctx, listQuery{resource: imagesResource}, objectList{
+		schema: extract.ImageSchema,
+		start:  func() { set.images, set.reader = nil, extract.Images{} },
+		each:   set.add,
+		paged:  set.reserve,
+	})
+	return version, err
+}
+
+// listNewImages relies on an Image's content never changing under one UID.
+func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *model.Snapshot) (version string, err error) {
+	known := make(map[model.Digest]int32, len(previous.Images))
+	for i := range previous.Images {
+		known[previous.Images[i].Digest] = int32(i)
+	}
+	set.reader.Blobs = previous.Blobs.Clone()
+	var fresh []model.Digest
+	version, _, err = l.list(ctx, listQuery{resource: imagesResource, metadataOnly: true}, objectList{
+		schema: extract.MetadataSchema,
+		start:  func() { set.images, fresh = nil, nil },
+		paged:  set.reserve,
+		each: func(object wire.Value) error {
+			digest, uid, managed, err := extract.ImageIdentity(object)
+			if i, ok := known[digest]; ok && previous.Images[i].UID == string(uid) {
+				image := previous.Images[i]
+				image.Managed = managed
+				set.images = append(set.images, image)
+			} else {
+				fresh = append(fresh, digest)
+			}
+			return err
+		},
+	})
+	if err != nil {
+		return "", err
+	}
+	return version, set.fetch(ctx, fresh)
+}
+
+func (s *imageSet) reserve(_, remaining int) {
+	s.images = slices.Grow(s.images, min(remaining, maxReserved))
+}

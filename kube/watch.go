@@ -1,0 +1,159 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+const (
+	// watchLength is long because the image API sends no bookmarks: a quiet
+	// watch could not resume from a version that has been compacted since.
+	watchLength   = 30 * time.Minute
+	maxEventBytes = 64 << 20
+)
+
+// Watch tells of everything that was pushed, imported or tagged after the
+// snapshot. It returns once it is listening. arrived may be called from two
+// goroutines at once, and never after wait has returned. wait returns nil when
+// ctx ends, and an error as soon as an arrival may have been missed.
+func (c *Client) Watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error) {
+	if from.ImagesVersion == "" || from.StreamsVersion == "" {
+		return nil, errors.New("cannot watch for pushes: the snapshot does not say which versions it read")
+	}
+	watches, watchCtx := errgroup.WithContext(ctx)
+	watchers := []*watcher{
+		{resource: imagesResource, version: from.ImagesVersion, arrival: imageArrival},
+		{resource: streamsResource, version: from.StreamsVersion, arrival: streamArrival},
+	}
+	for _, w := range watchers {
+		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{}, 1)
+		watches.Go(func() error { return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, w.run(watchCtx)) })
+	}
+	for _, w := range watchers {
+		select {
+		case <-w.listening:
+		case <-watchCtx.Done():
+			return nil, watches.Wait()
+		}
+	}
+	return func() error {
+		if err := watches.Wait(); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	}, nil
+}
+
+// watcher follows one kind.
+type watcher struct {
+	*Client
+	resource  apiResource
+	version   string
+	arrival   func(*wire.Tree, []byte) (model.Arrival, error)
+	arrived   func(model.Arrival)
+	listening chan struct{}
+	tree      wire.Tree
+}
+
+// run resumes the watch whenever it ends, and so returns only errors.
+func (w *watcher) run(ctx context.Context) error {
+	for {
+		if err := w.retries.Do(ctx, func() error { return w.follow(ctx) }); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(w.retries.Wait / 4): // for a server that hangs up at once
+		}
+	}
+}
+
+// follow reads one connection. It returns nil if the next may simply go on.
+func (w *watcher) follow(parent context.Context) error {
+	ctx, alarm, stop := withAlarm(parent, w.silence)
+	defer stop()
+	response, err := w.open(ctx, apiRequest{path: w.resource.path("", ""), query: url.Values{
+		"watch": {"true"}, "allowWatchBookmarks": {"true"}, "resourceVersion": {w.version},
+		"timeoutSeconds": {strconv.Itoa(int(watchLength.Seconds()))},
+	}})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	alarm.Reset(watchLength + w.silence)
+	select {
+	case w.listening <- struct{}{}:
+	default:
+	}
+	opened, version := time.Now(), w.version
+	broken, err := w.readEvents(response.Body)
+	// A connection that worked has used up none of the attempts.
+	if err != nil || errors.Is(broken, io.EOF) || w.version != version || time.Since(opened) > w.retries.Patience/4 {
+		return err
+	}
+	return w.transportError(ctx, broken)
+}
+
+// readEvents returns either what ended the stream, or an event that it cannot get past.
+func (w *watcher) readEvents(body io.Reader) (broken, err error) {
+	limited := &io.LimitedReader{R: body}
+	decoder := json.NewDecoder(limited)
+	var event json.RawMessage
+	for {
+		limited.N = maxEventBytes
+		err := decoder.Decode(&event)
+		if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+			return nil, fmt.Errorf("cannot decode an event: %w", err)
+		}
+		if limited.N == 0 {
+			return nil, fmt.Errorf("an event is larger than the limit of %d MiB", maxEventBytes>>20)
+		}
+		if err != nil {
+			return err, nil
+		}
+		if err := w.handle(event); err != nil {
+			return nil, err
+		}
+	}
+}
+
+var eventSchema = wire.Schema{wire.String(0, "type"), wire.Message(0, "object",
+	wire.Message(0, "metadata", wire.String(0, "resourceVersion")),
+	wire.String(0, "message"))}
+
+func (w *watcher) handle(data []byte) error {
+	event, err := w.tree.JSON(data, eventSchema)
+	if err != nil {
+		return fmt.Errorf("cannot decode an event: %w", err)
+	}
+	version := event.Get("object", "metadata", "resourceVersion").String()
+	switch kind := event.Get("type").String(); kind {
+	case "DELETED", "BOOKMARK":
+	case "ADDED", "MODIFIED":
+		arrival, err := w.arrival(&w.tree, data)
+		if err != nil {
+			return fmt.Errorf("cannot decode an event: %w", err)
+		}
+		if len(arrival.Digests) > 0 {
+			w.arrived(arrival)
+		}
+	default:
+		return fmt.Errorf("the server sent the event %.40q: %.200s", kind, event.Get("object", "message"))
+	}
+	if version != "" {
+		w.version = version
+	}
+	return nil
+}
