@@ -69,6 +69,9 @@ func Review(in Input) Outcome {
 	warnings, unmatched := allow.leftOver()
 	out.Failing += unmatched
 	out.Report = model.NewReport("Requested tags", findings, slices.Concat(in.Warnings, warnings))
+	if n := out.Report.Summary[model.TagNotBuilt]; n > 0 && n == len(in.Requests) {
+		out.Report.Warnings = append(out.Report.Warnings, "no request names a pushed image, so nothing was checked: is this the right list, and the right --match?")
+	}
 	return out
 }
 

@@ -134,3 +134,10 @@ func TestAllow(t *testing.T) {
 		})
 	}
 }
+
+func TestAListThatMatchesNothingWarns(t *testing.T) {
+	out := Review(Input{Requests: fromRole("api:1"), Pushed: NewPushed(refs(t, "db:1"), MatchName)})
+	if len(out.Report.Warnings) != 1 || out.Failing != 0 {
+		t.Errorf("got %+v, want a pass with one warning", out)
+	}
+}

@@ -125,6 +125,9 @@ func (x conditional) eval(e *Evaluator) (Value, error) {
 
 func (x element) eval(e *Evaluator) (Value, error) {
 	target, err := e.eval(x.target)
+	if target == (undefined{lenient: true}) {
+		return nil, Errorf(Undefined, "an inline `if` with no `else` gave nothing to look into")
+	}
 	if _, missing := target.(undefined); missing || err != nil {
 		return target, err
 	}

@@ -84,9 +84,9 @@ func (p *parser) test(input expression) expression {
 	negated := p.accept("not")
 	name := p.dottedName()
 	var x expression = tested{input, name}
-	// A test may take one argument without brackets: x is sameas y.
+	// A test may take one argument without brackets, as in `x is sameas y`. Jinja takes even `if` for one.
 	bare := p.peek(0).kind == stringToken || p.peek(0).kind == numberToken || p.at("[", "{") ||
-		p.peek(0).kind == nameToken && !p.at("else", "or", "and", "if", "is", "in", "not")
+		p.peek(0).kind == nameToken && !p.at("else", "or", "and")
 	if bare {
 		p.postfix()
 	}
