@@ -1,0 +1,25 @@
+# .ci/tools installs what a target needs into .tools, at the pinned versions.
+export PATH := $(CURDIR)/.tools/e2e/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/registry/usr/bin:$(PATH)
+
+.PHONY: check e2e bench release
+
+# Tests, formatting, vet and the linter.
+check:
+	go test ./...
+	! gofmt -l . | grep .
+	go vet -tags e2e ./...
+	.ci/tools lint && golangci-lint run
+
+# Tests against real etcd, kube-apiserver, oc, docker-registry and Ansible.
+e2e:
+	.ci/tools e2e debian
+	go test -tags e2e ./internal/e2e/...
+
+# Time and memory, as ratios to the real oc.
+bench:
+	.ci/tools e2e
+	go run ./internal/bench
+
+# Every archive and package, in dist/; ONE_TARGET=1 makes those of linux/amd64. It publishes nothing.
+release:
+	.ci/tools lint && goreleaser check && goreleaser release --snapshot --clean

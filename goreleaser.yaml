@@ -1,0 +1,73 @@
+version: 2
+project_name: prune-review
+
+before:
+  hooks:
+    - mkdir -p .tools/completions
+    # With the flags of the builds below, so that they share the compiler's cache.
+    - sh -ec 'for shell in bash zsh fish powershell; do CGO_ENABLED=0 go run -trimpath . completion $shell > .tools/completions/prune-review.$shell; done'
+
+builds:
+  - &build
+    id: linux-amd64
+    targets: [linux_amd64]
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: others
+    targets: [linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+    skip: '{{ isEnvSet "ONE_TARGET" }}'
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - LICENSE
+      - README.md
+      - docs
+      - deploy
+      - src: .tools/completions/*
+        dst: completions
+        strip_parent: true
+
+checksum:
+  name_template: checksums.txt
+
+nfpms:
+  - formats: [deb, rpm]
+    description: &summary Review and safely prune an OpenShift image registry
+    homepage: &homepage https://github.com/prune-review/prune-review
+    maintainer: The prune-review project
+    license: Apache-2.0
+    section: admin
+    contents:
+      # The underscore makes these `oc prune-review` and `kubectl prune-review`.
+      - {type: symlink, src: /usr/bin/prune-review, dst: /usr/bin/oc-prune_review}
+      - {type: symlink, src: /usr/bin/prune-review, dst: /usr/bin/kubectl-prune_review}
+      - {src: .tools/completions/prune-review.bash, dst: /usr/share/bash-completion/completions/prune-review}
+      - {src: .tools/completions/prune-review.fish, dst: /usr/share/fish/vendor_completions.d/prune-review.fish}
+      - {src: .tools/completions/prune-review.zsh, dst: /usr/share/zsh/vendor-completions/_prune-review, packager: deb}
+      - {src: .tools/completions/prune-review.zsh, dst: /usr/share/zsh/site-functions/_prune-review, packager: rpm}
+      - {src: LICENSE, dst: /usr/share/doc/prune-review/copyright}
+      - {src: README.md, dst: /usr/share/doc/prune-review/README.md}
+      - {src: docs, dst: /usr/share/doc/prune-review/docs}
+      - {src: deploy, dst: /usr/share/doc/prune-review/deploy}
+
+# The manifest is written to dist/krew, to be offered to an index by hand.
+krews:
+  - short_description: *summary
+    description: |
+      Shows why each tag revision in OpenShift's registry stays or goes, and how
+      many bytes it frees, then deletes what you approve. It takes the flags of
+      `oc adm prune images`.
+    homepage: *homepage
+    repository: {owner: prune-review, name: krew-index}
+    skip_upload: true
+
+# Named here, so that a clone with no remote can build too.
+release:
+  github: {owner: prune-review, name: prune-review}
