@@ -121,14 +121,14 @@ func (s tokenSource) Authorization() (*authn.AuthConfig, error) {
 
 func (s tokenSource) AuthorizationContext(ctx context.Context) (*authn.AuthConfig, error) {
 	if s == nil {
-		return nil, errNoToken
+		return nil, ErrNoToken
 	}
 	token, err := s(ctx)
 	switch {
 	case err != nil:
 		return nil, tokenError{fmt.Errorf("cannot get a token for the registry: %w", err)}
 	case token == "":
-		return nil, errNoToken
+		return nil, ErrNoToken
 	}
 	return &authn.AuthConfig{RegistryToken: token}, nil
 }

@@ -19,8 +19,13 @@ type tokenError struct{ error }
 
 func (e tokenError) Unwrap() error { return e.error }
 
-var errNoToken = tokenError{errors.New("the registry needs a token, and this login has none (a client certificate does not work there)\n" +
-	"log in with `oc login`, or put a token in a file and pass --registry-token-file")}
+var (
+	// ErrNoToken means that Options.Token has none to give.
+	ErrNoToken error = tokenError{errors.New("the registry needs a token, and this login has none (a client certificate does not work there)\n" +
+		"log in with `oc login`, or put a token in a file and pass --registry-token-file")}
+	// ErrUnknownAuthority means that nobody in Trust has signed the registry's certificate.
+	ErrUnknownAuthority = errors.New("signed by an unknown authority")
+)
 
 // connectionError explains why a request got no answer, and how to get one.
 func connectionError(host string, err error) error {
@@ -31,8 +36,8 @@ func connectionError(host string, err error) error {
 		return err
 	}
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return fmt.Errorf("the certificate of the registry at %s is signed by an unknown authority\n"+
-			"pass that authority's certificate with --certificate-authority, or accept the risk with --force-insecure", host)
+		return fmt.Errorf("the certificate of the registry at %s is %w\n"+
+			"pass that authority's certificate with --certificate-authority, or accept the risk with --force-insecure", host, ErrUnknownAuthority)
 	}
 	if wrong, ok := errors.AsType[x509.HostnameError](err); ok {
 		return fmt.Errorf("the certificate of the registry at %s is for another name: it is valid for %s\n"+

@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"time"
+
+	"github.com/prune-review/prune-review/internal/input"
 )
 
 const (
@@ -37,14 +38,14 @@ func LoadTrust(caFile string, insecure bool) (Trust, error) {
 	if insecure {
 		return Trust{}, errors.New("--certificate-authority cannot be specified with --force-insecure")
 	}
-	bundle, err := os.ReadFile(caFile)
+	file, err := input.Read(caFile, 16*input.MiB)
 	if err != nil {
 		return Trust{}, fmt.Errorf("cannot read --certificate-authority: %w", err)
 	}
-	if !x509.NewCertPool().AppendCertsFromPEM(bundle) {
+	if !x509.NewCertPool().AppendCertsFromPEM(file.Text) {
 		return Trust{}, fmt.Errorf("--certificate-authority %s holds no certificate: expected PEM text with -----BEGIN CERTIFICATE-----", caFile)
 	}
-	return Trust{CAs: [][]byte{bundle}}, nil
+	return Trust{CAs: [][]byte{file.Text}}, nil
 }
 
 // transport returns connections under this trust. It does not keep a caller

@@ -1,0 +1,56 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/streaming/pkg/httpstream"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// forwardToRegistry starts a port-forward to one of the registry's ready pods.
+func (c *Client) forwardToRegistry(ctx context.Context) (httpstream.Connection, error) {
+	pods := apiResource{version: "v1", plural: "pods", namespaced: true}
+	name, err := c.readyRegistryPod(ctx, pods)
+	var forward httpstream.Connection
+	if err == nil {
+		forward, err = c.portForward(ctx, pods.path(registryNamespace, name)+"/portforward")
+	}
+	if errors.Is(err, model.ErrForbidden) {
+		err = fmt.Errorf("%w\ngrant the right with `prune-review rbac --port-forward`, or give a route with --registry-url", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot port-forward to the registry: %w", err)
+	}
+	return forward, nil
+}
+
+// readyRegistryPod picks at random, so that another attempt can avoid a bad node.
+func (c *Client) readyRegistryPod(ctx context.Context, pods apiResource) (string, error) {
+	listed, err := c.listJSON(ctx, listQuery{resource: pods, namespace: registryNamespace, labelSelector: registryPods})
+	if err != nil {
+		return "", err
+	}
+	var ready []string
+	for _, document := range listed {
+		var pod corev1.Pod
+		if err := json.Unmarshal(document, &pod); err != nil {
+			return "", err
+		}
+		if pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+		}) {
+			ready = append(ready, pod.Name)
+		}
+	}
+	if len(ready) == 0 {
+		return "", fmt.Errorf("none of its pods is ready (see `oc get pods -n %s`)", registryNamespace)
+	}
+	return ready[rand.N(len(ready))], nil
+}
