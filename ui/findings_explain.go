@@ -3,15 +3,17 @@ package ui
 import (
 	"strings"
 
-	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
 func (f *findingList) explain(id int) (title string, write func(*sheet)) {
 	finding := f.report.Findings[id]
-	return finding.Subject, func(s *sheet) {
+	return shortDigests(finding.Subject), func(s *sheet) {
 		verdict := f.verdict(finding.Verdict)
 		writeAnswer(s, verdict, findingWhy(finding))
+		if title != finding.Subject || len(title) > s.width-12 {
+			s.item(plain, finding.Subject)
+		}
 		if finding.Origin != nil {
 			s.heading("Requested by")
 			s.item(plain, origin(finding))
@@ -34,12 +36,6 @@ func (f *findingList) explain(id int) (title string, write func(*sheet)) {
 			f.advise(s, id)
 		}
 	}
-}
-
-// writeAnswer opens an explanation with its verdict and one sentence.
-func writeAnswer(s *sheet, verdict span, sentence string) {
-	s.skip()
-	s.hang(line{gap(margin), verdict.tone.of(strings.ToUpper(verdict.text)), gap(gutter)}, strong, sentence)
 }
 
 func origin(finding model.Finding) string {
@@ -69,26 +65,5 @@ func writeChain(s *sheet, chain []model.Hop) {
 			source += ", which overrides " + strings.Join(hop.Shadows, ", ")
 		}
 		s.hang(line{gap(inset), faint.of("└─ ")}, faint, source)
-	}
-}
-
-// writeUsers draws each user with the path from its field to the image.
-func writeUsers(s *sheet, title string, usages []model.Usage) {
-	const most = 50 // a base image may have thousands, and this is drawn on every key
-	if len(usages) > 0 {
-		s.heading(title)
-	}
-	for _, usage := range usages[:min(most, len(usages))] {
-		s.item(accent, text.User(usage))
-		depth := 0
-		for _, step := range append([]string{usage.Field, usage.Reference}, usage.Via...) {
-			if step != "" {
-				s.hang(line{gap(inset + 3*min(depth, 4)), faint.of("└─ ")}, plain, step)
-				depth++
-			}
-		}
-	}
-	if len(usages) > most {
-		s.item(faint, "and "+text.Number(len(usages)-most)+" more, which w writes to a file")
 	}
 }

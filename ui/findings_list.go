@@ -23,12 +23,13 @@ type findingList struct {
 	// chosen holds the user's choices, in a review that has any.
 	chosen map[int]model.Action
 	// nothing is what to say when there are no findings.
-	nothing         string
-	banner          func(*sheet)
-	onRows, onList  func() []action
-	advise          func(*sheet, int)
-	subjectWidth    int
-	arrangedByWords string
+	nothing        string
+	banner         func(*sheet)
+	onRows, onList func() []action
+	advise         func(*sheet, int)
+	subjectWidth   int
+	// arrangedFor is the filter that the rows were made with.
+	arrangedFor string
 }
 
 func newFindingList(a *app, title string, urgent []model.FindingVerdict) *findingList {
@@ -47,7 +48,7 @@ func (f *findingList) setReport(report model.Report) {
 	}
 	f.report, f.subjectWidth = report, len("SUBJECT")
 	for _, finding := range report.Findings {
-		f.subjectWidth = max(f.subjectWidth, lipgloss.Width(finding.Subject))
+		f.subjectWidth = max(f.subjectWidth, lipgloss.Width(shortDigests(finding.Subject)))
 	}
 	f.replace(f.pick(), wanted)
 }
@@ -75,10 +76,10 @@ func (f *findingList) byName() bool { return f.order%2 == 1 }
 
 func (f *findingList) arrange() {
 	wanted, _ := f.current()
-	if f.filter != "" && f.filter != f.arrangedByWords {
+	if f.filter != "" && f.filter != f.arrangedFor {
 		wanted = -1
 	}
-	f.arrangedByWords = f.filter
+	f.arrangedFor = f.filter
 	f.replace(f.pick(), wanted)
 }
 
@@ -147,7 +148,7 @@ func (f *findingList) row(id int) line {
 	if f.chosen[id] != "" {
 		verdict.text += " *"
 	}
-	subject := plain.of(finding.Subject).keepEnd(f.columns(f.app.width)[1].width)
+	subject := plain.of(shortDigests(finding.Subject)).keepEnd(f.columns(f.app.width)[1].width)
 	return line{verdict, subject, plain.of(findingWhy(finding))}
 }
 
@@ -180,7 +181,7 @@ func findingWhy(finding model.Finding) string {
 func (f *findingList) detail(id int) []line {
 	finding := f.report.Findings[id]
 	return []line{
-		{gap(margin), plain.of(finding.Subject), gap(gutter), faint.of(origin(finding))},
+		{gap(margin), plain.of(shortDigests(finding.Subject)), gap(gutter), faint.of(origin(finding))},
 		{gap(margin), plain.of(findingWhy(finding))},
 	}
 }
@@ -194,6 +195,7 @@ func (f *findingList) empty() string {
 
 func (f *findingList) opens(int) bool        { return false }
 func (f *findingList) open(int)              {}
-func (f *findingList) up() bool              { return false }
+func (f *findingList) nested() bool          { return false }
+func (f *findingList) up()                   {}
 func (f *findingList) rowActions() []action  { return f.onRows() }
 func (f *findingList) listActions() []action { return f.onList() }

@@ -52,15 +52,15 @@ func (r *imageReview) delete(counts model.Counts) {
 	perRevision := 2 * float64(counts.Streams) / float64(max(1, counts.Revisions))
 	var stages []stage
 	for _, s := range []stage{
-		{step: model.StepCheck, label: "Check and prepare", total: -1},
-		{step: model.StepCatchUp, label: "Read the cluster again", total: -1},
+		{step: model.StepCheck, label: "Check and prepare"},
+		{step: model.StepCatchUp, label: "Read the cluster again"},
 		{step: model.StepStreams, label: "Remove tag revisions", total: counts.Revisions, cost: perRevision},
-		{step: model.StepCatchUpAgain, label: "Read the cluster again", total: -1},
+		{step: model.StepCatchUpAgain, label: "Read the cluster again"},
 		{step: model.StepLinks, label: "Unlink repositories", total: counts.LayerLinks + counts.ManifestLinks, cost: 1},
 		{step: model.StepBlobs, label: "Delete blobs", total: counts.Blobs, cost: 1},
 		{step: model.StepImages, label: "Delete images", total: counts.Images, cost: 1},
 	} {
-		if s.total != 0 {
+		if s.total > 0 || s.cost == 0 && s.step != model.StepStreams {
 			stages = append(stages, s)
 		}
 	}

@@ -55,18 +55,20 @@ func (r *imageReview) writeEntry(s *sheet, e prune.Entry) {
 	for _, check := range x.Checks {
 		writeUsers(s, cmp.Or(titles[check.Rule], "Used by"), check.UsedBy)
 	}
-	writeChecks(s, x.Checks)
+	writeChecks(s, x.Checks, x.Verdict == model.VerdictDelete)
 	writeStorage(s, x, row)
 	s.skip()
 	writeAdvice(s, x, row)
 }
 
-func writeChecks(s *sheet, checks []model.Check) {
+func writeChecks(s *sheet, checks []model.Check, goes bool) {
 	effects := [...]span{model.Locks: good.of("locks"), model.Keeps: good.of("keeps"), model.Deletes: danger.of("deletes"), model.Informs: plain.of("note")}
 	rows := make([]line, len(checks))
 	for i, check := range checks {
 		effect, t := faint.of("-"), faint
-		if check.Applies {
+		if check.Applies && (check.Effect == model.Deletes && !goes || check.Effect == model.Keeps && goes) {
+			effect = faint.of("overruled")
+		} else if check.Applies {
 			effect, t = effects[check.Effect], plain
 		}
 		rule, fact, flag := text.Check(check)

@@ -192,10 +192,10 @@ func (r *imageReview) open(id int) {
 	r.relist(noRow)
 }
 
-func (r *imageReview) up() bool {
+func (r *imageReview) nested() bool { return r.at != prune.Cluster }
+
+func (r *imageReview) up() {
 	from := r.at
-	if r.at = r.review.Group(from).Parent; from != prune.Cluster {
-		r.relist(int(from))
-	}
-	return from != prune.Cluster
+	r.at = r.review.Group(from).Parent
+	r.relist(int(from))
 }

@@ -220,7 +220,7 @@ func (r *imageReview) alerts() (alerts []line) {
 func (r *imageReview) rowActions() []action {
 	toggle := "keep/delete"
 	if !r.listed.entries {
-		toggle = "keep all/policy"
+		toggle = "keep all"
 	}
 	return []action{{keyToggle, toggle, r.onRow(r.toggle)}, {keyUndo, "", r.undo}, {keyPin, "", r.onRow(r.pin)}}
 }
@@ -228,9 +228,9 @@ func (r *imageReview) rowActions() []action {
 func (r *imageReview) listActions() []action {
 	return []action{
 		{keyDelete, "delete…", r.summarise},
+		{keyKept, "what stays", r.showKept},
 		{keyMarkAll, "", r.markAll},
 		{keyReset, "", r.reset},
-		{keyKept, "kept bytes", r.showKept},
 		{keyMore, "revisions", func() { r.keepRevisions(+1) }},
 		{keyFewer, "", func() { r.keepRevisions(-1) }},
 		{keyWrite, "write", r.writePlan},

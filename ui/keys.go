@@ -6,52 +6,52 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 )
 
-// bind makes a binding with its name and its sentence for the help screen.
-func bind(name, help string, keys ...string) key.Binding {
+// bind makes a binding for some keys, or for the one that has its name.
+func bind(name string, keys ...string) key.Binding {
 	if keys == nil {
 		keys = []string{name}
 	}
-	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, help))
+	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, ""))
 }
 
 var (
-	keyDown     = bind("j/k", "move; so do the arrows, pgup and pgdn", "j", "down")
-	keyUp       = bind("", "", "k", "up")
-	keyPageDown = bind("", "", "pgdown", "ctrl+f", "ctrl+d")
-	keyPageUp   = bind("", "", "pgup", "ctrl+b", "ctrl+u")
-	keyFirst    = bind("g/G", "go to the first or the last row", "g", "home")
-	keyLast     = bind("", "", "G", "end")
+	keyDown     = bind("j/k", "j", "down")
+	keyUp       = bind("k", "k", "up")
+	keyPageDown = bind("pgdn", "pgdown", "ctrl+f", "ctrl+d")
+	keyPageUp   = bind("pgup", "pgup", "ctrl+b", "ctrl+u")
+	keyFirst    = bind("g", "g", "home")
+	keyLast     = bind("G", "G", "end")
 
-	keyOpen     = bind("enter", "open the row, or explain its verdict", "enter", "right", "l")
-	keyExplain  = bind("d", "explain the verdict")
-	keyBack     = bind("esc", "close; in a list, clear the filter, then go up", "esc", "left", "h", "backspace")
-	keyFilter   = bind("/", "filter by name, digest or reason; a leading ! inverts")
-	keyShow     = bind("f", "show all, or only one sort of row")
-	keySort     = bind("s", "sort another way")
-	keyPrevious = bind("[ ]", "explain the previous or the next row", "[")
-	keyNext     = bind("", "", "]")
+	keyOpen     = bind("enter", "enter", "right", "l")
+	keyExplain  = bind("d")
+	keyBack     = bind("esc", "esc", "left", "h", "backspace")
+	keyFilter   = bind("/")
+	keyShow     = bind("f")
+	keySort     = bind("s")
+	keyPrevious = bind("[ ]", "[")
+	keyNext     = bind("]")
 
-	keyToggle  = bind("space", "keep or delete; on a group, keep all or follow the policy", " ")
-	keyMarkAll = bind("D", "mark all that the list shows for deletion, but for what is locked")
-	keyUndo    = bind("u", "undo the last change")
-	keyReset   = bind("U", "drop all your changes")
-	keyMore    = bind("+/-", "keep more or fewer revisions of each tag", "+", "=")
-	keyFewer   = bind("", "", "-")
-	keyPin     = bind("p", "pin the revision, so that later runs keep it too")
+	keyToggle  = bind("space", " ")
+	keyMarkAll = bind("D")
+	keyUndo    = bind("u")
+	keyReset   = bind("U")
+	keyMore    = bind("+/-", "+", "=")
+	keyFewer   = bind("-")
+	keyPin     = bind("p")
 
-	keyKept     = bind("b", "see the kept bytes by reason")
-	keyAudit    = bind("a", "see what the scheduled pruner will break, and what is broken")
-	keyKinds    = bind("K", "see the kinds that were read, and skip an unreadable one")
-	keySkip     = bind("S", "leave the kind unread, and accept the risk")
-	keyWarnings = bind("W", "see the warnings")
+	keyKept     = bind("b")
+	keyAudit    = bind("a")
+	keyKinds    = bind("K")
+	keySkip     = bind("S")
+	keyWarnings = bind("W")
 
-	keyWrite   = bind("w", "write to a file, in the format of its extension")
-	keyReload  = bind("r", "read again, and keep your changes")
-	keyDelete  = bind("x", "see the whole plan; there, y carries it out")
-	keyConfirm = bind("y", "carry the plan out")
-	keyHelp    = bind("?", "show this help")
-	keyQuit    = bind("q", "quit; ctrl-c also stops a deletion")
-	keyStop    = bind("ctrl-c", "", "ctrl+c")
+	keyWrite   = bind("w")
+	keyReload  = bind("r")
+	keyDelete  = bind("x")
+	keyConfirm = bind("y")
+	keyHelp    = bind("?")
+	keyQuit    = bind("q")
+	keyStop    = bind("ctrl-c", "ctrl+c")
 )
 
 // action is what a key does in one view. One with a hint is shown on the last

@@ -20,10 +20,12 @@ type source interface {
 	detail(id int) []line
 	// empty says why an unfiltered list has no rows.
 	empty() string
-	// opens reports whether the row is a group, which open enters and up leaves.
+	// opens reports whether the row is a group, which open enters. While the
+	// list is nested in one, up leaves it.
 	opens(id int) bool
 	open(id int)
-	up() bool
+	nested() bool
+	up()
 	explain(id int) (title string, write func(*sheet))
 	// rowActions work in the list and in the explain view; listActions only in
 	// the list.
@@ -100,10 +102,15 @@ func (l *list) actions() []action {
 	}
 	if l.filter != "" {
 		back = "clear"
+	} else if !l.source.nested() && len(l.app.views) == 1 {
+		back = ""
 	}
-	// Hints go by how often they are needed, and there is room for about six.
+	// There is room for about six hints, so the order is that of their worth.
 	own := l.source.listActions()
 	first := min(1, len(own))
+	if back == "" {
+		first = min(2, len(own))
+	}
 	return slices.Concat(
 		movement("", l.height, func(by int) { l.move(by, len(l.rows)) }),
 		[]action{{keyOpen, open, l.onRow(l.open)}, {keyExplain, "", l.onRow(l.explain)}},
@@ -127,9 +134,12 @@ func (l *list) open(id int) {
 }
 
 func (l *list) back() {
-	if l.filter != "" {
+	switch {
+	case l.filter != "":
 		l.setFilter("")
-	} else if !l.source.up() {
+	case l.source.nested():
+		l.source.up()
+	default:
 		l.app.pop()
 	}
 }
@@ -153,48 +163,3 @@ func (l *list) askForFilter() {
 }
 
 func (l *list) explain(int) { l.app.push(&explanation{list: l}) }
-
-// explanation is the view of why the row under a list's cursor has its verdict.
-type explanation struct {
-	page
-	list *list
-}
-
-func (e *explanation) caption() (title, note string, footer []line) {
-	e.title, e.live = "", nil
-	if id, ok := e.list.current(); ok {
-		e.title, e.live = e.list.source.explain(id)
-	}
-	return e.title, "why", nil
-}
-
-func (e *explanation) actions() []action {
-	l := e.list
-	step := func(by int) func() { return func() { l.move(by, len(l.rows)); e.top = 0 } }
-	return slices.Concat(e.scrolling(), l.source.rowActions(), []action{
-		{keyPrevious, "previous/next", step(-1)}, {keyNext, "", step(1)}, l.app.back(), l.app.help(),
-	})
-}
-
-// query is a filter as typed: words that must all match, or with a leading !
-// must not all match.
-type query struct {
-	words    []string
-	inverted bool
-}
-
-func parseQuery(filter string) query {
-	rest, inverted := strings.CutPrefix(filter, "!")
-	words := strings.Fields(strings.ToLower(rest))
-	return query{words, inverted && len(words) > 0}
-}
-
-// matches reports whether a row passes, given which words it has.
-func (q query) matches(has func(word int) bool) bool {
-	for i := range q.words {
-		if !has(i) {
-			return q.inverted
-		}
-	}
-	return !q.inverted
-}

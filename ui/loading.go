@@ -83,14 +83,14 @@ func (l *loading) draw(width, height int) (body []line, position string) {
 		s.item(plain, l.app.spinner()+" Starting")
 		return s.lines, ""
 	}
-	columns := []column{{width: 7}, {width: min(48, width-40)}, {width: 18, right: true}, {}}
+	columns := []column{{width: 7}, {width: min(48, width*2/5)}, {width: 18, right: true}, {}}
 	done := 0
 	for _, kind := range kinds {
 		if kind.State != model.KindReading {
 			done++
 		}
 		if len(s.lines) < height {
-			s.lines = append(s.lines, align(width, columns, l.row(kind, min(20, width-columns[1].width-34))))
+			s.lines = append(s.lines, align(width, columns, l.row(kind, max(0, min(20, width-columns[1].width-34)))))
 		}
 	}
 	return s.lines, text.Number(done) + " of " + text.Count(len(kinds), "kind")

@@ -66,22 +66,6 @@ func (p *page) scrolling() []action {
 
 func (a *app) back() action { return action{keyBack, "back", a.pop} }
 
-// help lists the keys of the view that is open.
-func (a *app) help() action {
-	return action{keyHelp, "help", func() {
-		var rows []line
-		for _, action := range append(a.top().actions(), action{Binding: keyQuit}) {
-			if help := action.Help(); help.Desc != "" {
-				rows = append(rows, line{accent.of(help.Key), plain.of(help.Desc)})
-			}
-		}
-		a.push(&page{
-			title: "Keys", keys: []action{a.back(), {keyHelp, "", a.pop}},
-			fixed: func(s *sheet) { s.grid("ll", rows) },
-		})
-	}}
-}
-
 func (a *app) showWarnings(warnings []string) {
 	if len(warnings) == 0 {
 		a.tell("There are no warnings.")
