@@ -1,10 +1,14 @@
 package input
 
 import (
+	"errors"
 	"iter"
 
 	"go.yaml.in/yaml/v3"
 )
+
+// ErrEmpty is the cause when a file that needs a document has none.
+var ErrEmpty = errors.New("the file is empty")
 
 // Options says how to read documents.
 type Options struct {
@@ -90,7 +94,7 @@ func (f *File) Document(options Options) (Document, error) {
 		only = doc
 	}
 	if only.Line == 0 {
-		return Document{}, Errorf(f.Name, 0, "the file is empty")
+		return Document{}, &Error{File: f.Name, Err: ErrEmpty}
 	}
 	return only, nil
 }
