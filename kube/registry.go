@@ -14,13 +14,14 @@ import (
 
 // Where OpenShift runs its registry, and publishes the authorities that sign for it.
 const (
+	// RegistryNamespace holds the registry's pods.
+	RegistryNamespace = "openshift-image-registry"
 	// RegistryService is the registry's address inside every cluster.
-	RegistryService = registryName + "." + registryNamespace + ".svc:" + registryPort
+	RegistryService = registryName + "." + RegistryNamespace + ".svc:" + registryPort
 
-	registryNamespace = "openshift-image-registry"
-	registryName      = "image-registry"
-	registryPort      = "5000"
-	registryPods      = "docker-registry=default"
+	registryName = "image-registry"
+	registryPort = "5000"
+	registryPods = "docker-registry=default"
 
 	serviceCAMap       = "openshift-service-ca.crt"
 	mountedServiceCA   = "/var/run/secrets/kubernetes.io/serviceaccount/service-ca.crt"
@@ -50,7 +51,7 @@ func (c *Client) ServiceCA(ctx context.Context) ([]byte, error) {
 			return bundle, nil
 		}
 	}
-	return c.configValue(ctx, registryNamespace, serviceCAMap, "service-ca.crt")
+	return c.configValue(ctx, RegistryNamespace, serviceCAMap, "service-ca.crt")
 }
 
 // IngressCA returns the authority that signs for the cluster's routes, as PEM.
@@ -76,7 +77,7 @@ func (c *Client) RestartRegistry(ctx context.Context) error {
 	const patch = `{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`
 	request := apiRequest{
 		method:      http.MethodPatch,
-		path:        "/apis/apps/v1/namespaces/" + registryNamespace + "/deployments/" + registryName,
+		path:        "/apis/apps/v1/namespaces/" + RegistryNamespace + "/deployments/" + registryName,
 		contentType: "application/merge-patch+json",
 		body:        fmt.Appendf(nil, patch, time.Now().UTC().Format(time.RFC3339)),
 	}
@@ -88,7 +89,7 @@ func (c *Client) RestartRegistry(ctx context.Context) error {
 		err = fmt.Errorf("%w\ngrant the right with `prune-review rbac --restart-registry`", err)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot restart deployment/%s in %s: %w", registryName, registryNamespace, err)
+		return fmt.Errorf("cannot restart deployment/%s in %s: %w", registryName, RegistryNamespace, err)
 	}
 	return nil
 }

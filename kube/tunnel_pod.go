@@ -20,7 +20,7 @@ func (c *Client) forwardToRegistry(ctx context.Context) (httpstream.Connection, 
 	name, err := c.readyRegistryPod(ctx, pods)
 	var forward httpstream.Connection
 	if err == nil {
-		forward, err = c.portForward(ctx, pods.path(registryNamespace, name)+"/portforward")
+		forward, err = c.portForward(ctx, pods.path(RegistryNamespace, name)+"/portforward")
 	}
 	if errors.Is(err, model.ErrForbidden) {
 		err = fmt.Errorf("%w\ngrant the right with `prune-review rbac --port-forward`, or give a route with --registry-url", err)
@@ -33,7 +33,7 @@ func (c *Client) forwardToRegistry(ctx context.Context) (httpstream.Connection, 
 
 // readyRegistryPod picks at random, so that another attempt can avoid a bad node.
 func (c *Client) readyRegistryPod(ctx context.Context, pods apiResource) (string, error) {
-	listed, err := c.listJSON(ctx, listQuery{resource: pods, namespace: registryNamespace, labelSelector: registryPods})
+	listed, err := c.listJSON(ctx, listQuery{resource: pods, namespace: RegistryNamespace, labelSelector: registryPods})
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +50,7 @@ func (c *Client) readyRegistryPod(ctx context.Context, pods apiResource) (string
 		}
 	}
 	if len(ready) == 0 {
-		return "", fmt.Errorf("none of its pods is ready (see `oc get pods -n %s`)", registryNamespace)
+		return "", fmt.Errorf("none of its pods is ready (see `oc get pods -n %s`)", RegistryNamespace)
 	}
 	return ready[rand.N(len(ready))], nil
 }

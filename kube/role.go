@@ -1,0 +1,113 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Duties says what a role is for, beyond reading by Scan and deleting images.
+type Duties struct {
+	Scan
+	RemoveSpecTags, ReadLayers, PortForward, RestartRegistry bool
+}
+
+// Role is the least that a user needs.
+type Role struct {
+	// Cluster applies everywhere, and Registry only in RegistryNamespace.
+	Cluster, Registry []rbacv1.PolicyRule
+}
+
+// Role returns the rights that the duties take on this cluster, as it is now.
+func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
+	served, err := c.discover(ctx)
+	if err == nil {
+		err = c.checkImageAPI(served)
+	}
+	if err != nil {
+		return Role{}, err
+	}
+	a, err := duties.agenda(served)
+	if err != nil {
+		return Role{}, err
+	}
+	for _, kind := range a.settled {
+		if kind.State == model.KindFailed {
+			return Role{}, fmt.Errorf("the role would lack some kinds: listing %[1]s %[2]s\n"+
+				"try again when that API is back, or leave it out with --skip-kind='%[1]s'", kind.Resource, kind.Problem)
+		}
+	}
+	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, a.kinds)...), Registry: duties.registryRules()}, nil
+}
+
+func policyRule(group, resource string, verbs ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
+}
+
+func onlyNamed(rule rbacv1.PolicyRule, names ...string) rbacv1.PolicyRule {
+	rule.ResourceNames = names
+	return rule
+}
+
+func (d Duties) imageRules() []rbacv1.PolicyRule {
+	rules := []rbacv1.PolicyRule{
+		policyRule(imageGroup, "images", "get", "list", "watch", "delete"),
+		policyRule(imageGroup, "imagestreams", "get", "list", "watch"),
+		policyRule(imageGroup, "imagestreams/status", "update"),
+	}
+	if d.RemoveSpecTags {
+		rules = append(rules, policyRule(imageGroup, "imagestreams", "update"))
+	}
+	if d.ReadLayers {
+		rules = append(rules, policyRule(imageGroup, "imagestreams/layers", "get"))
+	}
+	return rules
+}
+
+func (d Duties) registryRules() (rules []rbacv1.PolicyRule) {
+	if d.PortForward {
+		rules = append(rules, policyRule("", "pods", "list"), policyRule("", "pods/portforward", "create"),
+			onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))
+	}
+	if d.RestartRegistry {
+		rules = append(rules, onlyNamed(policyRule("apps", "deployments", "patch"), registryName))
+	}
+	return rules
+}
+
+// listRules gives each group one rule, in a fixed order.
+func (c *Client) listRules(ctx context.Context, scan Scan, kinds []apiResource) (rules []rbacv1.PolicyRule) {
+	plurals := map[string][]string{}
+	for _, r := range kinds {
+		if isConfigMaps(r) && !scan.Helm {
+			// Load asks for these by name, so the others can stay closed.
+			rules = append(rules, onlyNamed(policyRule("", r.plural, "list"), c.pullerConfigMaps(ctx, kinds)...))
+		} else {
+			plurals[r.group] = append(plurals[r.group], r.plural)
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(plurals)) {
+		slices.Sort(plurals[group])
+		rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{group}, Resources: plurals[group], Verbs: []string{"list"}})
+	}
+	return rules
+}
+
+func (c *Client) pullerConfigMaps(ctx context.Context, kinds []apiResource) []string {
+	names := []string{pullerConfigMap}
+	for _, r := range kinds {
+		if r.kind == "KubernetesImagePuller" {
+			// Whoever prints a role may not have it yet. A name that is missed
+			// here makes a run refuse, and never delete more.
+			found, _, _ := (&loader{Client: c}).listUsers(ctx, listQuery{resource: r})
+			names = append(names, found.PullerConfigMaps...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
