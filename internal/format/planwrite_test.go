@@ -1,0 +1,141 @@
+package format
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/model"
+)
+
+func TestWritePlan(t *testing.T) {
+	for _, name := range Names() {
+		t.Run(name, func(t *testing.T) {
+			golden(t, "plan."+name, strings.Replace(planText(t, samplePlan(), Format(name)), pageStyle, "", 1))
+		})
+	}
+}
+
+func TestEmptyPlan(t *testing.T) {
+	for format, want := range map[Format]string{
+		JSON: `"revisions": [],`, YAML: "revisions: []\n", Table: "Nothing goes", CSV: "stream,tag", Markdown: "Nothing goes", HTML: "Nothing goes",
+	} {
+		if got := planText(t, model.Plan{}, format); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q:\n%s", format, want, got)
+		}
+	}
+}
+
+func TestFormatFlag(t *testing.T) {
+	var format Format
+	must(t, format.Set("MD"))
+	same(t, Markdown, format)
+	fails(t, format.Set("wide"), "use one of table, json")
+	fails(t, WritePlan(io.Discard, model.Plan{}, ""), "not a format")
+}
+
+func TestOutsideTextStaysText(t *testing.T) {
+	plan := model.Plan{
+		Cluster: model.Cluster{Server: hostile}, Warnings: []string{hostile}, Summary: model.Summary{DeleteRevisions: 1},
+		Policy:    model.Policy{Pins: []model.Pin{{Ref: hostile, Reason: hostile}}},
+		Revisions: slices.Values([]model.PlanRevision{revision(hostile, hostile, 1, model.Delete, model.Reason{Rule: model.RuleChanged, Detail: hostile})}),
+	}
+	report := model.NewReport(hostile, []model.Finding{{Subject: hostile, Verdict: model.Broken, Reasons: []model.FindingReason{{Message: hostile}}}}, []string{hostile})
+	for _, name := range Names() {
+		format := Format(name)
+		for _, out := range []string{planText(t, plan, format), reportText(t, report, format)} {
+			if strings.ContainsAny(out, "\x1b\x07\u009b\u202e\u2028") {
+				t.Errorf("%s passes a control on: %q", format, out)
+			}
+			outsideCode := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(out, "")
+			if format == HTML && strings.Contains(out, "<script") || format == Markdown && regexp.MustCompile(`<script|[^\\]\[b|amp; \|`).MatchString(outsideCode) {
+				t.Errorf("%s passes markup on:\n%s", format, out)
+			}
+			if format == CSV {
+				checkNoFormula(t, out)
+			}
+		}
+	}
+}
+
+func checkNoFormula(t *testing.T, out string) {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(out)).ReadAll()
+	must(t, err)
+	for _, cell := range slices.Concat(rows...) {
+		if regexp.MustCompile(`(^|;) *[=+@-]`).MatchString(cell) {
+			t.Errorf("%q is a formula", cell)
+		}
+	}
+}
+
+func TestYAMLSaysWhatJSONSays(t *testing.T) {
+	pieces := []string{"a", "y", "No", "null", "~", "1", ".", "e", "0x", ":", " ", "#", "-", ",", "(", "@", "'", `"`, `\`, "\n", "\u0085", "\ufeff", "é", "😀", "\x7f", "["}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		text := ""
+		for range random.IntN(5) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		want := map[string]any{text: []any{text, []any{text, []any{}}, map[string]any{"k": map[string]any{text: true}}, map[string]any{}}}
+		data, err := marshal(want)
+		must(t, err)
+		written := newYAMLEncoder().item(data)
+		var got []any
+		must(t, yaml.Unmarshal(written, &got))
+		same(t, []any{want}, got)
+		// This reading has YAML 1.1's booleans.
+		doc, err := (&input.File{Text: written}).Document(input.Options{})
+		must(t, err)
+		must(t, json.Unmarshal(doc.JSON(), &got))
+		same(t, []any{want}, got)
+	}
+}
+
+type brokenWriter struct{}
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, iotest.ErrTimeout }
+
+func TestWriteErrorsAreReported(t *testing.T) {
+	for _, name := range Names() {
+		if err := WritePlan(brokenWriter{}, samplePlan(), Format(name)); !errors.Is(err, iotest.ErrTimeout) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// largePlan has n revisions, in tags of five.
+func largePlan(n int) model.Plan {
+	plan := samplePlan()
+	shapes := slices.Collect(plan.Revisions)
+	plan.Revisions = func(yield func(model.PlanRevision) bool) {
+		for i := range n {
+			r := shapes[i%len(shapes)]
+			r.Stream, r.Tag, r.Position = shapes[0].Stream, shapes[i/5%len(shapes)].Tag, 1+i%5
+			if !yield(r) {
+				return
+			}
+		}
+	}
+	return plan
+}
+
+func BenchmarkWritePlan(b *testing.B) {
+	for _, name := range Names() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				must(b, WritePlan(io.Discard, largePlan(500_000), Format(name)))
+			}
+		})
+	}
+}

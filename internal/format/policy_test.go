@@ -1,0 +1,97 @@
+package format
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+func TestReadPolicyOfVersion1(t *testing.T) {
+	got, err := ReadPolicy(sample("policy.yaml"))
+	must(t, err)
+	same(t, PolicyFile{
+		KeepTagRevisions: new(5), KeepYoungerThan: new(model.Duration(2 * day)), SkipKinds: []string{"widgets.acme.example"},
+		Rules: []model.TagRule{
+			{Streams: []model.Glob{"shop/base"}, Tags: []model.Glob{"1.10", "on"}},
+			{
+				Streams: []model.Glob{"ci-*"}, Tags: []model.Glob{"commit-*"},
+				KeepTags: new(10), KeepTagsYoungerThan: new(model.Duration(14 * day)), KeepTagRevisions: new(1),
+			},
+		},
+		Pins: []model.Pin{
+			{Ref: "shop/api@sha256:9f2c41d07ab3", Reason: "évidence for the audit", Until: time.Date(2027, 6, 30, 0, 0, 0, 0, time.UTC)},
+			{Ref: "shop/api:v1.*"},
+		},
+	}, got)
+}
+
+func TestPolicySpellings(t *testing.T) {
+	until := func(day int) PolicyFile {
+		return PolicyFile{Pins: []model.Pin{{Ref: "a/b:c", Until: time.Date(2027, 6, day, 0, 0, 0, 0, time.UTC)}}}
+	}
+	for body, want := range map[string]PolicyFile{
+		"":                        {},
+		"rules:\npins:\n":         {},
+		"keepTagRevisions: 0":     {KeepTagRevisions: new(0)},
+		"keepTagRevisions: '010'": {KeepTagRevisions: new(10)},
+		"rules: [{tags: pr-*}]":   {Rules: []model.TagRule{{Tags: []model.Glob{"pr-*"}}}},
+		"pins: [{ref: 'a/b:c', until: '2027-06-20T00:00:00+02:00'}]": until(20),
+		"pins: [{ref: 'a/b:c', until: '2027-06-20T23:00:00-08:00'}]": until(21),
+	} {
+		got, err := ReadPolicy(save(t, "p.yaml", policyTop+body))
+		must(t, err)
+		same(t, want, got)
+	}
+}
+
+func TestReadPolicyRefuses(t *testing.T) {
+	for body, want := range map[string]string{
+		"rules:\n- stream: [a]":                      `p.yaml, line 4: rules[0]: unknown key "stream": did you mean "streams"?`,
+		"keep-tag-revisions: 1":                      `did you mean "keepTagRevisions"?`,
+		"colour: red":                                "the keys here are apiVersion, kind, keepTagRevisions",
+		"keepTagRevisions: -1":                       "line 3: keepTagRevisions: -1 is negative",
+		"keepTagRevisions: 1.5":                      "not a whole number",
+		"keepTagRevisions:":                          "keepTagRevisions: it has no value",
+		"keepYoungerThan: 60":                        "not a duration",
+		"keepYoungerThan: -1h":                       "is negative",
+		"keepYoungerThan: 1h\nkeepYoungerThan: 2h":   "line 4: duplicate key",
+		"rules:\n- keepTags: 1\n  streams: []":       "line 5: rules[0].streams: the list is empty",
+		"rules:\n- keepTags: 1\n  tags:":             "line 5: rules[0].tags: the list is empty",
+		"rules:\n- tags:\n  -":                       "is not a pattern",
+		"rules:\n- keepTags:":                        "rules[0].keepTags: it has no value",
+		"rules:\n-":                                  "rules[0]: it has no value",
+		"rules:\n  keepTags: 1":                      "start each item with a dash",
+		"rules: [{tags: ['v[1']}]":                   "is not a pattern",
+		"rules: [{tags: ['a, b']}]":                  "can match no tag",
+		"rules: [{tags: ['^v1.*']}]":                 "can match no tag",
+		"rules: [{streams: ['shop/api:latest']}]":    "can match no stream",
+		"rules:\n- tags:\n  - *-dev":                 "line 5: not valid YAML: unknown anchor '-dev' referenced; quote",
+		"rules:\n- tags:\n  - !release":              "needs quotes",
+		"skipKinds: ['a b']":                         "is not a kind",
+		"pins: [{reason: x}]":                        `pins[0]: the entry has no "ref"`,
+		"pins: [{ref: shop/api}]":                    "names no revision",
+		"pins: [{ref: 'shop/api:a b'}]":              "can match no tag",
+		"pins: [{ref: 'a/b:c', until: 01/02/2027}]":  "pins[0].until: \"01/02/2027\" is not a date",
+		"pins:\n- ref: a/b:c\n  reason: x\n oops: 1": "line 6: not valid YAML",
+		"---\nkeepTagRevisions: 9":                   "line 4: a second document",
+	} {
+		_, err := ReadPolicy(save(t, "p.yaml", policyTop+body))
+		fails(t, err, want)
+	}
+	for text, want := range map[string]string{"# nothing": "empty", "pins: []": `"kind: Policy"`, "kind: Pod": `its kind is "Pod"`} {
+		_, err := ReadPolicy(save(t, "p.yaml", text))
+		fails(t, err, want)
+	}
+}
+
+func TestReadPins(t *testing.T) {
+	for _, path := range []string{filepath.Join(t.TempDir(), "no", "pins.yaml"), save(t, "pins.yaml", "# none yet\n")} {
+		if pins, err := ReadPins(path); pins != nil || err != nil {
+			t.Errorf("%s: got %v, %v", path, pins, err)
+		}
+	}
+	_, err := ReadPins(save(t, "pins.yaml", policyTop+"keepTagRevisions: 0"))
+	fails(t, err, "line 3: keepTagRevisions: this file may hold only pins")
+}
