@@ -49,11 +49,13 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/kube/*.go"
+            - "${base-path}/kube/internal/**"
             - "${base-path}/registry/*.go"
-            - "${base-path}/internal/ansible/*.go"
+            - "${base-path}/internal/ansible/**"
             - "!$test"
           allow:
             - github.com/prune-review/prune-review/internal/ansible/
+            - github.com/prune-review/prune-review/kube/internal/
             - github.com/prune-review/prune-review/model
             - github.com/prune-review/prune-review/internal/input
             - github.com/prune-review/prune-review/internal/retry
@@ -67,6 +69,7 @@ linters:
             - github.com/prune-review/prune-review/model
             - github.com/prune-review/prune-review/prune
             - github.com/prune-review/prune-review/internal/text
+            - github.com/prune-review/prune-review/internal/termquiet
           deny: *ours
         apply:
           list-mode: lax
