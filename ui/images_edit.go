@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,12 +31,13 @@ func (r *imageReview) changed(o outcome, before int64, hint string) {
 	}
 }
 
-// edit changes a clone in the background, for a change that may be large. It
-// returns how many entries it changed, and nothing is said for none.
-func (r *imageReview) edit(nothing, hint string, change func(*prune.Review) (int, outcome)) {
-	review := r.review
-	r.app.await(func() update {
-		next := review.Clone()
+// edit makes a change to at most size entries: a small one at once, and a large
+// one to a clone in the background. The change returns how many entries it
+// changed; with none, the user is told the message for nothing.
+func (r *imageReview) edit(size int, nothing, hint string, change func(*prune.Review) (int, outcome)) {
+	const small = 2000
+	review, before := r.review, r.review.Summary().FreedBytes
+	apply := func(next *prune.Review) update {
 		count, o := change(next)
 		return func() {
 			if count == 0 {
@@ -45,9 +45,16 @@ func (r *imageReview) edit(nothing, hint string, change func(*prune.Review) (int
 				return
 			}
 			r.review, r.app.unsaved = next, next.Group(prune.Cluster).Changed > 0
-			r.changed(o, review.Summary().FreedBytes, hint)
+			if r.changed(o, before, hint); hint == undoHint {
+				r.edits = append(r.edits, count)
+			}
 		}
-	})
+	}
+	if size <= small {
+		apply(review)()
+	} else {
+		r.app.await(func() update { return apply(review.Clone()) })
+	}
 }
 
 func (r *imageReview) toggle(id int) {
@@ -62,65 +69,27 @@ func (r *imageReview) toggle(id int) {
 }
 
 func (r *imageReview) toggleEntry(e prune.Entry) {
-	before, was := r.review.Summary().FreedBytes, r.review.Row(e)
-	if !r.review.Toggle(e) {
+	was := r.review.Row(e)
+	if was.Locked {
 		r.app.warn("It cannot be marked: %s.", text.Why(r.review.Reasons(e)[:1]))
 		return
 	}
-	o := outcome{did: "Kept."}
-	switch {
-	case r.review.Row(e).Verdict == model.VerdictDelete:
-		o = outcome{"Marked for deletion.", sentence(risk(r.review, e))}
-	case was.Verdict != model.VerdictDelete:
-		o = outcome{"It stays all the same.", sentence(r.why(e))}
-	case r.review.AtRisk(e):
-		o.warning = "But " + prunerDeletes(r.review.Snapshot(), "it")
-	}
-	r.app.unsaved = r.review.Group(prune.Cluster).Changed > 0
-	r.changed(o, before, undoHint)
-}
-
-// risk says what else follows from the user's word on an entry, or is empty.
-func risk(review *prune.Review, e prune.Entry) string {
-	row := review.Row(e)
-	if review.AtRisk(e) {
-		return "the scheduled pruner will delete it anyway"
-	}
-	if row.Verdict != model.VerdictDelete || !row.Toggled {
-		return ""
-	}
-	var risks []string
-	for _, reason := range review.Reasons(e) {
-		if reason.Rule == model.RuleMentioned {
-			risks = append(risks, "it is "+text.Reason(reason))
+	r.edit(1, "", undoHint, func(review *prune.Review) (int, outcome) {
+		switch review.Toggle(e); {
+		case review.Row(e).Verdict == model.VerdictDelete:
+			return 1, outcome{"Marked for deletion.", sentence(risk(review, e))}
+		case was.Verdict != model.VerdictDelete:
+			return 1, outcome{"It stays all the same.", sentence(text.Why(review.Reasons(e)))}
+		case review.AtRisk(e):
+			return 1, outcome{"Kept.", "But " + prunerDeletes(review.Snapshot(), "it")}
 		}
-	}
-	if row.Position == 1 && row.Tag != "" {
-		risks = append(risks, fateOfTag(review, e))
-	}
-	return strings.Join(risks, "; ")
-}
-
-func fateOfTag(review *prune.Review, newest prune.Entry) string {
-	for e := newest + 1; int(e) < review.Len() && review.Row(e).Position > 1; e++ {
-		if row := review.Row(e); row.Verdict != model.VerdictDelete {
-			return fmt.Sprintf("the tag moves back to #%d", row.Position)
-		}
-	}
-	return "no revision is left, so the tag goes too"
-}
-
-func prunerDeletes(snapshot *model.Snapshot, what string) string {
-	when := "at its next run"
-	if next := snapshot.Pruner.NextRun; next.After(snapshot.Taken) {
-		when = "in " + text.Age(next.Sub(snapshot.Taken))
-	}
-	return "the cluster's scheduled pruner will delete " + what + " anyway, " + when + "."
+		return 1, outcome{did: "Kept."}
+	})
 }
 
 func (r *imageReview) toggleGroup(g prune.Group) {
-	r.edit("The policy deletes nothing here.", undoHint, func(review *prune.Review) (int, outcome) {
-		before := review.Group(g)
+	before := r.review.Group(g)
+	r.edit(int(before.End-before.First), "The policy deletes nothing here.", undoHint, func(review *prune.Review) (int, outcome) {
 		count := review.ToggleGroup(g)
 		if before.Deleted == 0 {
 			return count, outcome{did: before.Name + " follows the policy again."}
@@ -144,7 +113,7 @@ func (r *imageReview) markAll() {
 		return
 	}
 	rows := r.rows
-	r.edit("Every row here is marked already, or locked.", undoHint, func(review *prune.Review) (int, outcome) {
+	r.edit(len(rows), "Every row here is marked already, or locked.", undoHint, func(review *prune.Review) (int, outcome) {
 		entries := make([]prune.Entry, 0, len(rows))
 		for _, id := range rows {
 			if id != sharedRow {
@@ -161,7 +130,11 @@ func (r *imageReview) markAll() {
 }
 
 func (r *imageReview) undo() {
-	r.edit("There is nothing to undo.", "", func(review *prune.Review) (int, outcome) {
+	size := 0
+	if last := len(r.edits) - 1; last >= 0 {
+		size, r.edits = r.edits[last], r.edits[:last]
+	}
+	r.edit(size, "There is nothing to undo.", "", func(review *prune.Review) (int, outcome) {
 		entries := review.Undo()
 		if len(entries) == 1 {
 			return 1, outcome{did: "Undone for " + revisionName(review.Row(entries[0])) + "."}
@@ -171,7 +144,7 @@ func (r *imageReview) undo() {
 }
 
 func (r *imageReview) reset() {
-	r.edit("You have changed nothing.", undoHint, func(review *prune.Review) (int, outcome) {
+	r.edit(r.review.Group(prune.Cluster).Changed, "You have changed nothing.", undoHint, func(review *prune.Review) (int, outcome) {
 		count := review.Reset()
 		return count, outcome{did: "Dropped your " + text.Count(count, "change") + "."}
 	})

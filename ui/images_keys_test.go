@@ -3,7 +3,9 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -102,11 +104,11 @@ func TestKeysDecideWhatIsDeleted(t *testing.T) {
 func TestKeysTypedAheadOfSlowWorkAreNotLost(t *testing.T) {
 	d := openCluster(t, nil)
 	d.paused = true
-	d.press("space j")
+	d.press("+ j")
 	if got := d.listed(); !strings.Contains(got, ">shop") {
 		t.Errorf("the cursor waits for the work: %s", got)
 	}
-	d.press("+ -" + find("a4") + "space esc" + find("w1") + "space x")
+	d.press("- k space" + find("a4") + "space esc" + find("w1") + "space x")
 	d.wait(time.Second)
 	d.press("y")
 	d.resume()
@@ -230,4 +232,24 @@ func TestRandomKeysAndSizesKeepTheFrameAndDeleteNothing(t *testing.T) {
 			t.Errorf("seed %d deleted %q", seed, d.deleted)
 		}
 	}
+}
+
+// In a large group, edits and listings take other paths.
+func TestALargeGroup(t *testing.T) {
+	const revisions = 3 * entriesPerPart
+	d := openCluster(t, func(c *cluster, _ *Images) {
+		var tags []string
+		for i := range revisions / 4 {
+			tags = append(tags, fmt.Sprintf("t%d:%[1]da %[1]db %[1]dc %[1]dd", i))
+		}
+		snapshotBuilder{c.snapshot}.stream("large", "app", 10*mib, tags...)
+	})
+	d.paused = true
+	d.press("space j space u u / large/ enter D")
+	d.resume().sees("1 of 12,288", "Marked 9,216 revisions")
+	if rows := d.review().rows; !slices.IsSorted(rows) || len(slices.Compact(slices.Clone(rows))) != revisions {
+		t.Error("the rows are not each entry once, in order")
+	}
+	d.press("u u")
+	d.sees("nothing to undo", "3,077 of 12,305 revisions")
 }

@@ -3,7 +3,9 @@ package ui
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -124,11 +126,34 @@ func (l *listing) pickGroups(review *prune.Review, parent prune.GroupInfo) (rows
 	return rows
 }
 
+// pickEntries shares a large group out among the processors.
 func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group prune.GroupInfo) []ranked {
+	l.sortedBy = entryOrders[l.order%len(entryOrders)].name
+	size := int(group.End - group.First)
+	count := min(runtime.GOMAXPROCS(0), 1+size/entriesPerPart)
+	parts, rows := make([]listing, count), make([][]ranked, count)
+	bound := func(part int) prune.Entry { return group.First + prune.Entry(size*part/count) }
+	var workers sync.WaitGroup
+	for i := range parts {
+		workers.Go(func() {
+			part := *l
+			rows[i] = part.scan(ctx, review, bound(i), bound(i+1))
+			parts[i] = part
+		})
+	}
+	workers.Wait()
+	for _, part := range parts {
+		l.nameWidth, l.largest = max(l.nameWidth, part.nameWidth), max(l.largest, part.largest)
+	}
+	return slices.Concat(rows...)
+}
+
+const entriesPerPart = 4096
+
+func (l *listing) scan(ctx context.Context, review *prune.Review, first, end prune.Entry) []ranked {
 	order, filter := entryOrders[l.order%len(entryOrders)], newEntryFilter(review, l.filter)
-	l.sortedBy = order.name
-	rows := make([]ranked, 0, group.End-group.First)
-	for e := group.First; e < group.End && (e%4096 != 0 || ctx.Err() == nil); e++ {
+	rows := make([]ranked, 0, end-first)
+	for e := first; e < end && (e%entriesPerPart != 0 || ctx.Err() == nil); e++ {
 		entry, row := review.Row(e), ranked{id: int(e)}
 		deleted := entry.Verdict == model.VerdictDelete
 		if !l.subset.holds(deleted, !deleted, entry.Toggled) || !filter.passes(e, &entry) {
@@ -144,58 +169,4 @@ func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group p
 		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, width), max(l.largest, entry.Stored)
 	}
 	return rows
-}
-
-func (r *imageReview) choice() choice {
-	return choice{r.at, r.filter, subset(r.show) % subsets, r.order}
-}
-
-func (r *imageReview) display(l listing, wanted int) {
-	r.listed = l
-	r.replace(l.ids, wanted)
-}
-
-func (r *imageReview) arrange() {
-	cursor, _ := r.current()
-	if r.listed.filter == "" {
-		r.left = cursor
-	}
-	switch r.filter {
-	case r.listed.filter:
-		r.relist(cursor)
-	case "":
-		r.relist(r.left)
-	default:
-		r.relist(noRow)
-	}
-}
-
-func (r *imageReview) relist(wanted int) {
-	r.abandon()
-	ctx, cancel := context.WithCancel(r.app.ctx)
-	r.abandon = cancel
-	review, c := r.review, r.choice()
-	r.app.await(func() update {
-		listed := newListing(ctx, review, c)
-		return func() {
-			if ctx.Err() == nil {
-				r.display(listed, wanted)
-			}
-		}
-	})
-}
-
-func (r *imageReview) opens(id int) bool { return !r.listed.entries && id != sharedRow }
-
-func (r *imageReview) open(id int) {
-	r.at = prune.Group(id)
-	r.relist(noRow)
-}
-
-func (r *imageReview) nested() bool { return r.at != prune.Cluster }
-
-func (r *imageReview) up() {
-	from := r.at
-	r.at = r.review.Group(from).Parent
-	r.relist(int(from))
 }
