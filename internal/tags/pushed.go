@@ -1,9 +1,7 @@
 package tags
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -59,7 +57,7 @@ func compareVersions(ref model.ImageRef, versions []model.ImageRef, tags []strin
 	case ref.Digest.IsZero() && len(tags) == 0:
 		return model.NewAnswer(model.TagMissing, "other-tags", "the build pushed this image by digest only")
 	case ref.Digest.IsZero():
-		return model.NewAnswer(model.TagMissing, "other-tags", "the build pushed this image only as "+abridge(tags))
+		return model.NewAnswer(model.TagMissing, "other-tags", "the build never pushed this tag")
 	case slices.ContainsFunc(versions, func(v model.ImageRef) bool { return v.Digest == ref.Digest }):
 		return model.NewAnswer(model.TagOK, "pushed", "the build pushed this digest")
 	case slices.ContainsFunc(versions, func(v model.ImageRef) bool { return v.Digest.IsZero() }):
@@ -77,14 +75,6 @@ func tagsOf(versions []model.ImageRef) []string {
 	}
 	slices.Sort(tags)
 	return slices.Compact(tags)
-}
-
-func abridge(tags []string) string {
-	const most = 5
-	if len(tags) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(tags[:most], ", "), len(tags)-most)
-	}
-	return strings.Join(tags, ", ")
 }
 
 // unused gives a finding for each pushed reference whose image no request names.

@@ -4,6 +4,7 @@ package tags
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func (in Input) answer(request model.Request) model.Answer {
 }
 
 func findingOf(request model.Request, answer model.Answer) model.Finding {
+	if answer.Verdict == model.TagMissing && len(answer.Tags) > 0 {
+		answer.Reason.Message += "; the image exists as " + abridge(answer.Tags)
+	}
 	finding := model.Finding{
 		Subject: cmp.Or(request.Text, request.Origin.String()),
 		Verdict: answer.Verdict,
@@ -107,6 +111,14 @@ func findingOf(request model.Request, answer model.Answer) model.Finding {
 		})
 	}
 	return finding
+}
+
+func abridge(tags []string) string {
+	const most = 5
+	if len(tags) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(tags[:most], ", "), len(tags)-most)
+	}
+	return strings.Join(tags, ", ")
 }
 
 func isProblem(verdict model.FindingVerdict) bool {
