@@ -1,0 +1,117 @@
+// Package cli is the command line: flags, wiring and exit statuses.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/prune-review/prune-review/internal/text"
+)
+
+const (
+	exitOK          = 0
+	exitError       = 1
+	exitFindings    = 2
+	exitInterrupted = 130
+)
+
+// errFindings ends a check that has printed its findings.
+var errFindings = errors.New("the check has findings")
+
+// app is a command's surroundings. Results go to out; all else goes to errOut.
+type app struct {
+	name, version string
+	in            io.Reader
+	out, errOut   io.Writer
+	// terminal is set when the screen can open, errTerminal when a progress bar can.
+	terminal, errTerminal bool
+	// lastWords, if set, prints after even the error.
+	lastWords func()
+}
+
+// Main runs the command line of the process, and returns its exit status.
+func Main(version string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal asks to stop. A second one kills, which is safe too.
+	context.AfterFunc(ctx, stop)
+	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+	a := &app{
+		name: programName(os.Args[0], os.Getenv("_")), version: releaseOf(version),
+		in: os.Stdin, out: os.Stdout, errOut: os.Stderr,
+		terminal: isTerminal(os.Stdin) && isTerminal(os.Stdout), errTerminal: isTerminal(os.Stderr),
+	}
+	return a.run(ctx, os.Args[1:])
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	if a.lastWords != nil {
+		defer a.lastWords()
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil, errors.Is(err, context.Canceled):
+		a.note("interrupted")
+		return exitInterrupted
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		a.note("error: %v", err)
+		return exitError
+	}
+}
+
+// note tells the user something on standard error.
+func (a *app) note(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.errOut, text.SafeLines(fmt.Sprintf(format, args...)))
+}
+
+// warn notes each warning.
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.note("warning: %s", warning)
+	}
+}
+
+// say prints one line of a result.
+func (a *app) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.out, text.Safe(fmt.Sprintf(format, args...)))
+}
+
+// programName is what the user typed. kubectl and oc run a plug-in under its
+// file's name; oc also runs kubectl's, which only the shell's $_ gives away.
+func programName(program, launcher string) string {
+	base := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".exe") }
+	host, _, isPlugin := strings.Cut(base(program), "-prune_review")
+	switch {
+	case !isPlugin:
+		return "prune-review"
+	case base(launcher) == "oc":
+		return "oc prune-review"
+	}
+	return host + " prune-review"
+}
+
+func releaseOf(version string) string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

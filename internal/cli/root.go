@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{}
+	root.Use, root.Version = "prune-review", a.version
+	root.Short = "Free space in an OpenShift image registry without breaking anything"
+	root.Long = root.Short + `.
+
+With no command it runs "images": it shows every tag revision with the reason
+to keep or delete it, and deletes nothing until you say so.`
+	root.Example = `  prune-review demo       # try it, with no cluster
+  prune-review            # review the cluster that you are logged in to
+  prune-review images -h  # the rules and their flags`
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: a.name}
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
+	root.SetVersionTemplate("prune-review {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetUsageFunc(a.usage)
+	root.AddCommand(
+		a.demoCommand(),
+	)
+	return root
+}
+
+// noArguments refuses a stray word, which may be a misspelt command.
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if !cmd.HasSubCommands() {
+		return fmt.Errorf("no arguments are allowed to this command, and it got %q\nsee `%s --help`", args[0], cmd.CommandPath())
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q: did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return fmt.Errorf("unknown command %q\nsee `%s --help`", args[0], cmd.CommandPath())
+}
+
+// oneArgument asks for exactly the argument that is described.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New(cmd.Name() + " takes one argument: " + what + "\nsee `" + cmd.CommandPath() + " --help`")
+		}
+		return nil
+	}
+}
