@@ -52,4 +52,6 @@ type Result struct {
 	Spared, Failed, Warned []Event
 	// Journal is the path of the run's journal, if it got as far as opening one.
 	Journal string
+	// Restarted is set when the registry was restarted afterwards.
+	Restarted bool
 }

@@ -14,6 +14,7 @@ const (
 	RuleNamespace Rule = "namespace"  // Detail: the namespace given to -n
 	RuleInclude   Rule = "include"
 	RuleExclude   Rule = "exclude" // Detail: the pattern
+	RuleNotInPlan Rule = "not-in-plan"
 )
 
 // Rules that keep, unless the user marks the revision.
@@ -49,6 +50,7 @@ const (
 	RuleSignedGoes    Rule = "signed-image-goes"     // Detail: the start of the signed digest
 	RuleMissingImage  Rule = "missing-image"
 	RuleUntagged      Rule = "untagged"
+	RuleInPlan        Rule = "in-plan"
 )
 
 // The user's own choices, and what is only worth knowing.

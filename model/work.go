@@ -1,5 +1,7 @@
 package model
 
+import "iter"
+
 // Work is the requests that carry out a review, in their order.
 type Work struct {
 	Streams []StreamWork
@@ -14,6 +16,19 @@ type StreamWork struct {
 	// come to name an older image.
 	RemovedTags, MovedTags    []string
 	LayerLinks, ManifestLinks []Digest
+}
+
+// Links yields the event that the deletion of each link makes.
+func (w StreamWork) Links() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for i, digests := range [][]Digest{w.LayerLinks, w.ManifestLinks} {
+			for _, digest := range digests {
+				if !yield(Event{Step: StepLinks, Kind: Deleted, Count: 1, Stream: w.Stream, Digest: digest, Manifest: i == 1}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // ImageWork is an Image to delete.

@@ -2,6 +2,7 @@ package prune
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -12,20 +13,18 @@ const pushedAgain = "it was pushed again after the review"
 // Narrow reviews a later snapshot. It deletes what was approved and is still
 // safe, and nothing else.
 func (a *Approval) Narrow(snapshot *model.Snapshot, policy model.Policy) *Review {
-	return a.narrow(snapshot, policy, func(revisionKey) bool { return true })
+	r := newReview(newCatalog(snapshot), policy, a)
+	r.decide()
+	return r
 }
 
-func (a *Approval) narrow(snapshot *model.Snapshot, policy model.Policy, open func(revisionKey) bool) *Review {
-	r := newReview(newCatalog(snapshot), policy)
-	r.approval, r.grants = a, make([]*grant, len(r.entries))
+func (r *Review) placeGrants() {
+	a := r.approval
+	r.grants = make([]*grant, len(r.entries))
 	for i := range r.tags {
 		t := &r.tags[i]
 		key := tagKey{t.stream.Name, t.Name}
-		for position, g := range a.grantsFor(key, t.Revisions) {
-			if open(revisionKey{key, idOf(t.Revisions[position])}) {
-				r.grants[t.head+Entry(position)] = g
-			}
-		}
+		copy(r.grants[t.head:], a.grantsFor(key, t.Revisions))
 		// The ranks of tags have moved on, so the plan says which tags were due.
 		granted, kept := a.tags[key], &r.retention[t.id]
 		kept.due = granted != nil && granted.head&tagDue != 0
@@ -34,8 +33,6 @@ func (a *Approval) narrow(snapshot *model.Snapshot, policy model.Policy, open fu
 	for e := r.revisions; e < len(r.entries); e++ {
 		r.grants[e] = a.images[r.images[r.entries[e].image].Digest]
 	}
-	r.decide()
-	return r
 }
 
 // change tells how an approved entry differs from what was approved, if it does.
@@ -70,11 +67,11 @@ func (r *Review) Spared() []model.Event {
 	var spared []model.Event
 	for i, g := range r.grants {
 		e := Entry(i)
-		if g == nil || r.deleted[e] {
+		if g == nil || !r.locked(e) {
 			continue
 		}
 		grounds, s, id := r.rules[e]&locking|r.newGuards(e), r.subjectOf(e), r.identify(e)
-		first := slices.IndexFunc(rules, func(rule rule) bool { return grounds&setOf(rule.name) != 0 })
+		first := bits.TrailingZeros64(uint64(grounds))
 		spared = append(spared, model.Event{
 			Kind: model.Spared, Subject: id.String(), Stream: id.stream, Digest: id.digest, Reason: rules[first].reason(&s),
 		})

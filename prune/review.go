@@ -32,15 +32,18 @@ type Review struct {
 
 // New decides every entry of the snapshot.
 func New(snapshot *model.Snapshot, policy model.Policy) *Review {
-	r := newReview(newCatalog(snapshot), policy)
+	r := newReview(newCatalog(snapshot), policy, nil)
 	r.decide()
 	return r
 }
 
-func newReview(c *catalog, policy model.Policy) *Review {
-	r := &Review{catalog: c, policy: policy, toggles: make([]toggle, len(c.entries))}
+func newReview(c *catalog, policy model.Policy, approval *Approval) *Review {
+	r := &Review{catalog: c, policy: policy, approval: approval, toggles: make([]toggle, len(c.entries))}
 	r.retention, r.scopes = r.planRetention(), r.planScopes()
 	r.placePins()
+	if approval != nil {
+		r.placeGrants()
+	}
 	return r
 }
 
@@ -116,7 +119,7 @@ func (r *Review) Clone() *Review {
 
 // WithPolicy decides everything anew, and keeps the toggles and their history.
 func (r *Review) WithPolicy(policy model.Policy) *Review {
-	next := newReview(r.catalog, policy)
+	next := newReview(r.catalog, policy, r.approval)
 	copy(next.toggles, r.toggles)
 	next.history = slices.Clone(r.history)
 	next.decide()
@@ -148,7 +151,7 @@ func (r *Review) Row(e Entry) Row {
 	row := Row{
 		Stream: id.stream, Tag: id.tag, Position: id.position, Digest: id.digest, Created: id.created,
 		Group: r.entries[e].group, Verdict: r.verdict(e),
-		Toggled: r.toggles[e] != noToggle, Locked: r.rules[e]&locking != 0,
+		Toggled: r.toggles[e] != noToggle, Locked: r.locked(e),
 		Stored: r.entryStored[e], Frees: r.freeable(r.entryFreed[e]),
 	}
 	if image := r.entries[e].image; image != none {

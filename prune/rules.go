@@ -30,6 +30,7 @@ var rules = []rule{
 	{model.RuleInclude, model.Locks, func(s *subject) bool { return s.scope.notIncluded }, nil, nil},
 	{model.RuleExclude, model.Locks, func(s *subject) bool { return s.scope.excludedBy != "" }, excludeFacts, nil},
 	{model.RuleUntagOnly, model.Locks, func(s *subject) bool { return s.isUntagged() && s.policy.UntagOnly }, nil, nil},
+	{model.RuleNotInPlan, model.Locks, func(s *subject) bool { return s.approval != nil && s.grants[s.e] == nil }, nil, nil},
 
 	{model.RuleMentioned, model.Keeps, func(s *subject) bool { return s.held[model.Mentioned] }, usersOf(model.Mentioned), nil},
 	{model.RuleSignature, model.Keeps, func(s *subject) bool { return s.isNewest() && s.signedStays() }, signedFacts, nil},
@@ -53,6 +54,7 @@ var rules = []rule{
 	{model.RuleOldRevision, model.Deletes, func(s *subject) bool { return s.byCount() && s.counted() && s.position >= s.retention.keepRevisions }, positionFacts, nil},
 	{model.RuleOverSizeLimit, model.Deletes, func(s *subject) bool { return s.bySize() && s.counted() && s.overSize() }, sizeFacts, nil},
 	{model.RuleUntagged, model.Deletes, (*subject).isUntagged, nil, nil},
+	{model.RuleInPlan, model.Deletes, func(s *subject) bool { return s.approval != nil && s.grants[s.e] != nil }, nil, nil},
 
 	{model.RuleKeptByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e] == keepToggle }, nil, nil},
 	{model.RuleMarkedByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e] == deleteToggle }, nil, nil},
@@ -115,18 +117,24 @@ func (s *subject) applying() (set RuleSet) {
 	return set
 }
 
+// locked reports whether e stays whatever the user says.
+func (r *Review) locked(e Entry) bool {
+	return r.rules[e]&locking != 0 || r.approval != nil && r.newGuards(e) != 0
+}
+
 // policyDeletes is the verdict before any toggle. With no rule at all, it keeps.
-func (set RuleSet) policyDeletes() bool { return set&(locking|keeping) == 0 && set&deleting != 0 }
+// Under an approval, the plan stands in for the policy.
+func (r *Review) policyDeletes(e Entry) bool {
+	return r.approval != nil || r.rules[e]&keeping == 0 && r.rules[e]&deleting != 0
+}
 
 // goes gives the verdict: a lock, then the user's word, then the policy.
 func (r *Review) goes(e Entry) bool {
 	switch {
-	case r.rules[e]&locking != 0:
+	case r.locked(e):
 		return false
-	case r.approval != nil:
-		return r.grants[e] != nil && r.newGuards(e) == 0
 	case r.toggles[e] != noToggle:
 		return r.toggles[e] == deleteToggle
 	}
-	return r.rules[e].policyDeletes()
+	return r.policyDeletes(e)
 }

@@ -36,7 +36,13 @@ func (a *Approval) Settle(after *model.Snapshot, policy model.Policy, removals [
 			}
 		}
 	}
-	r := a.narrow(&before, policy, func(key revisionKey) bool { return removed[key] })
+	r := newReview(newCatalog(&before), policy, a)
+	for e := range Entry(r.revisions) {
+		if r.grants[e] != nil && !removed[r.identify(e).key()] {
+			r.grants[e] = nil
+		}
+	}
+	r.decide()
 	return r, r.stillNeeded(effective)
 }
 

@@ -23,7 +23,7 @@ type change struct {
 // Toggle flips an entry between keep and delete. It returns false, and changes
 // nothing, if the entry is locked.
 func (r *Review) Toggle(e Entry) bool {
-	if r.rules[e]&locking != 0 {
+	if r.locked(e) {
 		return false
 	}
 	r.record([]change{r.wish(e, !r.deleted[e])})
@@ -51,7 +51,7 @@ func (r *Review) ToggleGroup(g Group) int {
 func (r *Review) Mark(entries []Entry) int {
 	var changes []change
 	for _, e := range entries {
-		if !r.deleted[e] && r.rules[e]&locking == 0 {
+		if !r.deleted[e] && !r.locked(e) {
 			changes = append(changes, r.wish(e, true))
 		}
 	}
@@ -93,7 +93,7 @@ func (r *Review) Changed() []Entry {
 // wish leaves no toggle where the policy agrees with the user.
 func (r *Review) wish(e Entry, deleted bool) change {
 	switch {
-	case deleted == r.rules[e].policyDeletes():
+	case deleted == r.policyDeletes(e):
 		return change{e, noToggle}
 	case deleted:
 		return change{e, deleteToggle}
@@ -142,7 +142,7 @@ func entriesOf(changes []change) []Entry {
 // not their history. A mark is dropped if its revision has since become its
 // tag's newest or gained a mention: the user has not seen that.
 func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
-	next := newReview(newCatalog(snapshot), r.policy)
+	next := newReview(newCatalog(snapshot), r.policy, r.approval)
 	toggled := map[revisionKey]Entry{}
 	for _, e := range r.Changed() {
 		toggled[r.identify(e).key()] = e

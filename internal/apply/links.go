@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"sync"
 
 	"github.com/prune-review/prune-review/model"
@@ -15,11 +16,7 @@ import (
 func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 	var links []model.Event
 	for _, s := range work.Streams {
-		for manifest, digests := range [][]model.Digest{s.LayerLinks, s.ManifestLinks} {
-			for _, digest := range digests {
-				links = append(links, model.Event{Step: model.StepLinks, Kind: model.Deleted, Count: 1, Stream: s.Stream, Digest: digest, Manifest: manifest == 1})
-			}
-		}
+		links = slices.AppendSeq(links, s.Links())
 	}
 	var once sync.Once
 	var first error

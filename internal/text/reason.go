@@ -65,6 +65,7 @@ var wordings = map[model.Rule]wording{
 	model.RulePinned:    {label: "pinned", phrase: pinned, fact: detail},
 	model.RulePointedAt: {label: "another stream pulls from it", phrase: withDetail("%s is pulled from here"), fact: detail},
 	model.RuleNamespace: {label: "outside what -n prunes", phrase: withDetail("-n edits only the streams of %s"), flag: withDetail("--namespace=%s")},
+	model.RuleNotInPlan: {label: "the saved plan does not delete it"},
 	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
 	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
 
@@ -101,6 +102,7 @@ var wordings = map[model.Rule]wording{
 	model.RulePruneTags:     {label: "its whole tag goes", phrase: expiredTag, flag: always("--prune-tags")},
 	model.RuleSignedGoes:    {label: "signs an image that goes", phrase: withDetail("signs %s, which goes"), fact: detail},
 	model.RuleMissingImage:  {label: "its image no longer exists"},
+	model.RuleInPlan:        {label: "the saved plan deletes it"},
 	model.RuleUntagged:      {label: "no stream lists it"},
 
 	model.RuleKeptByUser:   {label: "kept by you"},

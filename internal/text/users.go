@@ -79,3 +79,17 @@ const (
 	RestartCommand = "oc -n openshift-image-registry rollout restart deployment/image-registry"
 	RestartAdvice  = "Restart the registry now. For ten minutes its other replicas believe that the deleted blobs exist, and a push that reuses one would be broken."
 )
+
+// Step names a stage of a run.
+func Step(step model.Step) string {
+	return [...]string{
+		model.StepCheck:        "Check the registry",
+		model.StepCatchUp:      "Read the cluster again",
+		model.StepStreams:      "Remove tag revisions",
+		model.StepCatchUpAgain: "Read the cluster again",
+		model.StepLinks:        "Unlink repositories",
+		model.StepBlobs:        "Delete blobs",
+		model.StepImages:       "Delete images",
+		model.StepObjects:      "Delete objects",
+	}[step]
+}
