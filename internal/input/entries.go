@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -32,7 +33,7 @@ func (r *Reader) ReadEntries(entries Entries) error {
 	var rest Document
 	head, err := r.Peek(streamAbove)
 	switch {
-	case err != nil && err != io.EOF:
+	case err != nil && !errors.Is(err, io.EOF):
 		return fileError(r.Name, err)
 	case err == nil && startsAsJSON(bytes.TrimSpace(head)):
 		rest, err = e.stream(r.Reader, 1)

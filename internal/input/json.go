@@ -18,7 +18,7 @@ func (p parser) json(s section) (result parsed) {
 	rest := s
 	for {
 		value, err := decoder.ReadValue()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return result
 		}
 		if err != nil {

@@ -29,16 +29,16 @@ func (b *nodeBuilder) value() *yaml.Node {
 	end := int(b.decoder.InputOffset())
 	b.at, b.line = end, b.line+newlines(b.text[b.at:end])
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: b.line}
-	switch kind := token.Kind(); {
-	case kind == '}' || kind == ']':
+	switch token.Kind() {
+	case '}', ']':
 		return nil
-	case kind == '{':
+	case '{':
 		node.Kind, node.Tag, node.Style = yaml.MappingNode, "!!map", yaml.FlowStyle
 		node.Content = lastOfEachKey(b.values())
-	case kind == '[':
+	case '[':
 		node.Kind, node.Tag, node.Style = yaml.SequenceNode, "!!seq", yaml.FlowStyle
 		node.Content = b.values()
-	case kind == '"':
+	case '"':
 		node.Value, node.Tag, node.Style = token.String(), "!!str", yaml.DoubleQuotedStyle
 	default:
 		node.Value = token.String()

@@ -58,7 +58,7 @@ func (e *entryReader) stream(source io.Reader, line int) (Document, error) {
 	if err != nil {
 		return Document{}, s.fault(err)
 	}
-	if _, err := s.ReadToken(); err != io.EOF {
+	if _, err := s.ReadToken(); !errors.Is(err, io.EOF) {
 		return Document{}, Errorf(e.file, s.lineAt(s.InputOffset()), "more text follows the end of the document")
 	}
 	return Document{File: e.file, Line: line, node: rest}, nil

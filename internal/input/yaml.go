@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"regexp"
 	"sort"
@@ -18,7 +19,7 @@ func (p parser) yaml(s section) (result parsed) {
 	for {
 		var root yaml.Node
 		err := decoder.Decode(&root)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return result
 		}
 		if err != nil {
