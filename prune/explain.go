@@ -2,6 +2,7 @@ package prune
 
 import (
 	"cmp"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -141,4 +142,15 @@ func (r *Review) KeptBytes() []Kept {
 	kept = slices.DeleteFunc(kept, func(k Kept) bool { return k.Entries == 0 && k.Bytes == 0 })
 	slices.SortStableFunc(kept, func(a, b Kept) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	return kept
+}
+
+// Users yields what uses or mentions e, perhaps more than once. It leaves out records.
+func (r *Review) Users(e Entry) iter.Seq[*model.User] {
+	return func(yield func(*model.User) bool) {
+		for _, h := range r.holdsOn(e) {
+			if r.strength(h.ref) != model.Record && !yield(h.ref.User) {
+				return
+			}
+		}
+	}
 }

@@ -6,10 +6,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func (a *app) rootCommand() *cobra.Command {
-	root := &cobra.Command{}
+	// With no command it is "images", whose flags would swamp this page of help.
+	root := a.imagesCommand()
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	root.Use, root.Version = "prune-review", a.version
 	root.Short = "Free space in an OpenShift image registry without breaking anything"
 	root.Long = root.Short + `.
@@ -30,6 +33,12 @@ to keep or delete it, and deletes nothing until you say so.`
 	})
 	root.SetUsageFunc(a.usage)
 	root.AddCommand(
+		a.imagesCommand(),
+		a.explainCommand(),
+		a.applyCommand(),
+		a.restoreCommand(),
+		a.auditCommand(),
+		a.snapshotCommand(),
 		a.demoCommand(),
 	)
 	return root

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -18,6 +19,8 @@ type wording struct {
 	fact func(model.Reason) string
 	// flag is the setting behind the rule.
 	flag func(model.Reason) string
+	// users heads the list of its users.
+	users string
 }
 
 func span(d time.Duration) string    { return model.Duration(d).String() }
@@ -69,7 +72,7 @@ var wordings = map[model.Rule]wording{
 	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
 	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
 
-	model.RuleMentioned: {label: "mentioned by an unknown kind", phrase: withUsers("mentioned by %s"), fact: references},
+	model.RuleMentioned: {label: "mentioned by an unknown kind", phrase: withUsers("mentioned by %s"), users: "Mentioned by", fact: references},
 	model.RuleKeepTagRevisions: {
 		label: "among the newest of its tag", phrase: func(r model.Reason) string { return newest(r.Limit) + " of its tag" },
 		fact: position, flag: withLimit("--keep-tag-revisions=%d"),
@@ -88,7 +91,7 @@ var wordings = map[model.Rule]wording{
 	model.RuleReferenceTag:   {label: "only refers to an outside image"},
 	model.RuleImportedAgain:  {label: "would be imported again", fact: detail},
 	model.RuleAlias:          {label: "an alias, or the tag of one"},
-	model.RuleMissingRequest: {label: "its stream lacks a requested tag", phrase: withUsers("%s asks this stream for a missing tag"), fact: references},
+	model.RuleMissingRequest: {label: "its stream lacks a requested tag", phrase: withUsers("%s asks this stream for a missing tag"), users: "A missing tag is requested by", fact: references},
 	model.RuleTagStays:       {label: "an older revision of its tag stays"},
 	model.RuleSignature:      {label: "signs an image that stays", phrase: withDetail("signs %s, which stays"), fact: detail},
 
@@ -107,7 +110,7 @@ var wordings = map[model.Rule]wording{
 
 	model.RuleKeptByUser:   {label: "kept by you"},
 	model.RuleMarkedByUser: {label: "marked by you"},
-	model.RuleRecord:       {label: "on record, which holds nothing", phrase: withUsers("on record in %s"), fact: references},
+	model.RuleRecord:       {label: "on record, which holds nothing", phrase: withUsers("on record in %s"), users: "On record, which holds nothing", fact: references},
 	model.RuleChanged:      {label: "changed since the review", phrase: detail},
 }
 
@@ -173,4 +176,21 @@ func Check(c model.Check) (rule, fact, flag string) {
 		flag = Safe(w.flag(c.Reason))
 	}
 	return rule, fact, flag
+}
+
+// Effect says in a word what a rule did for a verdict: "-" if it does not apply.
+func Effect(c model.Check, verdict model.Verdict) string {
+	goes := verdict == model.VerdictDelete
+	switch {
+	case !c.Applies:
+		return "-"
+	case c.Effect == model.Deletes && !goes, c.Effect == model.Keeps && goes:
+		return "overruled"
+	}
+	return [...]string{model.Locks: "locks", model.Keeps: "keeps", model.Deletes: "deletes", model.Informs: "note"}[c.Effect]
+}
+
+// UsersHeading heads the users of a rule.
+func UsersHeading(rule model.Rule) string {
+	return cmp.Or(wordings[rule].users, "Used by")
 }

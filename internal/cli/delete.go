@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+const journalExtension = ".jsonl"
+
+// carryOut deletes what a review marks, as far as that is still safe.
+func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(model.Event)) (result model.Result, err error) {
+	snapshot := review.Snapshot()
+	if err := errors.Join(requireComplete(snapshot), s.abortOver.refuse(review.Summary())); err != nil {
+		return result, err
+	}
+	job := apply.Job{
+		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
+		CatchUp: s.catchUp, Cluster: s.source.client, Emit: emit, Tuning: apply.DefaultTuning(),
+	}
+	if s.workers > 0 {
+		job.Workers = s.workers
+	}
+	pins, err := s.source.currentPins(snapshot.Cluster)
+	if err != nil {
+		return result, err
+	}
+	job.Policy.Pins = slices.Concat(job.Policy.Pins, pins)
+	if usesRegistry(job.Policy) {
+		client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
+		if err != nil {
+			return result, err
+		}
+		defer closeRegistry()
+		job.Registry = client
+	}
+	if job.Unfinished, err = apply.ReadLogs(knownJournals(s.journal), snapshot.Cluster, true); err != nil {
+		return result, err
+	}
+	if job.Journal, err = s.openJournal(snapshot.Cluster); err != nil {
+		return result, err
+	}
+	result, err = apply.Run(ctx, job)
+	if s.restart && result.Counts.Blobs > 0 {
+		// An interrupted run has deleted blobs too.
+		restartErr := s.source.client.RestartRegistry(context.WithoutCancel(ctx))
+		result.Restarted, err = restartErr == nil, errors.Join(err, restartErr)
+	}
+	return result, errors.Join(err, job.Journal.Close())
+}
+
+func usesRegistry(policy model.Policy) bool { return !policy.KeepBlobs && !policy.UntagOnly }
+
+func (s *session) catchUp(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
+	snapshot, err := s.source.read(ctx, previous, nil)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, requireComplete(snapshot)
+}
+
+func (s *session) openJournal(cluster model.Cluster) (journal *apply.Journal, err error) {
+	path := s.journal
+	if path == "" {
+		if path, err = newStateFile(cluster, journalExtension); err != nil {
+			return nil, fmt.Errorf("cannot start the journal, so nothing was deleted: %w\nname a writable file with --journal", err)
+		}
+	}
+	return apply.OpenJournal(path, cluster)
+}
+
+// knownJournals returns the files of the state folder, and one more.
+func knownJournals(named string) []string {
+	var paths []string
+	if folder, err := stateFolder(); err == nil {
+		paths, _ = filepath.Glob(filepath.Join(folder, "*"+journalExtension))
+	}
+	return append(paths, named)
+}
+
+// checkAccess tells, before the user has reviewed anything, whether a deletion
+// could go ahead. It changes nothing.
+func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) (address string, err error) {
+	policy := s.policy.over(model.Policy{})
+	if s.saved != nil {
+		policy = s.policy.over(s.saved.policy)
+	}
+	// If the question itself fails, the deletion will give the answer.
+	if allowed, err := s.source.client.Can(ctx, "delete", "images", ""); err == nil && !allowed && !policy.UntagOnly {
+		return "", errors.New("you may not delete images\ngrant the role that `prune-review rbac` prints, or system:image-pruner")
+	}
+	if !usesRegistry(policy) {
+		return "not needed", nil
+	}
+	client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
+	if err != nil {
+		return "", err
+	}
+	defer closeRegistry()
+	return client.Host(), nil
+}
+
+// tellResult says what a run did. Its last line on summary is oc's.
+func (s *session) tellResult(result model.Result, summary io.Writer) {
+	if result.Journal == "" {
+		return
+	}
+	s.tellSpared(result.Spared)
+	for _, event := range result.Warned {
+		s.warn(event.Err.Error())
+	}
+	for _, event := range result.Failed {
+		s.note("%v", event.Err)
+	}
+	if result.Counts.Blobs > 0 {
+		s.note("Freed %s.", text.Size(result.Counts.Bytes))
+	}
+	s.note("Journal: %s", result.Journal)
+	switch {
+	case result.Restarted:
+		s.note("The registry is restarting, so that it forgets the deleted blobs.")
+	case result.Counts.Blobs > 0:
+		s.note("%s\n  %s", text.RestartAdvice, text.RestartCommand)
+	case result.Counts.Revisions > 0 && result.Counts.Images == 0:
+		s.note("To undo it, until the next prune deletes the images:\n  %s restore %s --confirm", s.name, result.Journal)
+	}
+	_, _ = fmt.Fprintln(summary, text.Summary(result.Counts))
+}
+
+func (s *session) tellSpared(events []model.Event) {
+	for _, event := range events {
+		s.note("Spared %s: %s", event.Subject, text.Reason(event.Reason))
+	}
+}

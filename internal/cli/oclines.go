@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+)
+
+// The lines of oc adm prune images, which scripts parse.
+
+func writeOpening(w io.Writer, policy model.Policy) {
+	if policy.KeepBlobs {
+		_, _ = fmt.Fprintln(w, "Only API objects will be removed.  No modifications to the image registry will be made.")
+	}
+}
+
+func writeDeleted(w io.Writer, event model.Event) {
+	var line string
+	switch {
+	case event.Step == model.StepStreams:
+		line = fmt.Sprintf("Deleting %d items from image stream %s", event.Count, event.Stream)
+	case event.Step == model.StepLinks && event.Manifest:
+		line = "Deleting manifest link " + event.Digest.String() + " in repository " + event.Stream.String()
+	case event.Step == model.StepLinks:
+		line = "Deleting layer link " + event.Digest.String() + " in repository " + event.Stream.String()
+	case event.Step == model.StepBlobs:
+		line = "Deleting blob " + event.Digest.String()
+	default:
+		line = "Deleting image " + event.Digest.String()
+	}
+	_, _ = io.WriteString(w, text.Safe(line)+"\n")
+}
+
+// writeWork prints what a confirmed run would.
+func writeWork(w io.Writer, work model.Work) {
+	for _, s := range work.Streams {
+		if s.Revisions > 0 {
+			writeDeleted(w, model.Event{Step: model.StepStreams, Stream: s.Stream, Count: s.Revisions})
+		}
+		for link := range s.Links() {
+			writeDeleted(w, link)
+		}
+	}
+	for _, image := range work.Images {
+		for _, blob := range image.Blobs {
+			writeDeleted(w, model.Event{Step: model.StepBlobs, Digest: blob.Digest})
+		}
+		writeDeleted(w, model.Event{Step: model.StepImages, Digest: image.Digest})
+	}
+}

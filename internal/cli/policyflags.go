@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/model"
+)
+
+// The flags whose mere presence matters.
+const (
+	keepRevisionsFlag = "keep-tag-revisions"
+	keepYoungerFlag   = "keep-younger-than"
+	overSizeFlag      = "prune-over-size-limit"
+	keepTagsFlag      = "keep-tags"
+	keepYoungTagsFlag = "keep-tags-younger-than"
+)
+
+// policyFlags say what to keep.
+type policyFlags struct {
+	given func(flag string) bool
+	// set holds the flags that map straight onto a policy.
+	set                model.Policy
+	all, pruneRegistry bool
+	pruneTags          []model.Glob
+	keepTags           int
+	keepYoungTags      model.Duration
+}
+
+// register adds the flags that protect, and with widening those that delete more.
+func (f *policyFlags) register(cmd *cobra.Command, widening bool) {
+	f.given, f.set = cmd.Flags().Changed, model.DefaultPolicy()
+	section(cmd, "What to keep", func(flags *pflag.FlagSet) {
+		flags.IntVar(&f.set.KeepTagRevisions, keepRevisionsFlag, f.set.KeepTagRevisions, "keep the newest `n` revisions of each tag")
+		flags.Var(durationValue{&f.set.KeepYoungerThan}, keepYoungerFlag, "keep whatever is younger than this `age`, such as 90m, 12h or 2w")
+		if widening {
+			flags.Var(globsValue{&f.pruneTags}, "prune-tags", "remove whole tags that match this `glob`; needs one of the next two")
+			flags.IntVar(&f.keepTags, keepTagsFlag, 0, "but keep the newest `n` matching tags of each stream")
+			flags.Var(durationValue{&f.keepYoungTags}, keepYoungTagsFlag, "but keep the matching tags younger than this `age`")
+			flags.BoolVar(&f.set.OverSizeLimit, overSizeFlag, false, "delete only the images over their namespace's size limit")
+		}
+		flags.BoolVar(&f.all, "all", true, "delete imported Image objects too, not only pushed ones")
+		flags.Var(globsValue{&f.set.Include}, "include", "delete only in streams whose namespace/name matches this `glob`")
+		flags.Var(globsValue{&f.set.Exclude}, "exclude", "delete nothing in streams that match this `glob`")
+		flags.StringVarP(&f.set.Namespace, "namespace", "n", "", "only edit the streams of this `name`; frees no space, unlike --include")
+		flags.BoolVar(&f.set.UntagOnly, "untag-only", false, "remove revisions but leave their content, so that restore can undo it")
+		flags.BoolVar(&f.pruneRegistry, "prune-registry", true, "delete links and blobs too, not only API objects")
+		flags.BoolVar(&f.set.IgnoreInvalidRefs, "ignore-invalid-refs", false, "do not warn of references that do not parse")
+	})
+}
+
+func (f *policyFlags) validate() error {
+	for flag, value := range map[string]int64{
+		keepRevisionsFlag: int64(f.set.KeepTagRevisions), keepYoungerFlag: int64(f.set.KeepYoungerThan),
+		keepTagsFlag: int64(f.keepTags), keepYoungTagsFlag: int64(f.keepYoungTags),
+	} {
+		if value < 0 {
+			return fmt.Errorf("--%s must be greater than or equal to 0", flag)
+		}
+	}
+	keepsTags := f.given(keepTagsFlag) || f.given(keepYoungTagsFlag)
+	switch {
+	case f.given(overSizeFlag) && (f.given(keepRevisionsFlag) || f.given(keepYoungerFlag)):
+		return errors.New("--prune-over-size-limit cannot be specified with --keep-tag-revisions nor --keep-younger-than")
+	case f.given(overSizeFlag) && len(f.pruneTags) > 0:
+		return errors.New("--prune-over-size-limit cannot be specified with --prune-tags: make two runs")
+	case len(f.pruneTags) > 0 && !keepsTags:
+		return errors.New("--prune-tags needs --keep-tags or --keep-tags-younger-than; to keep none, say --keep-tags=0")
+	case len(f.pruneTags) == 0 && keepsTags:
+		return errors.New("--keep-tags and --keep-tags-younger-than need --prune-tags, which says which tags may go")
+	case f.given("namespace") && f.set.Namespace == "":
+		return errors.New("--namespace is empty, which would prune every namespace: name one, or leave the flag out")
+	}
+	for _, glob := range slices.Concat(f.set.Include, f.set.Exclude) {
+		if strings.ContainsAny(string(glob), ":@") || strings.Count(string(glob), "/") > 1 {
+			return fmt.Errorf("%q can match no stream: --include and --exclude take namespace/name, with no host or tag", glob)
+		}
+	}
+	return nil
+}
+
+// policy lays the flags over the top level of a policy file.
+func (f *policyFlags) policy(file format.PolicyFile) model.Policy {
+	policy := model.DefaultPolicy()
+	if file.KeepTagRevisions != nil {
+		policy.KeepTagRevisions = *file.KeepTagRevisions
+	}
+	if file.KeepYoungerThan != nil {
+		policy.KeepYoungerThan = *file.KeepYoungerThan
+	}
+	policy.OverSizeLimit = f.set.OverSizeLimit
+	if !policy.OverSizeLimit {
+		policy.Rules = slices.Clone(file.Rules)
+	}
+	if len(f.pruneTags) > 0 {
+		// It comes last, so that a rule of the file can shield a stream from it.
+		policy.Rules = append(policy.Rules, f.tagRule())
+	}
+	return f.over(policy)
+}
+
+func (f *policyFlags) tagRule() model.TagRule {
+	rule := model.TagRule{Tags: f.pruneTags}
+	if f.given(keepTagsFlag) {
+		rule.KeepTags = &f.keepTags
+	}
+	if f.given(keepYoungTagsFlag) {
+		rule.KeepTagsYoungerThan = &f.keepYoungTags
+	}
+	return rule
+}
+
+// over returns the policy with the protecting flags that were given.
+func (f *policyFlags) over(policy model.Policy) model.Policy {
+	if f.given(keepRevisionsFlag) {
+		policy.KeepTagRevisions = f.set.KeepTagRevisions
+	}
+	if f.given(keepYoungerFlag) {
+		policy.KeepYoungerThan = f.set.KeepYoungerThan
+	}
+	if f.given("namespace") {
+		policy.Namespace = f.set.Namespace
+	}
+	if f.given("include") {
+		policy.Include = f.set.Include
+	}
+	policy.Exclude = slices.Concat(policy.Exclude, f.set.Exclude)
+	if f.prunesNothing() {
+		policy.Exclude = append(policy.Exclude, "*")
+	}
+	policy.KeepImported = policy.KeepImported || !f.all
+	policy.KeepBlobs = policy.KeepBlobs || !f.pruneRegistry
+	policy.UntagOnly = policy.UntagOnly || f.set.UntagOnly
+	policy.IgnoreInvalidRefs = policy.IgnoreInvalidRefs || f.set.IgnoreInvalidRefs
+	return policy
+}
+
+// prunesNothing is a quirk of oc. A script that moves here must not start deleting.
+func (f *policyFlags) prunesNothing() bool { return f.given(overSizeFlag) && !f.set.OverSizeLimit }
+
+// insisted returns the rules whose flags were given, which keep whatever a saved plan says.
+func (f *policyFlags) insisted() []model.Rule {
+	var rules []model.Rule
+	if f.given(keepRevisionsFlag) {
+		rules = append(rules, model.RuleKeepTagRevisions)
+	}
+	if f.given(keepYoungerFlag) {
+		rules = append(rules, model.RuleKeepYoungerThan, model.RuleYoungStream)
+	}
+	return rules
+}
+
+// warnings tells of flags that may not do what the user expects.
+func (f *policyFlags) warnings(snapshot *model.Snapshot) []string {
+	var warnings []string
+	if f.set.Namespace != "" {
+		warnings = append(warnings, fmt.Sprintf("-n only edits streams, and frees no space; --include=%s/* does both", f.set.Namespace))
+	}
+	if f.prunesNothing() {
+		warnings = append(warnings, "--prune-over-size-limit=false prunes nothing, as in oc: leave the flag out")
+	}
+	for _, glob := range slices.Concat(f.set.Include, f.set.Exclude) {
+		if !slices.ContainsFunc(snapshot.Streams, func(s model.Stream) bool { return glob.MatchStream(s.Name) }) {
+			warnings = append(warnings, fmt.Sprintf("no stream matches %s", glob))
+		}
+	}
+	return warnings
+}

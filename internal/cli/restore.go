@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/kube"
+	"github.com/prune-review/prune-review/model"
+)
+
+func (a *app) restoreCommand() *cobra.Command {
+	var connection connectionFlags
+	var confirm bool
+	cmd := &cobra.Command{
+		Use:   "restore JOURNAL",
+		Short: "Put back the revisions that a run removed",
+		Long: `Put back the revisions that a run removed, in their old order.
+
+That works for as long as their images exist, so it undoes --untag-only. It
+names and refuses an image that is gone or that has lost a blob.`,
+		Example: `  prune-review images --untag-only --confirm --journal run.jsonl
+  prune-review restore run.jsonl --confirm`,
+		Args: oneArgument("the journal whose path a confirmed run printed"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.restore(cmd.Context(), args[0], &connection, confirm)
+		},
+	}
+	section(cmd, defaultSection, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&confirm, "confirm", false, "write; without it, only list what would come back")
+	})
+	connection.register(cmd)
+	return cmd
+}
+
+func (a *app) restore(ctx context.Context, path string, connection *connectionFlags, confirm bool) (err error) {
+	job := apply.Restoration{Tuning: apply.DefaultTuning()}
+	if job.Log, err = apply.ReadLog(path); err != nil {
+		return err
+	}
+	client, err := connection.connect()
+	if err != nil {
+		return err
+	}
+	if err := requireServer(path, job.Log.Cluster.Server, client.Cluster()); err != nil {
+		return err
+	}
+	if job.Others, err = apply.ReadLogs(knownJournals(""), client.Cluster(), false); err != nil {
+		return err
+	}
+	meter := a.newMeter()
+	job.Snapshot, err = client.Load(ctx, kube.Scan{WorkloadsOnly: true, Progress: meter.loading()})
+	if meter.clear(); err != nil {
+		return err
+	}
+	registry, closeRegistry, unreachable := connection.registry.open(ctx, client, job.Snapshot)
+	job.HasBlob = func(context.Context, model.StreamName, model.Digest) (bool, error) { return false, unreachable }
+	if unreachable == nil {
+		defer closeRegistry()
+		job.HasBlob = registry.HasBlob
+	}
+	found, err := job.Check(ctx)
+	if err != nil {
+		return err
+	}
+	if found.Unverified != nil {
+		a.warn(fmt.Sprintf("only the journals vouch for the blobs, because the registry could not: %v", found.Unverified))
+	}
+	restored := 0
+	tell := func(removal model.Removal) {
+		restored += removal.Len()
+		for _, t := range removal.Tags {
+			for _, position := range t.Removed {
+				a.say("Restoring %s:%s@%s", removal.Stream, t.Before.Name, t.Before.Revisions[position].Digest)
+			}
+		}
+	}
+	if confirm {
+		err = job.Write(ctx, client, found.Removals, tell)
+	} else {
+		a.note("Dry run enabled - no modifications will be made. Add --confirm to restore revisions")
+		for _, removal := range found.Removals {
+			tell(removal)
+		}
+	}
+	a.say("Summary: restored %s, refused %d", text.Count(restored, "revision"), len(found.Refused))
+	return errors.Join(append(found.Refused, err)...)
+}

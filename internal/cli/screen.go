@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui"
+)
+
+// screen hands the review screen its functions.
+func (s *session) screen(ctx context.Context) error {
+	// The screen calls from several goroutines, and a skip changes what is read.
+	var reading sync.Mutex
+	var skips skipList
+	images := ui.Images{
+		Goal: int64(s.goal), RestartsRegistry: s.restart,
+		Load: s.load,
+		Reload: func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
+			reading.Lock()
+			defer reading.Unlock()
+			s.source.scan.Skip = append(s.source.scan.Skip, skips.take()...)
+			return s.source.read(ctx, previous, progress)
+		},
+		Skip:   skips.add,
+		Refuse: s.abortOver.refuse,
+		Pin:    s.pin,
+		WritePlan: func(path string, plan model.Plan) error {
+			return writeAs(path, func(w io.Writer, form format.Format) error { return format.WritePlan(w, s.withInputs(plan), form) })
+		},
+		Delete: func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error) {
+			reading.Lock()
+			defer reading.Unlock()
+			return s.carryOut(ctx, review, emit)
+		},
+	}
+	switch {
+	case s.source.client == nil:
+		images.Cluster, images.ReadOnly, images.Skip = model.Cluster{Context: filepath.Base(s.source.from)}, "--from reviews a file", nil
+		images.Load = func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+			review, err := s.load(ctx, progress)
+			if err == nil {
+				s.source.pins = s.source.ownPins(review.Snapshot().Cluster)
+			}
+			return review, err
+		}
+	case s.readOnly:
+		images.Cluster, images.ReadOnly = s.source.client.Cluster(), "--read-only is set"
+	default:
+		images.Cluster, images.CheckRegistry = s.source.client.Cluster(), s.checkAccess
+	}
+	results, err := ui.ReviewImages(ctx, images)
+	for _, result := range results {
+		s.tellResult(result, s.out)
+	}
+	return err
+}
+
+// skipList holds the kinds that the user has accepted as unread.
+type skipList struct {
+	mu    sync.Mutex
+	kinds []string
+}
+
+func (l *skipList) add(kind string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.kinds = append(l.kinds, kind)
+}
+
+func (l *skipList) take() (kinds []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	kinds, l.kinds = l.kinds, nil
+	return kinds
+}
+
+// pin writes to the policy file, or else to the cluster's own pins file.
+func (s *session) pin(pin model.Pin) (string, error) {
+	if s.source.hasPolicyFile() {
+		return s.source.inputs.Policy, format.AddPin(s.source.inputs.Policy, pin)
+	}
+	path := s.source.pins
+	if s.source.client != nil {
+		path = s.source.ownPins(s.source.client.Cluster())
+	}
+	if path == "" {
+		return "", errors.New("there is no file for the pin: start again with --policy FILE")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, format.AddPin(path, pin)
+}
+
+// writeAs replaces a file, in the format that its extension names.
+func writeAs(path string, write func(io.Writer, format.Format) error) error {
+	form := format.JSON
+	switch extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); extension {
+	case "":
+	case "txt":
+		form = format.Table
+	default:
+		if form.Set(extension) != nil {
+			return fmt.Errorf("cannot tell a format from .%s: use .json, .yaml, .csv, .md, .html or .txt", extension)
+		}
+	}
+	return format.WriteFile(path, func(w io.Writer) error { return write(w, form) })
+}

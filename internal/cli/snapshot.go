@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/text"
+)
+
+func (a *app) snapshotCommand() *cobra.Command {
+	var f imagesFlags
+	cmd := &cobra.Command{
+		Use:   "snapshot FILE",
+		Short: "Save what a review reads, to review it offline",
+		Long: `Save what a review reads, to review it offline with --from.
+
+The file holds streams, images and the references to them. It holds no Secret,
+no token, and of an env value only an image that it names.`,
+		Example: "  prune-review snapshot prod.snapshot\n  prune-review --from prod.snapshot",
+		Args:    oneArgument("the file to write, or - for standard output"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd.Context(), f, args[0]) },
+	}
+	f.policy.register(&cobra.Command{}, false)
+	f.source.register(cmd, true)
+	f.source.connection.register(cmd)
+	return cmd
+}
+
+func (a *app) snapshot(ctx context.Context, f imagesFlags, path string) error {
+	review, err := a.loadOnly(ctx, f)
+	if err != nil {
+		return err
+	}
+	snapshot := review.Relevant()
+	write := func(w io.Writer) error { return format.WriteSnapshot(w, snapshot) }
+	if path == "-" {
+		err = write(a.out)
+	} else {
+		err = format.WriteFile(path, write)
+	}
+	if err != nil {
+		return err
+	}
+	a.warn(snapshot.Warnings...)
+	a.note("Saved %s, %s and %s.", text.Count(len(snapshot.Streams), "stream"), text.Count(len(snapshot.Images), "image"),
+		text.Count(len(snapshot.References), "reference"))
+	return requireComplete(snapshot)
+}

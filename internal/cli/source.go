@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/kube"
+	"github.com/prune-review/prune-review/model"
+)
+
+// clusterPolicy is the --policy that stands for the cluster's ImagePruner.
+const clusterPolicy = "cluster"
+
+// sourceFlags say where the images and their users are read from.
+type sourceFlags struct {
+	connection connectionFlags
+	scan       kube.Scan
+	inputs     model.Inputs
+	from       string
+	// pins replaces the cluster's own pins file.
+	pins string
+	// earlierPolicy is a saved plan's policy file, whose pins hold beside those of --policy.
+	earlierPolicy string
+}
+
+// register adds the flags; with offline, --from too.
+func (f *sourceFlags) register(cmd *cobra.Command, offline bool) {
+	section(cmd, "What to read", func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.inputs.Policy, "policy", "", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
+		flags.Var(scanValue{&f.scan.WorkloadsOnly}, "scan", "the `kinds` to search for users: all, or workloads for just those that oc reads")
+		flags.StringSliceVar(&f.scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
+		flags.StringArrayVar(&f.inputs.InUse, "in-use", nil, "more users: a `path` with manifests, a list of references or a tags report")
+		flags.StringArrayVar(&f.inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
+		flags.BoolVar(&f.inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
+		if offline {
+			flags.StringVar(&f.from, "from", "", "review a `path` offline: a snapshot, the output of oc get, or a must-gather")
+		}
+	})
+}
+
+// source reads everything that a review decides from.
+type source struct {
+	sourceFlags
+	client *kube.Client // nil offline
+	others []*kube.Client
+	file   format.PolicyFile
+	inUse  *inUseReader
+}
+
+// open checks the flags and reads the policy file. It sends no request.
+func (f sourceFlags) open(a *app) (*source, error) {
+	s := &source{sourceFlags: f, inUse: newInUseReader(a.in)}
+	if err := s.anchorPaths(); err != nil {
+		return nil, err
+	}
+	var err error
+	if s.file, err = s.readPolicy(); err != nil {
+		return nil, err
+	}
+	s.scan.Helm, s.scan.Skip = s.inputs.Helm, slices.Concat(s.scan.Skip, s.file.SkipKinds)
+	if s.from == "" {
+		if s.client, err = s.connection.connect(); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range s.inputs.AlsoContexts {
+		config := s.connection.config
+		other, err := kube.Connect(kube.Config{Kubeconfig: config.Kubeconfig, Context: name, RequestTimeout: config.RequestTimeout})
+		if err != nil {
+			return nil, fmt.Errorf("--also-context=%s: %w", name, err)
+		}
+		s.others = append(s.others, other)
+	}
+	return s, nil
+}
+
+// anchorPaths makes the paths that a plan records good from any folder.
+func (s *source) anchorPaths() (err error) {
+	if s.hasPolicyFile() {
+		if s.inputs.Policy, err = filepath.Abs(s.inputs.Policy); err != nil {
+			return err
+		}
+	}
+	s.inputs.InUse = slices.Clone(s.inputs.InUse)
+	for i, path := range s.inputs.InUse {
+		switch {
+		case path == "":
+			return errors.New("--in-use is empty: name a file or a folder")
+		case path != "-":
+			if s.inputs.InUse[i], err = filepath.Abs(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *source) hasPolicyFile() bool {
+	return s.inputs.Policy != "" && s.inputs.Policy != clusterPolicy
+}
+
+func (s *source) readPolicy() (format.PolicyFile, error) {
+	if !s.hasPolicyFile() {
+		return format.PolicyFile{}, nil
+	}
+	return format.ReadPolicy(s.inputs.Policy)
+}
+
+// settings returns the policy file, or what stands in for it.
+func (s *source) settings(snapshot *model.Snapshot) (format.PolicyFile, error) {
+	if s.inputs.Policy != clusterPolicy {
+		return s.file, nil
+	}
+	if snapshot.Pruner == nil {
+		return format.PolicyFile{}, errors.New("--policy=cluster: the ImagePruner \"cluster\" does not exist, or could not be read\n" +
+			"check `oc get imagepruner cluster`, or give --keep-tag-revisions and --keep-younger-than")
+	}
+	return format.PolicyFile{KeepTagRevisions: &snapshot.Pruner.KeepTagRevisions, KeepYoungerThan: &snapshot.Pruner.KeepYoungerThan}, nil
+}
+
+func (s *source) ownPins(cluster model.Cluster) string {
+	if s.pins != "" {
+		return s.pins
+	}
+	return pinsFile(cluster)
+}
+
+// currentPins reads the pins anew, since an objection may come at any time.
+func (s *source) currentPins(cluster model.Cluster) (pins []model.Pin, err error) {
+	file := s.file
+	// A pipe can be read only once; a file that has vanished is an error.
+	if info, err := os.Stat(s.inputs.Policy); err != nil || info.Mode().IsRegular() {
+		if file, err = s.readPolicy(); err != nil {
+			return nil, err
+		}
+	}
+	var earlier format.PolicyFile
+	if s.earlierPolicy != "" && s.earlierPolicy != s.inputs.Policy {
+		if earlier, err = format.ReadPolicy(s.earlierPolicy); err != nil {
+			return nil, err
+		}
+	}
+	if path := s.ownPins(cluster); path != "" {
+		pins, err = format.ReadPins(path)
+	}
+	return slices.Concat(file.Pins, earlier.Pins, pins), err
+}
+
+// read takes a snapshot, by catching up if there is a previous one.
+func (s *source) read(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
+	// The files come first: a mistake in one should not cost a long load.
+	extra, err := s.inUse.readAll(s.inputs.InUse)
+	if err != nil {
+		return nil, err
+	}
+	scan := s.scan
+	scan.Progress = progress
+	var snapshot *model.Snapshot
+	switch {
+	case s.client == nil:
+		if snapshot, err = format.ReadSnapshot(s.from); errors.Is(err, format.ErrNotSnapshot) {
+			snapshot, err = kube.ReadDump(s.from)
+		}
+	case previous == nil:
+		snapshot, err = s.client.Load(ctx, scan)
+	default:
+		snapshot, err = s.client.Refresh(ctx, previous, scan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	snapshot.References = append(snapshot.References, extra...)
+	scan.UsersOnly = true
+	for i, other := range s.others {
+		users, err := other.Load(ctx, scan)
+		if err != nil {
+			return nil, fmt.Errorf("--also-context=%s: %w", s.inputs.AlsoContexts[i], err)
+		}
+		snapshot.References = append(snapshot.References, users.References...)
+		snapshot.Mirrors = append(snapshot.Mirrors, users.Mirrors...)
+		snapshot.Kinds = append(snapshot.Kinds, users.Kinds...)
+	}
+	return snapshot, nil
+}
+
+// requireComplete refuses a snapshot that may lack a user.
+func requireComplete(snapshot *model.Snapshot) error {
+	unread := snapshot.Unread()
+	if len(unread) == 0 {
+		return nil
+	}
+	const shown = 5
+	var problems, skips []string
+	for _, kind := range unread[:min(shown, len(unread))] {
+		problem := "listing " + kind.Resource + " " + kind.Problem
+		if kind.Source != "" {
+			problem += " (context " + kind.Source + ")"
+		}
+		problems, skips = append(problems, problem), append(skips, kind.Resource)
+	}
+	if more := len(unread) - shown; more > 0 {
+		problems, skips = append(problems, fmt.Sprintf("and %d more kinds", more)), append(skips, "...")
+	}
+	return fmt.Errorf("cannot tell which images are in use:\n  %s\n"+
+		"if a right is missing, grant the role that `prune-review rbac` prints; if a server is down, try later\n"+
+		"or accept the risk: --skip-kind='%s', or --scan=workloads to read only what oc reads",
+		strings.Join(problems, "\n  "), strings.Join(skips, ","))
+}
