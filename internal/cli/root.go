@@ -39,6 +39,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.restoreCommand(),
 		a.auditCommand(),
 		a.snapshotCommand(),
+		a.rbacCommand(),
 		a.demoCommand(),
 	)
 	return root

@@ -1,0 +1,103 @@
+# Made by `prune-review rbac`. Make it again when the cluster gains a kind.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: prune-review:prune-review:pruner
+rules:
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - images
+  verbs:
+  - get
+  - list
+  - watch
+  - delete
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - imagestreams
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - imagestreams/status
+  verbs:
+  - update
+- apiGroups:
+  - ""
+  resourceNames:
+  - k8s-image-puller
+  resources:
+  - configmaps
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - limitranges
+  - nodes
+  - pods
+  - podtemplates
+  - replicationcontrollers
+  verbs:
+  - list
+- apiGroups:
+  - apps
+  resources:
+  - controllerrevisions
+  - daemonsets
+  - deployments
+  - replicasets
+  - statefulsets
+  verbs:
+  - list
+- apiGroups:
+  - apps.openshift.io
+  resources:
+  - deploymentconfigs
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  - jobs
+  verbs:
+  - list
+- apiGroups:
+  - build.openshift.io
+  resources:
+  - buildconfigs
+  - builds
+  verbs:
+  - list
+- apiGroups:
+  - imageregistry.operator.openshift.io
+  resources:
+  - imagepruners
+  verbs:
+  - list
+- apiGroups:
+  - template.openshift.io
+  resources:
+  - templateinstances
+  - templates
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: prune-review:prune-review:pruner
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: prune-review:prune-review:pruner
+subjects:
+- kind: ServiceAccount
+  name: pruner
+  namespace: prune-review
