@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,21 +39,21 @@ func (c *Client) Watch(ctx context.Context, from *model.Snapshot, arrived func(m
 	}
 	for _, w := range watchers {
 		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{}, 1)
-		watches.Go(func() error { return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, w.run(watchCtx)) })
+		watches.Go(func() error {
+			if err := w.run(watchCtx); ctx.Err() == nil {
+				return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, err)
+			}
+			return nil
+		})
 	}
 	for _, w := range watchers {
 		select {
 		case <-w.listening:
 		case <-watchCtx.Done():
-			return nil, watches.Wait()
+			return nil, cmp.Or(watches.Wait(), context.Cause(ctx))
 		}
 	}
-	return func() error {
-		if err := watches.Wait(); ctx.Err() == nil {
-			return err
-		}
-		return nil
-	}, nil
+	return watches.Wait, nil
 }
 
 // watcher follows one kind.

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"github.com/prune-review/prune-review/kube/internal/wire"
-	"github.com/prune-review/prune-review/model"
 )
 
 var builtinKinds = []Kind{
@@ -94,45 +93,4 @@ func strategyImage(c cursor, strategies wire.Value) {
 			c.ocReads = false
 		}
 	}
-}
-
-func dormant(wire.Value) model.Phase { return model.Dormant }
-
-func podPhase(pod wire.Value) model.Phase {
-	switch string(pod.Get("status", "phase").Bytes()) {
-	case "Running", "Pending":
-		return model.Active
-	case "Succeeded", "Failed":
-		return model.Finished
-	}
-	return model.Lost
-}
-
-func scaledPhase(set wire.Value) model.Phase {
-	replicas := set.Get("spec", "replicas")
-	return dormantIf(replicas.Exists() && replicas.Int() == 0)
-}
-
-func jobPhase(job wire.Value) model.Phase {
-	return dormantIf(condition(job, "Complete").Get("status").Is("True") || condition(job, "Failed").Get("status").Is("True"))
-}
-
-func buildPhase(build wire.Value) model.Phase {
-	return dormantIf(inPhase("Complete", "Failed", "Error", "Cancelled")(build))
-}
-
-func dormantIf(isDormant bool) model.Phase {
-	if isDormant {
-		return model.Dormant
-	}
-	return model.Active
-}
-
-func condition(object wire.Value, name string) wire.Value {
-	for entry := range object.Get("status", "conditions").Children() {
-		if entry.Get("type").Is(name) {
-			return entry
-		}
-	}
-	return wire.Value{}
 }

@@ -21,11 +21,12 @@ type cursor struct {
 	ocReads, stock bool
 	// searched is set when the strings that no reader claims will be searched.
 	searched  bool
+	inRelease bool
 	namespace string
 	// prefix is the path to the string that the present document was inside.
-	prefix     string
-	parameters parameters
-	env        wire.Value
+	prefix string
+	// env is that of the container whose command is being read.
+	env wire.Value
 }
 
 // reader finds the references at or below a value.
@@ -36,8 +37,8 @@ func (c cursor) read(kind Kind, object wire.Value) {
 	if kind.isRecord != nil && kind.isRecord(object) {
 		c.strength = model.Record
 	}
-	if kind.parameters != nil && c.strength != model.Record {
-		c.parameters = c.parameters.with(kind.parameters, object)
+	if kind.gather != nil && c.strength != model.Record {
+		kind.gather(object, &c.parameters)
 	}
 	anyObject(c, object)
 	if kind.read != nil {

@@ -1,11 +1,7 @@
 package extract
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/prune-review/prune-review/kube/internal/wire"
-	"github.com/prune-review/prune-review/model"
 )
 
 // customKind is a row for some kinds of one group, at any version. What read
@@ -14,7 +10,7 @@ type customKind struct {
 	group, names string
 	read         reader
 	isRecord     func(wire.Value) bool
-	parameters   func(wire.Value, parameters)
+	gather       func(wire.Value, *parameters)
 	// complete is set when the other strings are no users of images.
 	complete bool
 }
@@ -23,9 +19,9 @@ var customKinds = []customKind{
 	{group: "che.eclipse.org", names: "KubernetesImagePuller",
 		read: at("spec", at("images", pullerList), at("imagePullerImage", pullSpec), at("configMapName", pullerConfigMap))},
 
-	{group: "tekton.dev", names: "Task ClusterTask Pipeline", read: tekton, parameters: pipelineParameters},
-	{group: "tekton.dev", names: "StepAction", read: all(at("spec", container), tekton), parameters: pipelineParameters},
-	{group: "tekton.dev", names: "TaskRun PipelineRun CustomRun Run", read: tekton, parameters: pipelineParameters, isRecord: hasEnded},
+	{group: "tekton.dev", names: "Task ClusterTask Pipeline", read: tekton, gather: pipelineParameters},
+	{group: "tekton.dev", names: "StepAction", read: all(at("spec", container), tekton), gather: pipelineParameters},
+	{group: "tekton.dev", names: "TaskRun PipelineRun CustomRun Run", read: tekton, gather: pipelineParameters, isRecord: hasEnded},
 	{group: "shipwright.io", names: "BuildRun", isRecord: hasEnded},
 
 	{group: "serving.knative.dev", names: "Service Configuration", read: workload},
@@ -34,8 +30,8 @@ var customKinds = []customKind{
 
 	{group: "argoproj.io", names: "Rollout Experiment AnalysisTemplate ClusterAnalysisTemplate", read: anyPodTemplate},
 	{group: "argoproj.io", names: "AnalysisRun", read: anyPodTemplate, isRecord: inPhase("Successful", "Failed", "Error", "Inconclusive")},
-	{group: "argoproj.io", names: "WorkflowTemplate ClusterWorkflowTemplate CronWorkflow", read: argoWorkflow, parameters: pipelineParameters},
-	{group: "argoproj.io", names: "Workflow", read: argoWorkflow, parameters: pipelineParameters, isRecord: inPhase("Succeeded", "Failed", "Error")},
+	{group: "argoproj.io", names: "WorkflowTemplate ClusterWorkflowTemplate CronWorkflow", read: argoWorkflow, gather: pipelineParameters},
+	{group: "argoproj.io", names: "Workflow", read: argoWorkflow, gather: pipelineParameters, isRecord: inPhase("Succeeded", "Failed", "Error")},
 
 	{group: "kubevirt.io", names: "VirtualMachine VirtualMachineInstance VirtualMachineInstanceReplicaSet", read: virtualMachine},
 	{group: "pool.kubevirt.io", names: "VirtualMachinePool", read: virtualMachine},
@@ -97,77 +93,3 @@ var (
 		at("kernelBoot.container.image", pullSpec),
 		at("source.registry", at("url", found), at("imageStream", diskStream)))
 )
-
-func hasEnded(run wire.Value) bool {
-	status := condition(run, "Succeeded").Get("status")
-	return status.Is("True") || status.Is("False")
-}
-
-func inPhase(phases ...string) func(wire.Value) bool {
-	return func(object wire.Value) bool { return slices.ContainsFunc(phases, object.Get("status", "phase").Is) }
-}
-
-func tektonBundle(c cursor, ref wire.Value) {
-	pullSpec(c, ref.Get("bundle"))
-	for parameter := range ref.Get("params").Children() {
-		if ref.Get("resolver").Is("bundles") && parameter.Get("name").Is("bundle") {
-			pullSpec(c, parameter.Get("value"))
-		}
-	}
-}
-
-// diskStream reads CDI's imageStream. With no tag it takes whichever comes first.
-func diskStream(c cursor, v wire.Value) {
-	switch name := v.String(); {
-	case strings.Contains(name, "/"):
-		pullSpec(c, v)
-	case strings.Contains(name, ":"):
-		named(model.StreamTag)(c, v)
-	default:
-		named(model.EveryTag)(c, v)
-	}
-}
-
-// workbenchImage reads the tag that OpenShift AI starts a notebook from. Where
-// no namespace is given it is the controller's, which has two usual names.
-func workbenchImage(c cursor, notebook wire.Value) {
-	annotations := notebook.Get("metadata", "annotations")
-	selection := annotations.Get("notebooks.opendatahub.io/last-image-selection")
-	tag, ok := filled(selection)
-	if !ok {
-		return
-	}
-	if namespace, ok := filled(annotations.Get("opendatahub.io/workbench-image-namespace")); ok {
-		c.namespace = namespace
-		named(model.StreamTag)(c, selection)
-		return
-	}
-	for _, namespace := range []string{"redhat-ods-applications", "opendatahub"} {
-		c.emitGuess(selection, namespace+"/"+tag)
-	}
-}
-
-// pullerList reads name=ref;name=ref.
-func pullerList(c cursor, v wire.Value) {
-	c.claim(v)
-	for entry := range strings.SplitSeq(v.String(), ";") {
-		if _, ref, _ := strings.Cut(entry, "="); strings.Count(entry, "=") == 1 && strings.TrimSpace(ref) != "" {
-			c.emitWhole(v, strings.TrimSpace(ref), model.PullSpec)
-		} else {
-			c.emitHits(v, entry) // the puller ignores it, but someone meant it
-		}
-	}
-}
-
-func pullerConfigMap(c cursor, v wire.Value) {
-	if name, ok := filled(v); ok {
-		c.PullerConfigMaps = append(c.PullerConfigMaps, name)
-	}
-}
-
-// tagSource passes over an alias, which names only a tag of its own stream.
-func tagSource(c cursor, from wire.Value) {
-	if strings.ContainsAny(from.Get("name").String(), ":@/") {
-		objectReference(c, from)
-	}
-}

@@ -23,19 +23,15 @@ func dockerfile(c cursor, spec wire.Value) {
 		return
 	}
 	c = c.inside()
-	c.parameters = c.parameters.with(buildArguments, spec)
+	for argument := range spec.Get("strategy", "dockerStrategy", "buildArgs").Children() {
+		c.parameters.add(argument.Get("name").String(), argument.Get("value"))
+	}
 	d := dockerfileReader{cursor: c, source: source, stages: map[string]bool{"scratch": true}}
 	text = continuation.ReplaceAllString(commentLine.ReplaceAllString(text, ""), "")
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); len(words) > 1 {
 			d.instruction(strings.ToUpper(words[0]), words[1:])
 		}
-	}
-}
-
-func buildArguments(spec wire.Value, p parameters) {
-	for argument := range spec.Get("strategy", "dockerStrategy", "buildArgs").Children() {
-		p.add(argument.Get("name").String(), argument.Get("value"))
 	}
 }
 

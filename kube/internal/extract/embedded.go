@@ -38,7 +38,7 @@ func embeddedObject(c cursor, object wire.Value) {
 }
 
 func template(c cursor, template wire.Value) {
-	c.parameters = c.parameters.with(templateParameters, template)
+	templateParameters(template, &c.parameters)
 	for object := range template.Get("objects").Children() {
 		embeddedObject(c, object)
 	}

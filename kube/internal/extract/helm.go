@@ -75,6 +75,9 @@ func helmConfigMap(c cursor, configMap wire.Value) {
 // helmRelease leaves the values unread: they hold passwords, and what they
 // say of images is in the manifest.
 func helmRelease(c cursor, field wire.Value, encoded []byte) {
+	if c.inRelease {
+		return // a release inside a release could unpack without end
+	}
 	release, err := DecodeHelmRelease(encoded)
 	if err != nil {
 		c.err = err
@@ -110,11 +113,9 @@ func (c cursor) readDocuments(manifest string) error {
 			return err
 		}
 		inner := c
-		inner.prefix += object.Get("kind").String() + "/" + object.Get("metadata", "name").String() + " > "
-		// A release inside a release could unpack without end.
-		if !object.Get("data", "release").Exists() {
-			embeddedObject(inner, object)
-		}
+		inner.prefix += fmt.Sprintf("%.64s/%.253s > ", object.Get("kind"), object.Get("metadata", "name"))
+		inner.inRelease = true
+		embeddedObject(inner, object)
 	}
 	return nil
 }

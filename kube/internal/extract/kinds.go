@@ -18,10 +18,10 @@ type Kind struct {
 	// Schema lets the kind be read as protobuf. With none, all its JSON is decoded.
 	Schema wire.Schema
 
-	read       reader
-	phase      func(wire.Value) model.Phase
-	isRecord   func(wire.Value) bool
-	parameters func(wire.Value, parameters)
+	read     reader
+	phase    func(wire.Value) model.Phase
+	isRecord func(wire.Value) bool
+	gather   func(wire.Value, *parameters)
 	// searched kinds may name images in strings that read does not know.
 	searched bool
 }
@@ -39,7 +39,7 @@ func Lookup(group, name string) Kind {
 	kind := Kind{Group: group, Name: name, searched: true}
 	for _, custom := range customKinds {
 		if custom.group == group && slices.Contains(strings.Fields(custom.names), name) {
-			kind.read, kind.isRecord, kind.parameters = custom.read, custom.isRecord, custom.parameters
+			kind.read, kind.isRecord, kind.gather = custom.read, custom.isRecord, custom.gather
 			kind.searched = !custom.complete
 		}
 	}

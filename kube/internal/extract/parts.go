@@ -2,7 +2,7 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
+	"path"
 	"strings"
 
 	"github.com/prune-review/prune-review/kube/internal/wire"
@@ -22,7 +22,7 @@ func joinParts(c cursor, object wire.Value) {
 			siblings = byPlainKey(object)
 		}
 		for _, key := range repositoryKeys(stem, sure) {
-			if repository := siblings[key]; repository.IsText() {
+			if repository := siblings[key]; isPart(repository) {
 				c.emitJoined(repository, version, registryOf(siblings, stem), sure)
 			}
 		}
@@ -32,12 +32,12 @@ func joinParts(c cursor, object wire.Value) {
 // versionKey returns what comes before "tag" and its kin in a key. A version
 // is not sure to be the image's.
 func versionKey(v wire.Value) (stem string, sure, ok bool) {
-	key := plainKey(make([]byte, 0, 64), v.Key())
+	key := plainKey(make([]byte, 0, maxKeyBytes), v.Key())
 	if string(key) == "apiversion" || string(key) == "resourceversion" {
 		return "", false, false
 	}
 	for _, ending := range []string{"tag", "digest", "sha", "sha256", "version"} {
-		if stem, ok := bytes.CutSuffix(key, []byte(ending)); ok && len(v.Bytes()) > 0 {
+		if stem, ok := bytes.CutSuffix(key, []byte(ending)); ok && isPart(v) {
 			return string(stem), ending != "version", true
 		}
 	}
@@ -68,8 +68,16 @@ func repositoryKeys(stem string, sure bool) []string {
 }
 
 func registryOf(siblings map[string]wire.Value, stem string) string {
-	return cmp.Or(siblings[stem+"registry"].String(), siblings["registry"].String())
+	for _, key := range []string{stem + "registry", "registry"} {
+		if isPart(siblings[key]) {
+			return siblings[key].String()
+		}
+	}
+	return ""
 }
+
+// isPart takes numbers too, as YAML reads the tag 1.10 as one.
+func isPart(v wire.Value) bool { return len(v.Bytes()) > 0 && len(v.Bytes()) <= maxNameBytes }
 
 func (c cursor) emitJoined(repository, version wire.Value, registry string, sure bool) {
 	suffix := version.String()
@@ -80,15 +88,19 @@ func (c cursor) emitJoined(repository, version wire.Value, registry string, sure
 	if _, err := model.ParseDigest(suffix); err == nil {
 		separator = "@"
 	}
-	for _, registry := range []string{"", strings.TrimSuffix(registry, "/") + "/"} {
-		for _, text := range c.expand(registry + repository.String() + separator + suffix) {
-			if _, err := model.ParseImageRef(text); err == nil {
-				c.emit(repository, text, model.Found)
-				// On its own the repository would be read as its tag latest.
-				if sure && !strings.Contains(repository.String()[strings.LastIndexByte(repository.String(), '/')+1:], ":") {
-					c.claim(repository)
-				}
-			}
+	name := repository.String()
+	texts := c.expand(name + separator + suffix)
+	if registry != "" {
+		texts = append(texts, c.expand(strings.TrimSuffix(registry, "/")+"/"+name+separator+suffix)...)
+	}
+	for _, text := range texts {
+		if _, err := model.ParseImageRef(text); err != nil {
+			continue
+		}
+		c.emit(repository, text, model.Found)
+		// On its own, a repository with no tag would be read as its tag latest.
+		if sure && !strings.Contains(path.Base(name), ":") {
+			c.claim(repository)
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+const maxKeyBytes = 64
+
 // search reads what no table explains. Whatever it finds is only a mention.
 func search(c cursor, v wire.Value) {
 	c.strength = max(c.strength, model.Mentioned)
@@ -47,9 +49,10 @@ func searchObject(c cursor, v wire.Value) {
 	}
 }
 
-// plainKey drops what differs between imageTag, image_tag and IMAGE-TAG.
+// plainKey drops what differs between imageTag, image_tag and IMAGE-TAG. Of a
+// long key it takes the end.
 func plainKey(buffer, key []byte) []byte {
-	for _, c := range key {
+	for _, c := range key[max(0, len(key)-maxKeyBytes):] {
 		if c != '_' && c != '-' {
 			buffer = append(buffer, c|0x20)
 		}
@@ -60,6 +63,6 @@ func plainKey(buffer, key []byte) []byte {
 var imageKeyEndings = strings.Fields("image images imagename imageref imagereference imageurl imagestream imagestreamtag istag pullspec")
 
 func isImageKey(key []byte) bool {
-	plain := plainKey(make([]byte, 0, 64), key)
+	plain := plainKey(make([]byte, 0, maxKeyBytes), key)
 	return slices.ContainsFunc(imageKeyEndings, func(ending string) bool { return bytes.HasSuffix(plain, []byte(ending)) })
 }

@@ -63,8 +63,9 @@ type visit struct {
 	// kindOf is KindOf, which the table of kinds cannot name: it reads that table.
 	kindOf func(wire.Value) Kind
 	// claimed holds the strings whose meaning is known, which a search passes over.
-	claimed map[wire.Value]bool
-	emitted map[emission]bool
+	claimed    map[wire.Value]bool
+	emitted    map[emission]bool
+	parameters parameters
 	// budget is what is left for substituting parameters.
 	budget   int
 	mentions int

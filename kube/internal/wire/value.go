@@ -8,6 +8,8 @@ import (
 	"time"
 )
 
+const maxPathBytes = 512
+
 // Value is a place in a Tree. One that is missing, or of another type than a
 // method expects, reads as empty. The zero value is missing.
 type Value struct {
@@ -127,20 +129,24 @@ func (v Value) Time() time.Time {
 	return t.UTC().Truncate(time.Second)
 }
 
-// AppendPath appends the way from the root, as in spec.containers[0].image.
+// AppendPath appends the way from the root, as in spec.containers[0].image. It
+// stops at maxPathBytes, or one huge key would be copied for each value below it.
 func (v Value) AppendPath(path []byte) []byte {
 	if v.at == 0 || v.node().parent == 0 {
 		return path
 	}
 	n, parent := v.node(), Value{v.tree, v.node().parent}
 	path = parent.AppendPath(path)
+	key := n.key[:min(len(n.key), maxPathBytes)]
 	switch {
+	case len(path) >= maxPathBytes:
+		return path
 	case parent.IsArray():
 		return append(strconv.AppendInt(append(path, '['), int64(n.index), 10), ']')
-	case bytes.ContainsAny(n.key, "./ "):
-		return append(append(append(path, '['), n.key...), ']')
+	case bytes.ContainsAny(key, "./ "):
+		return append(append(append(path, '['), key...), ']')
 	case parent.node().parent != 0:
 		path = append(path, '.')
 	}
-	return append(path, n.key...)
+	return append(path, key...)
 }
