@@ -85,7 +85,7 @@ func (o *Objects) Labelled(ctx context.Context, selector, namespace string) ([]m
 // search lists the metadata of every kind that stores objects.
 func (o *Objects) search(ctx context.Context, q listQuery, clusterScoped bool) (found []model.Object, warnings []string, err error) {
 	resources := slices.DeleteFunc(slices.Collect(maps.Values(o.kinds)), func(r apiResource) bool {
-		return !r.can("list") || !r.can("delete") || isView(r) || !r.namespaced && !clusterScoped || slices.Contains(o.skipped, r.String())
+		return !r.can("list") || !r.can("delete") || isView(r) || !r.namespaced && !clusterScoped || o.skipped.cover(r)
 	})
 	for group, err := range o.served.failed {
 		warnings = append(warnings, fmt.Sprintf("leftovers may be missed: cannot discover the API group %q: %v", group, err))

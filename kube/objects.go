@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -23,7 +24,7 @@ var errNotServed = errors.New("the cluster does not serve this kind")
 // that the cluster serves now. Read must not run beside its other methods.
 type Objects struct {
 	client  *Client
-	skipped []string
+	skipped skipList
 	served  catalog
 	kinds   map[model.GroupKind]apiResource
 	// bodies holds the leftovers of the last Read, for their backup. A Secret's
@@ -34,7 +35,10 @@ type Objects struct {
 // Objects asks the cluster what it serves. The skipped kinds, each given as
 // resource.group, are not searched for users of a leftover.
 func (c *Client) Objects(ctx context.Context, skipped []string) (*Objects, error) {
-	o := &Objects{client: c, skipped: skipped}
+	o := &Objects{client: c}
+	for _, skip := range skipped {
+		o.skipped = append(o.skipped, strings.ToLower(strings.TrimSpace(skip)))
+	}
 	return o, o.discover(ctx)
 }
 

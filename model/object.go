@@ -49,6 +49,7 @@ type Link struct {
 // HelmRevision is an old revision of a Helm release.
 type HelmRevision struct {
 	Release, Namespace string
+	Revision           int
 	Objects            []Object
 	// Deployed has the objects of the revision that replaced it, if one did.
 	Deployed []Object

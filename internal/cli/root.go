@@ -40,6 +40,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.auditCommand(),
 		a.snapshotCommand(),
 		a.rbacCommand(),
+		a.leftoversCommand(),
 		a.demoCommand(),
 	)
 	return root

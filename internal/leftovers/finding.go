@@ -2,6 +2,7 @@ package leftovers
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -36,16 +37,16 @@ func (o *outcome) finding(n *node) model.Finding {
 	if n.gone {
 		add(ruleRemoved, "it is no longer in the cluster")
 	} else if len(finding.Reasons) == 0 {
-		add(ruleRemoved, n.dropped.origin()+", and not in the new release")
+		add(ruleRemoved, "not in the new release; "+n.dropped.origin())
 	}
 	return finding
 }
 
 func (d *dropped) origin() string {
 	if len(d.manifests) == 0 {
-		return "owned by the old owner"
+		return "the old owner has it"
 	}
-	return "in " + d.manifests[0].Source
+	return "it was in " + filepath.Base(d.manifests[0].Source)
 }
 
 // reasonsOf words the holds of one rule. Those that objects have become one reason.

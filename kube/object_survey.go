@@ -1,0 +1,138 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// survey is lists to make: by kind and namespace ("" for all), the leftovers
+// that cannot be judged without them.
+type survey map[model.GroupKind]map[string][]model.ObjectID
+
+func (s survey) add(kind model.GroupKind, namespace string, leftovers ...model.ObjectID) {
+	if s[kind] == nil {
+		s[kind] = map[string][]model.ObjectID{}
+	}
+	s[kind][namespace] = append(s[kind][namespace], leftovers...)
+}
+
+func (r *reading) findDependents(ctx context.Context) error {
+	lists := survey{}
+	for _, leftover := range r.leftovers() {
+		list, likely := dependentKinds(leftover.GroupKind())
+		for _, kind := range parseKinds(list) {
+			switch {
+			case leftover.Namespace != "" && !r.kinds[kind].namespaced: // it cannot own these
+			case likely:
+				lists.add(kind, leftover.Namespace, leftover.ObjectID)
+			default:
+				lists.add(kind, leftover.Namespace)
+			}
+		}
+	}
+	return r.survey(ctx, lists, "what it owns", true)
+}
+
+// findUsers lists what may use a leftover, or anything that would go with one.
+func (r *reading) findUsers(ctx context.Context) error {
+	lists := survey{}
+	for id := range r.live.Objects {
+		leftovers := r.leftoversAbove(id)
+		if len(leftovers) == 0 {
+			continue
+		}
+		for _, kind := range parseKinds(userKinds(id.GroupKind())) {
+			namespace := id.Namespace
+			if !r.kinds[kind].namespaced {
+				namespace = ""
+			}
+			lists.add(kind, namespace, leftovers...)
+		}
+	}
+	return r.survey(ctx, lists, "what uses it", false)
+}
+
+// leftoversAbove returns the leftovers among an object and its owners.
+func (r *reading) leftoversAbove(id model.ObjectID) []model.ObjectID {
+	line := []model.ObjectID{id}
+	for i := 0; i < len(line); i++ {
+		for _, owner := range r.live.Objects[line[i]].Owners {
+			if !slices.Contains(line, owner.ObjectID) {
+				line = append(line, owner.ObjectID)
+			}
+		}
+	}
+	return slices.DeleteFunc(line, func(id model.ObjectID) bool { return r.bodies[id] == nil })
+}
+
+func (r *reading) survey(ctx context.Context, lists survey, question string, metadataOnly bool) error {
+	return inParallel(ctx, slices.Collect(maps.Keys(lists)), func(ctx context.Context, kind model.GroupKind) error {
+		resource, err := r.resource(kind)
+		if err != nil {
+			resource = guessResource(kind)
+		}
+		if errors.Is(err, errNotServed) || r.skipped.cover(resource) {
+			return nil
+		}
+		_, everywhere := lists[kind][""]
+		var wide error
+		if err == nil && (everywhere || len(lists[kind]) > listAbove) {
+			if wide = r.addAll(ctx, listQuery{resource: resource, metadataOnly: metadataOnly}); wide == nil {
+				return nil
+			}
+		}
+		for namespace, leftovers := range lists[kind] {
+			failure := cmp.Or(err, wide)
+			// Only a missing right can differ from one namespace to the next.
+			if err == nil && namespace != "" && (wide == nil || errors.Is(wide, model.ErrForbidden)) {
+				failure = r.addAll(ctx, listQuery{resource: resource, namespace: namespace, metadataOnly: metadataOnly})
+			}
+			if errors.Is(failure, errBadLogin) {
+				return failure
+			}
+			if failure != nil {
+				r.doubt(leftovers, fmt.Sprintf("cannot tell %s: %v; --skip-kind=%s accepts the risk", question, failure, resource))
+			}
+		}
+		return nil
+	})
+}
+
+// guessResource names a kind whose discovery failed, for --skip-kind.
+func guessResource(kind model.GroupKind) apiResource {
+	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: kind.Group, Kind: kind.Kind})
+	return apiResource{group: kind.Group, kind: kind.Kind, plural: guess.Resource}
+}
+
+func (r *reading) addAll(ctx context.Context, q listQuery) error {
+	return r.list(ctx, q, func(object model.Object, _ fields) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		// A leftover stays as first read: its version must be that of its backup.
+		if _, known := r.live.Objects[object.ObjectID]; !known || !q.metadataOnly && r.bodies[object.ObjectID] == nil {
+			r.live.Objects[object.ObjectID] = object
+			if r.live.Absent[object.ObjectID] {
+				delete(r.live.Absent, object.ObjectID)
+				r.live.Unread[object.ObjectID] = "it appeared while the cluster was being read"
+			}
+		}
+	})
+}
+
+// doubt keeps the first reason in the alphabet, so that runs agree.
+func (r *reading) doubt(leftovers []model.ObjectID, why string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, id := range leftovers {
+		r.live.Unread[id] = min(cmp.Or(r.live.Unread[id], why), why)
+	}
+}
