@@ -68,6 +68,7 @@ func TestAddPinChangesNothingWhenItFails(t *testing.T) {
 		"bad ref":      {policyTop, "a/b", "names no revision"},
 		"bad policy":   {policyTop + "pin: []\n", "a/b:c", "unknown key"},
 		"aliased list": {policyTop + "rules: &none []\npins: *none\n", "a/b:c", "by hand"},
+		"odd breaks":   {"#\u2028\u2028\n" + policyTop + "pins:\n", "a/b:c", "by hand"},
 		"old encoding": {policyTop + "# caf\xe9\n", "a/b:c", "save it as UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -25,6 +25,9 @@ var (
 // best first. The parser tells only where a value starts, so each is a guess
 // that the caller must read back.
 func insertions(text []byte, root *yaml.Node, pin []byte) (ways [][]byte) {
+	if bytes.ContainsAny(text, "\u0085\u2028\u2029") && root.Style&yaml.FlowStyle == 0 {
+		return nil // the parser counts these as line breaks, so its lines are not ours
+	}
 	pins := input.Get(root, "pins")
 	if root.Style&yaml.FlowStyle == 0 && (pins == nil || pins.Style&yaml.FlowStyle == 0 || len(pins.Content) == 0) {
 		ways = append(ways, insertInBlock(text, root, pin))

@@ -16,7 +16,8 @@ type Options struct {
 	// counts, and a Node holds only that one.
 	AllowDuplicateKeys bool
 	// SplitLists yields the items of a Kubernetes list, or of a bare sequence,
-	// in its place. A huge list is then never held as one tree.
+	// in its place. A huge list is then never held as one tree. Objects that
+	// were joined with no --- are an error, even with AllowDuplicateKeys.
 	SplitLists bool
 }
 

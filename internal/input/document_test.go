@@ -31,7 +31,7 @@ func TestDocuments(t *testing.T) {
 	}{
 		"nothing":          {"", nil},
 		"empty documents":  {"---\n# only a comment\n---\na: 1\n---\nnull\n--- # note\nb: 2\n...\n", []string{`4 {"a":1}`, `8 {"b":2}`}},
-		"directive":        {"%YAML 1.2\n---\na: 1\n", []string{`3 {"a":1}`}},
+		"directive":        {"%YAML 1.2\n---\na: 1\n...\n%YAML 1.1\n---\nb: 2", []string{`3 {"a":1}`, `7 {"b":2}`}},
 		"dashes in text":   {"a: |\n  ---\n---x: 1\n", []string{`1 {"a":"---\n","---x":1}`}},
 		"joined JSON":      {"{\"a\":1}{\"b\":\n2}\n\n[3] null", []string{`1 {"a":1}`, `1 {"b":2}`, `4 [3]`}},
 		"JSON among YAML":  {"a: 1\n---\n# note\n{\"b\": \"x\\/y \\ud83d\\ude00\"}\n", []string{`1 {"a":1}`, `4 {"b":"x/y 😀"}`}},

@@ -87,8 +87,9 @@ func (f *File) Encode(text []byte) ([]byte, error) {
 func (f *File) Lines() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number := 0
-		for line := range strings.Lines(string(f.Text)) {
+		for raw := range bytes.Lines(f.Text) {
 			number++
+			line := string(raw)
 			for _, comment := range []string{" #", "\t#"} {
 				line, _, _ = strings.Cut(line, comment)
 			}

@@ -15,6 +15,14 @@ const maxListDepth = 8
 // ListType is the apiVersion and kind of a Kubernetes list.
 type ListType struct{ APIVersion, Kind string }
 
+// check finds a list in YAML that was cut short: kubectl writes its kind last.
+func (l ListType) check(list Document) error {
+	if l.APIVersion != "" && l.Kind == "" {
+		return list.Errorf(`the list has no kind, so it may be cut short: save it again, or end it with "kind: List" if it is whole`)
+	}
+	return nil
+}
+
 // listJobs parses a section into the items of its lists, and its other documents.
 func (p parser) listJobs(s section) []job {
 	whole := []job{func() parsed { return flatten(p.section(s), ListType{}, 0) }}
@@ -23,12 +31,18 @@ func (p parser) listJobs(s section) []job {
 		return whole
 	}
 	head := p.yaml(rest)
+	if head.err != nil {
+		return []job{func() parsed { return head }}
+	}
 	if len(head.docs) != 1 {
 		return whole
 	}
 	list, _, isList := head.docs[0].asList()
 	if !isList {
 		return whole
+	}
+	if err := list.check(head.docs[0]); err != nil {
+		return []job{func() parsed { return parsed{err: err} }}
 	}
 	var jobs []job
 	for _, b := range batches {
@@ -49,6 +63,9 @@ func flatten(in parsed, parent ListType, depth int) parsed {
 			continue
 		case depth == maxListDepth:
 			return parsed{err: doc.Errorf("lists are nested more than %d levels deep", maxListDepth)}
+		}
+		if err := list.check(doc); err != nil {
+			return parsed{err: err}
 		}
 		inner := flatten(parsed{docs: items.items()}, list, depth+1)
 		if inner.err != nil {

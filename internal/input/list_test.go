@@ -89,6 +89,24 @@ func TestLongListsAreCutWithTheSameResult(t *testing.T) {
 	}
 }
 
+func TestAListThatIsCutShortIsRefused(t *testing.T) {
+	for _, n := range []int{2, 800} {
+		_, err := read(strings.TrimSuffix(longList(n, ""), "kind: DeploymentList\n"), Options{SplitLists: true})
+		if err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Errorf("%d items: got %v", n, err)
+		}
+	}
+}
+
+func TestOutputsJoinedWithNoMarkerAreRefused(t *testing.T) {
+	for _, text := range []string{longList(2, ""), longList(800, ""), manifest} {
+		_, err := read(text+text, Options{SplitLists: true, AllowDuplicateKeys: true})
+		if err == nil || !strings.Contains(err.Error(), "put a line with ---") {
+			t.Errorf("%d bytes twice: got %v", len(text), err)
+		}
+	}
+}
+
 func BenchmarkTenThousandManifests(b *testing.B) {
 	var stream strings.Builder
 	for i := range 10_000 {

@@ -6,14 +6,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Limits on a YAML document. Aliases may add a fixed amount and a multiple of
-// the document's own size; a node weighs its text and nodeBytes.
 const (
-	maxDepth            = 1000
-	maxAliasedBytes     = 64 << 10
-	aliasedBytesPerByte = 100
-	nodeBytes           = 8
+	maxDepth = 1000
+	// nodeBytes is what a node weighs besides its text.
+	nodeBytes = 8
 )
+
+// aliasBudget is how much aliases may add to a document of that size.
+func aliasBudget(size int) int { return 64<<10 + 100*min(size, 1<<20) }
 
 // resolver turns a parsed tree into one that is plain to walk: no aliases, no
 // merge keys, each key once, and the lines of the file.
@@ -45,6 +45,9 @@ func (r *resolver) resolve(node *yaml.Node, depth int) (*yaml.Node, extent, erro
 		node.Content[i] = resolved
 		whole = extent{bytes: whole.bytes + part.bytes, depth: max(whole.depth, part.depth+1)}
 	}
+	if key := secondObject(node, depth); key != nil && r.SplitLists {
+		return nil, extent{}, Errorf(r.file, key.Line, "a second %q: two outputs seem to be joined, so put a line with --- between them", key.Value)
+	}
 	if node.Kind == yaml.MappingNode {
 		if err := r.mapping(node); err != nil {
 			return nil, extent{}, err
@@ -66,7 +69,7 @@ func (r *resolver) alias(node *yaml.Node, depth int) (*yaml.Node, extent, error)
 	case !finished:
 		return nil, size, Errorf(r.file, node.Line, "the alias *%s is inside the value that it names", node.Value)
 	case r.budget < 0:
-		return nil, size, Errorf(r.file, node.Line, "aliases make the document over %d times as large: write it with fewer", aliasedBytesPerByte)
+		return nil, size, Errorf(r.file, node.Line, "aliases make the document too large once they are written out: use fewer")
 	case depth+size.depth > maxDepth:
 		return nil, size, r.tooDeep(node)
 	}
@@ -108,6 +111,21 @@ func (r *resolver) mapping(node *yaml.Node) error {
 		own = append(merged, own...)
 	}
 	node.Content = lastOfEachKey(own)
+	return nil
+}
+
+// secondObject finds Kubernetes objects that were appended to one file with no
+// --- between them. Were their duplicate keys allowed, only the last would count.
+func secondObject(node *yaml.Node, depth int) *yaml.Node {
+	if depth > 0 {
+		return nil
+	}
+	seen := map[string]int{}
+	for key := range Pairs(node) {
+		if seen[key.Value]++; seen["items"] > 1 || seen["kind"] > 1 && seen["metadata"] > 1 {
+			return key
+		}
+	}
 	return nil
 }
 

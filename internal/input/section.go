@@ -17,7 +17,7 @@ func sections(text []byte) iter.Seq[section] {
 	return func(yield func(section) bool) {
 		for line := 1; len(text) > 0; {
 			end := sectionEnd(text)
-			if !yield(section{text: text[:end], line: line}) {
+			if !yield(section{text: trimDirective(text[:end]), line: line}) {
 				return
 			}
 			text, line = text[end:], line+newlines(text[:end])
@@ -35,6 +35,15 @@ func sectionEnd(text []byte) int {
 			return at
 		}
 	}
+}
+
+// trimDirective drops a last line that belongs to the next document.
+func trimDirective(text []byte) []byte {
+	last := 1 + bytes.LastIndexByte(bytes.TrimRight(text, " \n"), '\n')
+	if bytes.HasPrefix(text[last:], []byte("%YAML ")) {
+		return text[:last]
+	}
+	return text
 }
 
 func startsWithMarker(text []byte, marker string) bool {

@@ -25,7 +25,7 @@ func (p parser) yaml(s section) (result parsed) {
 		if err != nil {
 			return parsed{err: p.yamlError(s, err)}
 		}
-		r := resolver{parser: p, linesBefore: s.line - 1, budget: maxAliasedBytes + aliasedBytesPerByte*len(s.text)}
+		r := resolver{parser: p, linesBefore: s.line - 1, budget: aliasBudget(len(s.text))}
 		node, _, err := r.resolve(root.Content[0], 0)
 		if err != nil {
 			return parsed{err: err}
