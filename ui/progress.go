@@ -63,14 +63,15 @@ func (r *run) writeResult(s *sheet) {
 
 func (r *run) writeStages(s *sheet) {
 	var rows []line
-	for _, stage := range r.stages {
+	next := slices.IndexFunc(r.stages, func(s stage) bool { return !s.ended })
+	for i, stage := range r.stages {
 		state, progress, count := plain.of(""), "", ""
 		switch {
 		case stage.failed > 0 && (stage.ended || !r.ended.IsZero()):
 			state = danger.of("fail")
 		case stage.ended:
 			state = good.of("done")
-		case stage.started && r.ended.IsZero():
+		case (stage.started || i == next) && r.ended.IsZero():
 			state = accent.of(r.app.spinner())
 		}
 		if stage.cost > 0 {
