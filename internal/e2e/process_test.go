@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -65,26 +66,27 @@ func finish(t *testing.T, cmd *exec.Cmd) outcome {
 	return outcome{strings.Join(cmd.Args, " "), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// background runs a prepared server until the test ends. A failed test shows the end of its log.
+// background runs a prepared server until the test ends. One that stops earlier fails the test.
 func background(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
 	var log strings.Builder
 	cmd.Stdout, cmd.Stderr = &log, &log
 	check(t, cmd.Start())
-	t.Cleanup(func() {
-		_ = cmd.Wait() // it was killed with the test's context
-		if t.Failed() {
-			t.Logf("%s:\n%s", cmd.Args[0], log.String()[max(log.Len()-1500, 0):])
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := cmd.Wait(); t.Context().Err() == nil {
+			t.Errorf("%s stopped (%v):\n%s", cmd.Args[0], err, log.String()[max(log.Len()-2000, 0):])
 		}
 	})
+	t.Cleanup(running.Wait)
 }
 
-// eventually waits until a condition returns no error.
+// eventually waits until a condition returns no error, unless the test fails meanwhile.
 func eventually(t *testing.T, what string, condition func() error) {
 	t.Helper()
-	deadline := time.Now().Add(2 * time.Minute)
+	deadline, hadFailed := time.Now().Add(2*time.Minute), t.Failed()
 	for err := condition(); err != nil; err = condition() {
-		if time.Now().After(deadline) {
+		if time.Now().After(deadline) || t.Failed() != hadFailed {
 			t.Fatalf("waiting for %s: %v", what, err)
 		}
 		time.Sleep(50 * time.Millisecond)
