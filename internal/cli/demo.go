@@ -55,7 +55,7 @@ demo really deletes from them, and touches nothing else.`,
 	f.run.register(cmd)
 	f.policy.register(cmd, true)
 	f.source.register(cmd, false)
-	cmd.AddCommand(a.leftoversDemoCommand())
+	cmd.AddCommand(a.leftoversDemoCommand(), a.demoTagsCommand())
 	return cmd
 }
 

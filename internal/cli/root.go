@@ -38,6 +38,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.applyCommand(),
 		a.restoreCommand(),
 		a.auditCommand(),
+		a.tagsCommand(),
 		a.snapshotCommand(),
 		a.rbacCommand(),
 		a.leftoversCommand(),

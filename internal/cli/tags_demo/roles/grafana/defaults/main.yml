@@ -1,0 +1,1 @@
+grafana_image_full: "{{ image_prefix }}/grafana:{{ grafana_version }}"

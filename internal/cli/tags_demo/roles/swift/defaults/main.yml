@@ -1,0 +1,1 @@
+swift_image_full: "{{ image_prefix }}/swift:{{ swift_version | default(release) }}"
