@@ -26,9 +26,10 @@ func (e *explanation) caption() (title, note string, footer []line) {
 func (e *explanation) actions() []action {
 	l := e.list
 	step := func(by int) func() { return func() { l.move(by, len(l.rows)); e.top = 0 } }
-	return slices.Concat(e.scrolling(), l.source.rowActions(), []action{
-		{keyPrevious, "previous/next", step(-1)}, {keyNext, "", step(1)}, l.app.back(), l.app.help(),
-	})
+	wholeReview := slices.DeleteFunc(l.source.listActions(), func(a action) bool { return !a.is(keyDelete, keyWrite, keyReload) })
+	return slices.Concat(e.scrolling(), l.source.rowActions(),
+		[]action{{keyPrevious, "previous/next", step(-1)}, {keyNext, "", step(1)}, l.app.back()},
+		wholeReview, []action{l.app.help()})
 }
 
 // writeAnswer opens an explanation with its verdict and one sentence.
@@ -37,20 +38,22 @@ func writeAnswer(s *sheet, verdict span, sentence string) {
 	s.hang(line{gap(margin), verdict.tone.of(strings.ToUpper(verdict.text)), gap(gutter)}, strong, sentence)
 }
 
-// writeUsers draws each user with the path from its field to the image.
+// writeUsers draws each user with the path from its field to the image, but
+// does not repeat the path of the user before.
 func writeUsers(s *sheet, title string, usages []model.Usage) {
 	const most = 50 // a base image may have thousands, and this is drawn on every key
 	if len(usages) > 0 {
 		s.heading(title)
 	}
-	for _, usage := range usages[:min(most, len(usages))] {
+	for i, usage := range usages[:min(most, len(usages))] {
+		steps := []string{usage.Field}
+		if i == 0 || usage.Reference != usages[i-1].Reference || !slices.Equal(usage.Via, usages[i-1].Via) {
+			// The host is the least telling part, and the first to give way.
+			steps = append(append(steps, plain.of(shortDigests(usage.Reference)).keepEnd(s.width-inset-7).text), usage.Via...)
+		}
 		s.item(accent, text.User(usage))
-		depth := 0
-		for _, step := range append([]string{usage.Field, usage.Reference}, usage.Via...) {
-			if step != "" {
-				s.hang(line{gap(inset + 3*min(depth, 4)), faint.of("└─ ")}, plain, shortDigests(step))
-				depth++
-			}
+		for depth, step := range slices.DeleteFunc(steps, func(step string) bool { return step == "" }) {
+			s.hang(line{gap(inset + 3*min(depth, 4)), faint.of("└─ ")}, plain, shortDigests(step))
 		}
 	}
 	if len(usages) > most {

@@ -28,7 +28,10 @@ func (f *findingList) explain(id int) (title string, write func(*sheet)) {
 			writeUsers(s, "Used by", reason.UsedBy)
 			rules = append(rules, line{accent.of(string(reason.Rule)), plain.of(reason.Message)})
 		}
-		if len(rules) > 0 {
+		if len(rules) == 1 { // its message is the answer above
+			s.skip()
+			s.hang(line{gap(margin), strong.of("Rule"), gap(gutter)}, accent, string(finding.Reasons[0].Rule))
+		} else if len(rules) > 1 {
 			s.heading("Rules")
 			s.grid("ll", rules)
 		}

@@ -28,13 +28,15 @@ type findingList struct {
 	onRows, onList func() []action
 	advise         func(*sheet, int)
 	subjectWidth   int
+	// brief gives the WHY column.
+	brief func(model.Finding) string
 	// arrangedFor is the filter that the rows were made with.
 	arrangedFor string
 }
 
 func newFindingList(a *app, title string, urgent []model.FindingVerdict) *findingList {
 	none := func() []action { return nil }
-	f := &findingList{title: title, urgent: urgent, nothing: "Nothing was found.", onRows: none, onList: none}
+	f := &findingList{title: title, urgent: urgent, nothing: "Nothing was found.", brief: findingWhy, onRows: none, onList: none}
 	f.list = &list{app: a, source: f}
 	return f
 }
@@ -149,7 +151,7 @@ func (f *findingList) row(id int) line {
 		verdict.text += " *"
 	}
 	subject := plain.of(shortDigests(finding.Subject)).keepEnd(f.columns(f.app.width)[1].width)
-	return line{verdict, subject, plain.of(findingWhy(finding))}
+	return line{verdict, subject, plain.of(f.brief(finding))}
 }
 
 func (f *findingList) verdict(v model.FindingVerdict) span {
@@ -180,10 +182,10 @@ func findingWhy(finding model.Finding) string {
 
 func (f *findingList) detail(id int) []line {
 	finding := f.report.Findings[id]
-	return []line{
-		{gap(margin), plain.of(shortDigests(finding.Subject)), gap(gutter), faint.of(origin(finding))},
-		{gap(margin), plain.of(findingWhy(finding))},
-	}
+	s := sheet{width: f.app.width}
+	s.lines = []line{{gap(margin), strong.of(shortDigests(finding.Subject)), gap(gutter), faint.of(origin(finding))}}
+	s.say(plain, findingWhy(finding))
+	return append(s.lines, nil)[:3]
 }
 
 func (f *findingList) empty() string {

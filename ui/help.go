@@ -38,7 +38,7 @@ func (a *app) help() action {
 		var rows []line
 		actions := a.top().actions()
 		for _, entry := range manual {
-			if slices.ContainsFunc(actions, func(a action) bool { return a.Help() == entry.binding.Help() }) {
+			if slices.ContainsFunc(actions, func(a action) bool { return a.is(entry.binding) }) {
 				rows = append(rows, line{accent.of(entry.keys), plain.of(entry.does)})
 			}
 		}

@@ -26,6 +26,12 @@ func auditCounts(audit model.Report) string {
 func (r *imageReview) showAudit() {
 	f := newFindingList(r.app, "audit", []model.FindingVerdict{model.AtRisk, model.Broken})
 	f.nothing = "Nothing that is needed is at risk, and no reference is broken."
+	f.brief = func(finding model.Finding) string {
+		if len(finding.Reasons) > 0 && len(finding.Reasons[0].UsedBy) > 0 {
+			return text.Users(finding.Reasons[0].UsedBy)
+		}
+		return findingWhy(finding)
+	}
 	f.banner = func(s *sheet) { writePruner(s, r.review.Snapshot()) }
 	f.setReport(r.audit)
 	r.app.push(f.list)

@@ -114,7 +114,7 @@ func writeAdvice(s *sheet, x model.Explanation, row prune.Row) {
 	case x.Verdict == model.VerdictDelete:
 		s.say(plain, "To keep it this time, press space. To keep it in later runs too, press p.")
 	case used >= 0:
-		s.say(plain, aim+", point its users at another image, then press r in the list.")
+		s.say(plain, aim+", point its users at another image, then press r.")
 		if user := x.Reasons[used].UsedBy[0]; user.Source == "" {
 			s.item(accent, inspectCommand(user))
 		}

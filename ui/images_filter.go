@@ -41,9 +41,8 @@ type judgement struct {
 }
 
 type ruleMatch struct {
-	terms []bool
-	// particular is set when the reasons name users or hold a pin's own words.
-	particular bool
+	terms            []bool
+	hasUsers, pinned bool
 }
 
 func newEntryFilter(review *prune.Review, filter string) *entryFilter {
@@ -84,7 +83,7 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 			return true
 		}
 		set := f.matchRules(e, row.Verdict)
-		return set.terms[i] || set.particular && namesParticular(f.review.Reasons(e), f.words[i])
+		return set.terms[i] || set.hasUsers && f.namesUser(e, f.words[i]) || set.pinned && f.inPinReason(e, f.words[i])
 	})
 }
 
@@ -107,15 +106,15 @@ func (f *entryFilter) matchRules(e prune.Entry, verdict model.Verdict) *ruleMatc
 	}
 	match, words := &ruleMatch{}, []string{"", verdict.String()}
 	for _, reason := range f.review.Reasons(e) {
-		switch particular := len(reason.UsedBy) > 0 || reason.Detail != ""; {
-		case reason.Rule == model.RuleListed || reason.Rule == model.RuleRecord:
-			// The first is no part of the set, and the second is not shown.
-		case particular:
-			match.particular = match.particular || len(reason.UsedBy) > 0 || reason.Rule == model.RulePinned
-			words = append(words, string(reason.Rule), text.Label(reason.Rule))
-		default:
-			words = append(words, string(reason.Rule), text.Label(reason.Rule), text.Reason(reason))
+		if reason.Rule == model.RuleListed || reason.Rule == model.RuleRecord {
+			continue // the first is no part of the set, and the second is not shown
 		}
+		words = append(words, string(reason.Rule), text.Label(reason.Rule))
+		if len(reason.UsedBy) == 0 && reason.Detail == "" {
+			words = append(words, text.Reason(reason))
+		}
+		match.hasUsers = match.hasUsers || len(reason.UsedBy) > 0
+		match.pinned = match.pinned || reason.Rule == model.RulePinned
 		if reason.Rule == model.RuleInUse {
 			words = append(words, "used by")
 		}
@@ -129,16 +128,18 @@ func (f *entryFilter) matchRules(e prune.Entry, verdict model.Verdict) *ruleMatc
 	return match
 }
 
-func namesParticular(reasons []model.Reason, word string) bool {
+func (f *entryFilter) namesUser(e prune.Entry, word string) bool {
 	kind, name, qualified := strings.Cut(word, "/")
-	names := func(u model.Usage) bool {
-		if qualified {
-			return strings.EqualFold(u.Kind, kind) && strings.HasPrefix(u.Name, name)
+	for user := range f.review.Users(e) {
+		if strings.EqualFold(user.Kind, kind) && strings.HasPrefix(user.Name, name) || !qualified && strings.Contains(user.Name, word) {
+			return true
 		}
-		return strings.EqualFold(u.Kind, word) || strings.Contains(u.Name, word)
 	}
-	return slices.ContainsFunc(reasons, func(r model.Reason) bool {
-		return r.Rule == model.RulePinned && strings.Contains(strings.ToLower(r.Detail), word) ||
-			r.Rule != model.RuleRecord && slices.ContainsFunc(r.UsedBy, names)
+	return false
+}
+
+func (f *entryFilter) inPinReason(e prune.Entry, word string) bool {
+	return slices.ContainsFunc(f.review.Reasons(e), func(r model.Reason) bool {
+		return r.Rule == model.RulePinned && strings.Contains(strings.ToLower(r.Detail), word)
 	})
 }

@@ -44,6 +44,7 @@ func TestKeysChooseTheRows(t *testing.T) {
 		"by reason":               {"/ in space use enter", ">a5"},
 		"by a reason's wording":   {"/ past space the space 3 space ci/ enter", ">b4 b5"},
 		"by user":                 {"/ widget/dash enter", ">a6"},
+		"by a pin's reason":       {find("w4") + "p Legal enter / legal enter", ">w4"},
 		"inverted":                {"/ !shop/ enter", ">b1 b2 b3 b4 b5"},
 		"no match":                {"/ zzz enter space D d j", ""},
 		"clearing goes back":      {toAPI + "j j / web enter j esc", "p1 a1 >a2 a3 a4 a5 a6 a7 (shared)"},
@@ -87,6 +88,8 @@ func TestKeysDecideWhatIsDeleted(t *testing.T) {
 		"a pin at risk":       {find("a4") + "p enter", "Pinned in pins.yaml. But the cluster's scheduled pruner", "b4 b5 a7 w4 loose"},
 		"pin what is loose":   {find("loose") + "p enter", "Pinned in", "b4 b5 a4 a7 w4"},
 		"reload":              {"space r", "2 changed by you", "a4 a7 w4 loose"},
+		"x names a mention":   {"/ / enter D x", "1 revision that an object mentions, marked by you", "b1 b2 b3 b4 b5 p1 a1 a2 a3 a4 a6 a7 w1 w2 w3 w4 loose"},
+		"x from explain":      {find("a4") + "d x", "Delete from prod?", policyDeletes},
 		"a filter hides none": {"/ web enter f f", "[only keep]", policyDeletes},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -162,7 +162,7 @@ func (l *listing) scan(ctx context.Context, review *prune.Review, first, end pru
 		if order.key != nil {
 			row.key = order.key(entry)
 		}
-		width := len(cmp.Or(entry.Tag, noTag))
+		width := len(shortTag(entry.Tag))
 		if l.filter != "" {
 			width += len(entry.Stream.Namespace) + len(entry.Stream.Name) + len("/:")
 		}

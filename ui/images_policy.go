@@ -42,7 +42,7 @@ func (r *imageReview) pin(id int) {
 		r.app.warn("This review cannot save pins.")
 	case !r.listed.entries || id == sharedRow:
 		r.app.tell("A pin holds one revision. Open a stream first, or press space to keep all of it this time.")
-	case slices.Contains(slices.Collect(r.review.Rules(e).All()), model.RulePinned):
+	case hasRule(r.review.Rules(e), model.RulePinned):
 		r.app.tell("It is pinned already. To unpin it, take the pin out of its file.")
 	default:
 		row := r.review.Row(e)

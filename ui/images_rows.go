@@ -12,7 +12,6 @@ import (
 
 const (
 	sharedName = "(shared)"
-	noTag      = "(none)"
 	sizeWidth  = len("1023.9 GiB")
 )
 
@@ -55,19 +54,20 @@ func (r *imageReview) columns(width int) []column {
 		if l.group == prune.Cluster {
 			name = "NAMESPACE"
 		}
+		nameWidth := min(max(l.nameWidth, len(name))+2, width-40-from(80, 16))
 		return []column{
-			{title: name, width: min(max(l.nameWidth, len(name))+2, width-42-from(80, 14))},
-			{"FREES", sizeWidth, true}, {"█ GOES ░ STAYS", from(80, 14) + from(100, 10) + from(140, 16), false},
-			{"STORED", from(80, sizeWidth), true}, {title: "REVISIONS TO DELETE"},
+			{title: name, width: nameWidth}, {"FREES", sizeWidth, true},
+			{title: "█ GOES ░ STAYS", width: from(80, min(50, max(14, width-nameWidth-48)))},
+			{"STORED", sizeWidth, true}, {title: "TO DELETE"},
 		}
 	}
-	name, age := column{title: "TAG", width: min(max(l.nameWidth, 3), width/4)}, 4
+	name, digest, age := column{title: "TAG", width: min(max(l.nameWidth, 3), width/4)}, 8+from(100, 4), 4
 	if l.filter != "" {
-		name, age = column{title: "STREAM:TAG", width: min(max(l.nameWidth, 10), width*3/10)}, from(100, 4)
+		name, digest, age = column{title: "STREAM:TAG", width: min(max(l.nameWidth, 10), width/3)}, from(100, 12), from(100, 4)
 	}
 	return []column{
-		{title: "ACTION", width: 9}, name, {"#", 3, true}, {title: "IMAGE", width: 8 + from(100, 4)}, {"AGE", age, true},
-		{"SIZE", from(120, 8), true}, {"FREES", 8, true}, {title: "", width: from(120, 10)}, {title: "WHY"},
+		{title: "ACTION", width: 9}, name, {"#", 3, true}, {title: "IMAGE", width: digest}, {"AGE", age, true},
+		{"SIZE", from(120, 8), true}, {"FREES", 8, true}, {title: "█ GOES", width: from(120, 10)}, {title: "WHY"},
 	}
 }
 
@@ -93,7 +93,7 @@ func (r *imageReview) row(id int) line {
 		}
 	}
 	row := r.review.Row(prune.Entry(id))
-	name, position, frees := cmp.Or(row.Tag, noTag), "", ""
+	name, position, frees := shortTag(row.Tag), "", ""
 	if r.listed.filter != "" {
 		name = row.Stream.String() + ":" + name
 	}
@@ -103,11 +103,13 @@ func (r *imageReview) row(id int) line {
 	if row.Verdict == model.VerdictDelete {
 		frees = text.Size(row.Frees)
 	}
+	// The verdict beside it has said as much, and the column is narrow.
+	why := strings.TrimPrefix(strings.TrimPrefix(r.why(prune.Entry(id)), "used by "), "mentioned ")
 	return line{
 		verdictOf(row), plain.of(name).keepEnd(columns[1].width), plain.of(position),
 		faint.of(row.Digest.Short()[:min(len(row.Digest.Short()), columns[3].width)]),
 		plain.of(r.age(row)), plain.of(text.Size(row.Size)), plain.of(frees),
-		r.storageBar(columns[7].width, row.Frees, row.Stored), plain.of(r.why(prune.Entry(id))),
+		r.storageBar(columns[7].width, row.Frees, row.Stored), plain.of(why),
 	}
 }
 
@@ -127,6 +129,16 @@ func (r *imageReview) groupRow(id int, columns []column) line {
 		frees.tone = faint
 	}
 	return line{name, frees, r.storageBar(columns[2].width, freed, stored), plain.of(text.Size(stored)), count}
+}
+
+// shortTag drops the digest from a signature's tag, which would set the width
+// of the whole column.
+func shortTag(tag string) string {
+	const prefix, digits = "sha256-", 64
+	if strings.HasPrefix(tag, prefix) && len(tag) >= len(prefix)+digits {
+		return prefix + "*" + tag[len(prefix)+digits:]
+	}
+	return cmp.Or(tag, "(none)")
 }
 
 func verdictOf(row prune.Row) span {

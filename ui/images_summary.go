@@ -16,7 +16,7 @@ type planSummary struct {
 	summary                model.Summary
 	policy                 model.Policy
 	largest, changes       []line
-	moreChanges            int
+	mentioned, moreChanges int
 	removed, moved         []line // a stream and its tags
 	removedTags, movedTags int
 	skipped                []string
@@ -34,19 +34,41 @@ func newPlanSummary(review *prune.Review) *planSummary {
 		add(&p.removed, &p.removedTags, stream.RemovedTags)
 		add(&p.moved, &p.movedTags, stream.MovedTags)
 	}
-	const mostChanges = 20
-	changed := review.Changed()
-	p.moreChanges = max(0, len(changed)-mostChanges)
-	for _, e := range changed[:len(changed)-p.moreChanges] {
-		row := review.Row(e)
-		p.changes = append(p.changes, line{verdictOf(row), plain.of(revisionName(row)), caution.of(risk(review, e))})
-	}
+	p.listChanges(review)
 	for _, kind := range review.Snapshot().Kinds {
 		if kind.State == model.KindSkipped {
 			p.skipped = append(p.skipped, kindName(kind))
 		}
 	}
 	return p
+}
+
+// listChanges names a few changes, but every mark that overrules a mention:
+// those are the ones that may break something.
+func (p *planSummary) listChanges(review *prune.Review) {
+	const few = 10
+	var overruling, others []prune.Entry
+	mentions := map[prune.RuleSet]bool{}
+	for _, e := range review.Changed() {
+		rules := review.Rules(e)
+		if _, known := mentions[rules]; !known {
+			mentions[rules] = hasRule(rules, model.RuleMentioned)
+		}
+		if mentions[rules] && review.Row(e).Verdict == model.VerdictDelete {
+			overruling = append(overruling, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	p.mentioned, p.moreChanges = len(overruling), max(0, len(others)-few)
+	for _, e := range append(overruling, others[:len(others)-p.moreChanges]...) {
+		row := review.Row(e)
+		p.changes = append(p.changes, line{verdictOf(row), plain.of(revisionName(row)), caution.of(risk(review, e))})
+	}
+}
+
+func hasRule(rules prune.RuleSet, rule model.Rule) bool {
+	return slices.Contains(slices.Collect(rules.All()), rule)
 }
 
 func largestSavings(review *prune.Review) (rows []line) {
@@ -119,6 +141,7 @@ func (p *planSummary) countRows() (rows []line) {
 	}
 	c := p.counts
 	add(plain, c.Revisions, "tag revision", ", in "+text.Count(c.Streams, "stream"))
+	add(danger, p.mentioned, "revision", " that an object mentions, marked by you")
 	add(caution, p.removedTags, "whole tag", ", named below")
 	add(caution, p.movedTags, "tag", " moved back to an older image, named below")
 	add(plain, c.Images, "image", ", with "+text.Count(c.Blobs, "blob")+" and "+text.Count(c.LayerLinks+c.ManifestLinks, "repository link"))

@@ -62,6 +62,10 @@ type action struct {
 	do   func()
 }
 
+func (a action) is(bindings ...key.Binding) bool {
+	return slices.ContainsFunc(bindings, func(b key.Binding) bool { return a.Help() == b.Help() })
+}
+
 // matching returns the action for a key.
 func matching(actions []action, k keystroke) (action, bool) {
 	i := slices.IndexFunc(actions, func(a action) bool { return key.Matches(k, a.Binding) })

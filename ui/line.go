@@ -98,15 +98,6 @@ func (l line) cut(width int) line {
 	return l
 }
 
-// text returns the line without its tones.
-func (l line) text() string {
-	var b strings.Builder
-	for _, s := range l {
-		b.WriteString(s.text)
-	}
-	return b.String()
-}
-
 func (l line) render() string {
 	var b strings.Builder
 	for _, s := range l {
@@ -144,13 +135,13 @@ func rule(width int, title, note string) line {
 	return line{faint.of("──"), left, faint.of(middle), right, faint.of("──")}
 }
 
-// cells returns how many of width cells stand for part of whole. Only nothing
-// looks like nothing, and only all looks like all.
+// cells returns how many of width cells stand for part of whole. Given two cells
+// or more, only nothing looks like nothing, and only all looks like all.
 func cells(width int, part, whole int64) int {
 	switch {
 	case part <= 0:
 		return 0
-	case part >= whole:
+	case part >= whole, width == 1 && 2*part >= whole:
 		return width
 	}
 	return min(width-1, max(1, int(float64(width)*float64(part)/float64(whole)+0.5)))
@@ -164,7 +155,7 @@ func bar(width int, part, whole int64) string {
 // keepEnd shortens the span in its middle, since names differ most at their ends.
 func (s span) keepEnd(width int) span {
 	if over := s.width() - width; over > 0 {
-		start := width / 3
+		start := width / 4
 		s.text = ansi.Truncate(s.text, start, "") + ansi.TruncateLeft(s.text, start+over+1, "…")
 	}
 	return s

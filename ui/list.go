@@ -16,7 +16,7 @@ type source interface {
 	writeAlerts(*sheet)
 	columns(width int) []column
 	row(id int) line
-	// detail gives two lines on the row under the cursor.
+	// detail gives lines on the row under the cursor, as many for every row.
 	detail(id int) []line
 	// empty says why an unfiltered list has no rows.
 	empty() string
@@ -27,8 +27,8 @@ type source interface {
 	nested() bool
 	up()
 	explain(id int) (title string, write func(*sheet))
-	// rowActions work in the list and in the explain view; listActions only in
-	// the list.
+	// rowActions work in the list and in the explain view; listActions bear on
+	// the whole review.
 	rowActions() []action
 	listActions() []action
 }
@@ -70,11 +70,10 @@ func (l *list) replace(rows []int, wanted int) {
 
 func (l *list) caption() (title, note string, footer []line) {
 	title, note = l.source.place()
-	footer = make([]line, 2)
 	if id, ok := l.current(); ok {
-		copy(footer, l.source.detail(id))
+		return title, note, l.source.detail(id)
 	}
-	return title, note, footer
+	return title, note, make([]line, 2)
 }
 
 func (l *list) draw(width, height int) (body []line, position string) {

@@ -1,6 +1,10 @@
 package ui
 
-import "github.com/prune-review/prune-review/internal/text"
+import (
+	"strings"
+
+	"github.com/prune-review/prune-review/internal/text"
+)
 
 // column is one column of a table. The last one takes the room that is left.
 type column struct {
@@ -31,11 +35,26 @@ func (w *window) draw(width, height int, columns []column, rows int, row func(i 
 	for i := w.top; i < min(rows, w.top+w.height); i++ {
 		l := align(width, columns, row(i))
 		if i == w.cursor {
-			l = line{selected.of(">"+l[1:].text()).fit(width, false)}
+			l = highlight(l)
 		}
 		body = append(body, l)
 	}
 	return body, text.Number(w.cursor+1) + " of " + text.Number(rows)
+}
+
+// highlight marks the cursor's row. A bar stays as it is: reversed, its full part
+// would look empty.
+func highlight(row line) line {
+	l := line{selected.of(">")}
+	for _, s := range append(row[1:], gap(margin)) {
+		rest := s.text
+		if s.tone == accent {
+			rest = strings.TrimLeft(s.text, "█░")
+			l = append(l, accent.of(strings.TrimSuffix(s.text, rest)))
+		}
+		l = append(l, selected.of(rest))
+	}
+	return l
 }
 
 func align(width int, columns []column, row line) line {
