@@ -19,7 +19,8 @@ import (
 const parallelLists = 8
 
 // Load reads the cluster. A kind that cannot be read is no error, but a
-// model.KindFailed in the snapshot, so that it can still be browsed.
+// model.KindFailed in the snapshot, so that it can still be browsed. The error
+// for a cluster with no image API wraps model.ErrNotFound.
 func (c *Client) Load(ctx context.Context, scan Scan) (*model.Snapshot, error) {
 	return c.Refresh(ctx, nil, scan)
 }

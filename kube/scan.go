@@ -1,10 +1,9 @@
 package kube
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -58,19 +57,6 @@ type agenda struct {
 	// settled holds the kinds and groups that will not be listed.
 	settled  []model.KindStatus
 	warnings []string
-}
-
-// scanned returns every kind that Load would list.
-func (c *Client) scanned(ctx context.Context, scan Scan) ([]apiResource, error) {
-	served, err := c.discover(ctx)
-	if err != nil {
-		return nil, err
-	}
-	a, err := scan.agenda(served)
-	if err != nil || scan.UsersOnly {
-		return a.kinds, err
-	}
-	return append([]apiResource{imagesResource, streamsResource}, a.kinds...), nil
 }
 
 func (s Scan) agenda(served catalog) (agenda, error) {
@@ -158,6 +144,6 @@ func (c *Client) checkImageAPI(served catalog) error {
 	if _, ok := served.findKind(imageGroup, streamsResource.kind); ok || served.failed[imageGroup] != nil {
 		return nil
 	}
-	return errors.New(c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
-		"check that the context names an OpenShift cluster, or choose another with --context")
+	return &statusError{code: http.StatusNotFound, message: c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
+		"check that the context names an OpenShift cluster, or choose another with --context"}
 }

@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/model"
+)
+
+// dumpOf saves every list of the cluster as the API gives it, views and all.
+func dumpOf(t *testing.T, client *Client) (folder string) {
+	t.Helper()
+	served, err := client.discover(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder = t.TempDir()
+	for _, r := range served.resources {
+		var list json.RawMessage
+		if !r.can("list") {
+			continue
+		}
+		if err := client.getJSON(t.Context(), r.path("", ""), &list); err != nil {
+			t.Fatal(err)
+		}
+		savedFile(t, folder, r.String()+".json", string(list))
+	}
+	return folder
+}
+
+func dumpedImage(name, created string) string {
+	return fmt.Sprintf("---\n{apiVersion: image.openshift.io/v1, kind: Image, metadata: {name: %q, creationTimestamp: %q}}\n", sandbox.Digest(name), created)
+}
+
+func dumpedStream(version int, images ...string) string {
+	var items []string
+	for _, name := range images {
+		items = append(items, fmt.Sprintf(`{image: %q, created: "2020-01-02T00:00:00Z"}`, sandbox.Digest(name)))
+	}
+	return fmt.Sprintf(`---
+apiVersion: image.openshift.io/v1
+kind: ImageStream
+metadata: {name: api, namespace: shop, resourceVersion: "%d"}
+status: {tags: [{tag: latest, items: [%s]}]}
+`, version, strings.Join(items, ", "))
+}
+
+func TestAMustGather(t *testing.T) {
+	const pod = `{metadata: {name: web, namespace: shop, resourceVersion: "5"}, spec: {containers: [{image: a}]}, status: {conditions: [{lastTransitionTime: "2020-01-03T00:00:00Z"}]}`
+	folder := t.TempDir()
+	for name, content := range map[string]string{
+		"images.yaml": dumpedImage("old", "2020-01-01T00:00:00Z") + dumpedImage("old", "2020-01-01T00:00:00Z"),
+		"gather/cluster-scoped-resources/core/nodes/a.yaml": "{apiVersion: v1, kind: Node, metadata: {name: a}}",
+		"gather/monitoring/rules.json":                      "error: timed out: {",
+		"gather/namespaces/shop/a-streams.yaml":             dumpedStream(1, "old") + dumpedStream(3, "new", "old") + dumpedStream(2),
+		"gather/namespaces/shop/core/events.yaml":           "{apiVersion: v1, kind: Event, message: pulled r.io/a/b:1}",
+		"gather/namespaces/shop/core/pods.yaml":             "{apiVersion: v1, kind: PodList, items: [" + pod + "}]}",
+		"gather/namespaces/shop/pods/web/web.yaml":          pod + ", apiVersion: v1, kind: Pod}",
+	} {
+		savedFile(t, folder, name, content)
+	}
+	got, err := ReadDump(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(got.Images) != 1 || len(got.Streams) != 1 || len(got.Streams[0].Tags[0].Revisions) != 2 || len(got.References) != 1 {
+		t.Errorf("contents = %q", contents(got))
+	}
+	if want := time.Date(2020, time.January, 3, 0, 0, 0, 0, time.UTC); !got.Taken.Equal(want) {
+		t.Errorf("Taken = %s, want %s", got.Taken, want)
+	}
+	if len(got.Warnings) != 2 || !strings.Contains(got.Warnings[0], "lacks the Images of 1") || !strings.Contains(got.Warnings[1], "statefulsets") ||
+		stateOf(got, "pods") != model.KindRead || stateOf(got, "statefulsets.apps") != model.KindAbsent {
+		t.Errorf("warnings %q, kinds %+v", got.Warnings, got.Kinds)
+	}
+}
+
+func TestADumpThatWouldMisleadIsRefused(t *testing.T) {
+	for content, want := range map[string][]string{
+		dumpedStream(1, "a"):                     {"no Images", "oc get images"},
+		dumpedImage("a", "2020-01-01T00:00:00Z"): {"no image streams", "oc get images"},
+		"just: settings":                         {"nothing to review"},
+		"\n" + dumpedImage("a", "yesterday"):     {"dump.yaml", "3", "creationTimestamp"},
+		dumpedStream(1) + "---\nkind: [":         {"dump.yaml"},
+	} {
+		_, err := ReadDump(savedFile(t, t.TempDir(), "dump.yaml", content))
+		wantErrorSaying(t, err, want...)
+	}
+}
+
+func TestReadReferences(t *testing.T) {
+	const deployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {template: {spec: {containers: [{image: r.io/a/api:1}, {image: "${HOST}/a/side:1"}]}}}}`
+	folder := t.TempDir()
+	savedFile(t, folder, "base/api.yaml", "\ufeff# the API\r\n"+deployment+"\r\n---\r\n")
+	savedFile(t, folder, "kustomization.yml", "images: [{name: api, newName: r.io/a/api, newTag: 1.10}]")
+	savedFile(t, folder, "patch.json", `[{"op": "replace", "path": "/spec/image", "value": "r.io/a/patched:2"}]`)
+	savedFile(t, folder, "README.md", "r.io/a/prose:1")
+	references, err := ReadReferences(folder, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, r := range references {
+		if !strings.HasPrefix(r.User.Source, folder) || r.Stock {
+			t.Errorf("%+v of %#v", r, r.User)
+		}
+		got = append(got, fmt.Sprint(r.User, " ", r.Text, " found=", r.Form == model.Found, " in-use=", r.Strength == model.InUse))
+	}
+	want := []string{
+		"deployment/api r.io/a/api:1 found=false in-use=true",
+		"deployment/api a/side:1 found=true in-use=true",
+		"file/kustomization.yml r.io/a/api:1.10 found=true in-use=false",
+		"file/kustomization.yml api:1.10 found=true in-use=false",
+		"file/patch.json r.io/a/patched:2 found=true in-use=false",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if piped, err := ReadReferences("-", strings.NewReader(deployment)); err != nil || len(piped) != 2 {
+		t.Errorf("from standard input: %+v, %v", piped, err)
+	}
+	_, err = ReadReferences(t.TempDir(), nil)
+	wantErrorSaying(t, err, "holds no .yaml")
+}
