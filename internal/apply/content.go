@@ -141,6 +141,9 @@ func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
 	}
 	subject := "image " + image.Digest.Short()
 	r.Journal.note(record{Step: stepImage, Digest: image.Digest})
+	if err := r.Journal.Err(); err != nil {
+		return err
+	}
 	saved := false
 	err := r.pool.request(ctx, func(ctx context.Context) error {
 		if saved = r.guard.saved(image.Digest); saved {

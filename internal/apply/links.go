@@ -45,6 +45,9 @@ func (r *run) deleteLink(ctx context.Context, link model.Event) error {
 		step, send = stepManifestLink, r.Registry.DeleteManifestLink
 	}
 	r.Journal.note(record{Step: step, Stream: link.Stream, Digest: link.Digest})
+	if err := r.Journal.Err(); err != nil {
+		return err
+	}
 	var refusal error
 	err := r.pool.request(ctx, func(ctx context.Context) error {
 		refusal = send(ctx, link.Stream, link.Digest)

@@ -19,11 +19,11 @@ import (
 type Log struct {
 	Cluster model.Cluster
 	path    string
-	// removals[settled:] belong to runs that did not finish.
-	removals []model.Removal
-	settled  int
-	// blobs and links are those for which a delete may have been sent.
-	blobs, links map[model.Digest]bool
+	// removals, blobs and links are those for which a request may have been sent.
+	removals     []model.Removal
+	blobs, links []model.Digest
+	// What lies beyond these counts belongs to runs that did not finish.
+	settledRemovals, settledBlobs int
 	// repaired is the text to go on from, if the file's own will not do.
 	repaired []byte
 }
@@ -34,11 +34,11 @@ func ReadLog(path string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{blobs: map[model.Digest]bool{}, links: map[model.Digest]bool{}}
+	log := &Log{}
 	if log.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	text, number := []byte(file.Text), 0
+	text, number := file.Text, 0
 	for line := range bytes.Lines(text) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			continue
@@ -84,11 +84,11 @@ func (l *Log) add(r record) error {
 		}
 		l.removals = append(l.removals, *r.Removal)
 	case stepBlob:
-		l.blobs[r.Digest] = true
+		l.blobs = append(l.blobs, r.Digest)
 	case stepLayerLink:
-		l.links[r.Digest] = true
+		l.links = append(l.links, r.Digest)
 	case stepEnd:
-		l.settled = len(l.removals)
+		l.settledRemovals, l.settledBlobs = len(l.removals), len(l.blobs)
 	case stepPutBack, stepManifestLink, stepImage, stepSpared, stepFailed:
 	default:
 		return fmt.Errorf("unknown step %q", r.Step)
@@ -144,7 +144,10 @@ func ends(path string) (first, last record) {
 }
 
 // finish marks the journal's runs as mended.
-func (l *Log) finish() error {
+func (l *Log) finish(current *Journal) error {
+	if l.path == current.Path() {
+		return current.finish()
+	}
 	j, err := openJournal(l.path, l.Cluster)
 	if err != nil {
 		return err

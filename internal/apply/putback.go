@@ -70,6 +70,9 @@ func revisionName(stream model.StreamName, t model.Tag, position int) string {
 // putBack restores needed revisions, but never one that could not be pulled. It
 // goes on when ctx has ended, since something is failing to pull until then.
 func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.Removal) (restored int, complete bool) {
+	if len(needed) > 0 {
+		r.trustListed(review)
+	}
 	complete = true
 	for _, removal := range needed {
 		removal = removal.Where(func(t model.Tag, position int) bool {
@@ -97,33 +100,49 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 	return restored, complete
 }
 
+// trustListed lifts the doubt from what a stream lists: it was pushed again.
+func (r *run) trustListed(review *prune.Review) {
+	if len(r.guard.doubtful) == 0 {
+		return
+	}
+	for _, s := range r.Snapshot.Streams {
+		for _, t := range s.Tags {
+			for _, revision := range t.Revisions {
+				for _, digest := range review.Needs(revision.Digest) {
+					delete(r.guard.doubtful, digest)
+				}
+			}
+		}
+	}
+}
+
 // mend does the putting back that unfinished runs did not get to.
 func (r *run) mend(ctx context.Context) error {
 	protect := model.Policy{KeepYoungerThan: r.Policy.KeepYoungerThan, Pins: r.Policy.Pins}
 	for _, log := range r.Unfinished {
-		for digest := range log.blobs {
+		for _, digest := range log.blobs[log.settledBlobs:] {
 			r.guard.doubtful[digest] = true
 		}
 	}
 	for _, log := range r.Unfinished {
-		removals := log.removals[log.settled:]
+		removals := log.removals[log.settledRemovals:]
 		review, needed := prune.ApproveRemovals(removals).Settle(r.Snapshot, protect, removals)
 		restored, complete := r.putBack(ctx, review, needed)
+		if !complete {
+			// What it should have listed again must not be deleted in the meantime.
+			return fmt.Errorf("cannot mend the unfinished run in %s, so nothing was deleted", log.path)
+		}
+		if err := log.finish(r.Journal); err != nil {
+			r.warn(model.StepCatchUp, fmt.Errorf("cannot mark the unfinished run as mended: %w", err))
+		}
 		if restored > 0 {
 			r.warn(model.StepCatchUp, fmt.Errorf("put back %d revision(s) that an unfinished run had removed and that are needed (%s)", restored, log.path))
 			if err := r.catchUp(ctx); err != nil {
 				return err
 			}
 		}
-		switch {
-		case !complete:
-			// What it should have listed again must not be deleted in the meantime.
-			return fmt.Errorf("cannot mend the unfinished run in %s, so nothing was deleted", log.path)
-		case log.path != r.Journal.Path():
-			if err := log.finish(); err != nil {
-				r.warn(model.StepCatchUp, fmt.Errorf("cannot mark the unfinished run as mended: %w", err))
-			}
-		}
 	}
+	// What this run removes is listed now, and so is whole.
+	clear(r.guard.doubtful)
 	return nil
 }

@@ -33,6 +33,7 @@ type Restorable struct {
 // Check finds what can come back. It writes nothing.
 func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 	check := blobCheck{Restoration: r, review: prune.New(r.Snapshot, model.DefaultPolicy()), answers: map[blobPlace]answer{}}
+	check.readLogs()
 	streams := map[model.StreamName]model.Stream{}
 	for _, s := range r.Snapshot.Streams {
 		streams[s.Name] = s
@@ -77,70 +78,4 @@ func (r Restoration) Write(ctx context.Context, streams Streams, removals []mode
 		}
 	}
 	return errors.Join(append(failures, context.Cause(ctx))...)
-}
-
-type blobPlace struct {
-	stream model.StreamName
-	blob   model.Digest
-}
-
-type answer uint8
-
-const (
-	unknown answer = iota + 1
-	served
-	notServed
-)
-
-type blobCheck struct {
-	Restoration
-	review     *prune.Review
-	answers    map[blobPlace]answer
-	unverified error
-}
-
-// damage tells why an image could not be pulled from a stream, or returns "".
-func (c *blobCheck) damage(ctx context.Context, stream model.StreamName, digest model.Digest) string {
-	if digest.IsZero() {
-		return ""
-	}
-	image := c.review.Image(digest)
-	if image == nil {
-		return "its image is gone"
-	}
-	if !image.Managed {
-		return "" // what is not stored is pulled from upstream again
-	}
-	logs := append([]*Log{c.Log}, c.Others...)
-	for _, needed := range c.review.Needs(digest) {
-		deleted := slices.ContainsFunc(logs, func(l *Log) bool { return l.blobs[needed] })
-		// The registry serves no manifest of an unlisted image, and no blob whose
-		// link is gone, though it still has them.
-		state := unknown
-		if _, isLayer := c.Snapshot.Blobs.Find(needed); isLayer {
-			if state = c.ask(ctx, stream, needed); state == notServed && image.Origin != stream {
-				state = c.ask(ctx, image.Origin, needed) // a copied tag has no links
-			}
-		}
-		unlinked := slices.ContainsFunc(logs, func(l *Log) bool { return l.links[needed] })
-		if state != served && deleted || state == notServed && !unlinked {
-			return "it has lost the blob " + needed.Short()
-		}
-	}
-	return ""
-}
-
-func (c *blobCheck) ask(ctx context.Context, stream model.StreamName, blob model.Digest) answer {
-	at := blobPlace{stream, blob}
-	if c.answers[at] == 0 && c.unverified == nil {
-		var has bool
-		c.unverified = c.Retry.Do(ctx, func() (err error) { has, err = c.HasBlob(ctx, stream, blob); return err })
-		if c.answers[at] = notServed; has {
-			c.answers[at] = served
-		}
-		if c.unverified != nil {
-			c.answers[at] = unknown
-		}
-	}
-	return max(unknown, c.answers[at])
 }

@@ -42,8 +42,7 @@ type Job struct {
 	Policy   model.Policy
 	Approval *prune.Approval
 
-	// CatchUp reads the cluster and every other source of users again. It fails
-	// if a kind cannot be read.
+	// CatchUp reads the cluster and every other source of users again.
 	CatchUp  func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
@@ -150,6 +149,9 @@ func (r *run) catchUp(ctx context.Context) error {
 	snapshot, err := r.CatchUp(ctx, r.Snapshot)
 	if err != nil {
 		return errors.Join(context.Cause(ctx), err)
+	}
+	if unread := snapshot.Unread(); len(unread) > 0 {
+		return fmt.Errorf("cannot tell which images are in use: listing %s %s", unread[0].Resource, unread[0].Problem)
 	}
 	r.Snapshot, r.staleAt = snapshot, time.Now()
 	if r.Stale > 0 {
