@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -31,21 +34,43 @@ func manifestObject(m manifest) (model.Object, error) {
 	}
 	object := body.object(body.kind())
 	object.Source = m.file
-	switch {
-	case object.Group == "kustomize.config.k8s.io":
-		err = errors.New("a kustomization must be rendered first: give the output of `oc kustomize`")
-	case object.Kind == "" || body.text("apiVersion") == "":
-		err = errors.New("it is not a Kubernetes object: it needs an apiVersion and a kind")
-	case object.Name == "" && object.GenerateName == "":
-		err = fmt.Errorf("this %s has no metadata.name", object.Kind)
-	case !isPathSegment(object.Name) || !isPathSegment(object.Namespace):
-		err = fmt.Errorf("no object can have the name %q in the namespace %q", object.Name, object.Namespace)
-	case strings.Contains(object.Name+object.Namespace, "${") || strings.Contains(object.Name+object.Namespace, "{{"):
-		err = fmt.Errorf("%s is still a template: give the manifests as they were applied", object.ObjectID)
-	}
-	return object, err
+	return object, checkIdentity(object, body.text("apiVersion"))
 }
 
-func isPathSegment(name string) bool {
-	return name != "." && name != ".." && !strings.ContainsAny(name, "/%")
+var (
+	apiVersionForm = regexp.MustCompile(`^([a-z0-9]([a-z0-9.-]*[a-z0-9])?/[a-z][a-z0-9-]*|v1)$`)
+	kindForm       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+)
+
+// checkIdentity refuses what no server would have accepted. In the new side,
+// such a slip would make a leftover of the object that was meant.
+func checkIdentity(object model.Object, apiVersion string) error {
+	switch place := object.Name + object.Namespace; {
+	case object.Group == "kustomize.config.k8s.io":
+		return errors.New("a kustomization must be rendered first: give the output of `oc kustomize`")
+	case object.Kind == "" || apiVersion == "":
+		return errors.New("it is not a Kubernetes object: it needs an apiVersion and a kind")
+	case !apiVersionForm.MatchString(apiVersion):
+		return fmt.Errorf("%q is not a valid apiVersion", apiVersion)
+	case !kindForm.MatchString(object.Kind):
+		return fmt.Errorf("%q is not a valid kind", object.Kind)
+	case object.Name == "" && object.GenerateName == "":
+		return fmt.Errorf("this %s has no metadata.name", object.Kind)
+	case strings.Contains(place, "${") || strings.Contains(place, "{{"):
+		return fmt.Errorf("%s is still a template: give the manifests as they were applied", object.ObjectID)
+	case object.Namespace != "" && len(validation.IsDNS1123Label(object.Namespace)) > 0:
+		return fmt.Errorf("%q is not a valid namespace: it may have only lower-case letters, digits and inner dashes", object.Namespace)
+	case object.Name != "" && !isValidName(object.ObjectID):
+		return fmt.Errorf("%q is not a valid name for a %s", object.Name, object.Kind)
+	}
+	return nil
+}
+
+func isValidName(id model.ObjectID) bool {
+	switch id.Group {
+	case "", "apps", "batch", "admissionregistration.k8s.io", "apiextensions.k8s.io":
+		return len(validation.IsDNS1123Subdomain(id.Name)) == 0
+	}
+	// Roles, users and images have freer names.
+	return id.Name == strings.TrimSpace(id.Name) && id.Name != "." && id.Name != ".." && !strings.ContainsAny(id.Name, "/%")
 }

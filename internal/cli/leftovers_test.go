@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -231,7 +232,13 @@ func TestLeftoversRefusals(t *testing.T) {
 		"broken":        {more: "kind: [", want: "more.yaml"},
 		"no kind":       {more: "replicas: 2", want: "needs an apiVersion and a kind"},
 		"no name":       {more: "{apiVersion: v1, kind: Secret}", want: "no metadata.name"},
-		"not a name":    {more: manifestOf("Secret", "a/b"), want: "no object can have"},
+		"not a name":    {more: manifestOf("Secret", "a/b"), want: "not a valid name"},
+		"name's case":   {more: manifestOf("ConfigMap", "Old"), want: "not a valid name"},
+		"kind's case":   {more: manifestOf("configmap", "old"), want: "must be spelt ConfigMap"},
+		"kind's dot":    {more: manifestOf("ConfigMap.", "old"), want: "not a valid kind"},
+		"group's case":  {more: "{apiVersion: Apps/v1, kind: Deployment, metadata: {name: a}}", want: "not a valid apiVersion"},
+		"no version":    {more: "{apiVersion: apps, kind: Deployment, metadata: {name: a}}", want: "not a valid apiVersion"},
+		"namespace":     {more: "{apiVersion: v1, kind: ConfigMap, metadata: {name: old, namespace: 'op '}}", want: "not a valid namespace"},
 		"template":      {more: manifestOf("Secret", `"${NAME}"`), want: "still a template"},
 		"kustomization": {more: "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}", want: "rendered first"},
 		"not applied":   {more: manifestOf("Secret", "a") + manifestOf("Secret", "b"), want: "lacks 2 of the 3 objects"},
@@ -251,5 +258,54 @@ func TestLeftoversRefusals(t *testing.T) {
 		if _, errOut := u.run(exitError, flags...); !strings.Contains(errOut, c.want) || len(u.server.Writes()) > 0 {
 			t.Errorf("%s: wrote %v, and said %q", name, u.server.Writes(), errOut)
 		}
+	}
+}
+
+// BenchmarkLeftoversOffline runs the whole command on two releases that share half their objects.
+func BenchmarkLeftoversOffline(b *testing.B) {
+	const pair = `---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app-%[1]d
+  namespace: op
+  labels: {app.kubernetes.io/name: app-%[1]d}
+spec:
+  selector:
+    matchLabels: {app: app-%[1]d}
+  template:
+    metadata:
+      labels: {app: app-%[1]d}
+    spec:
+      containers:
+        - name: main
+          image: registry.example/op/app:%[1]d
+          envFrom: [{configMapRef: {name: settings-%[1]d}}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings-%[1]d, namespace: op}
+data: {workers: "4", level: info}
+`
+	for _, size := range []int{10000, 100000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			args := []string{"leftovers", "--offline", "-n", "op", "-o", "json"}
+			for side, flag := range []string{"--old", "--new"} {
+				var release []byte
+				for i := range size / 2 {
+					release = fmt.Appendf(release, pair, i+side*size/4)
+				}
+				path := filepath.Join(b.TempDir(), "release.yaml")
+				if err := os.WriteFile(path, release, 0o600); err != nil {
+					b.Fatal(err)
+				}
+				args = append(args, flag, path)
+			}
+			for b.Loop() {
+				if status := (&app{out: io.Discard, errOut: os.Stderr}).run(b.Context(), args); status != exitOK {
+					b.Fatalf("exit status %d", status)
+				}
+			}
+		})
 	}
 }

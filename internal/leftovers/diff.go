@@ -53,6 +53,9 @@ type dropped struct {
 func Compare(sides Sides) (*Diff, error) {
 	d := &Diff{sides: sides, deployed: map[model.ObjectID]string{}}
 	places := newPlacer(sides)
+	if err := cmp.Or(places.checkSpelling(sides.New), places.checkSpelling(sides.Old)); err != nil {
+		return nil, err
+	}
 	d.released = places.place(sides.New, sides.Namespace, sides.Renamed)
 	if !slices.ContainsFunc(d.released, func(o model.Object) bool { return o.Name != "" }) {
 		return nil, fmt.Errorf("%s names no object: with an empty new side, everything would be a leftover", sides.NewSource)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -64,6 +65,23 @@ func (p *placer) place(manifests []model.Object, fallback string, renamed map[st
 		}
 	}
 	return placed
+}
+
+// checkSpelling refuses a kind that is known only in another letter case.
+func (p *placer) checkSpelling(manifests []model.Object) error {
+	known := map[model.GroupKind]string{}
+	for kind := range p.scopes {
+		known[model.GroupKind{Group: kind.Group, Kind: strings.ToLower(kind.Kind)}] = kind.Kind
+	}
+	for _, manifest := range manifests {
+		if _, exact := p.scopes[manifest.GroupKind()]; exact {
+			continue
+		}
+		if meant, near := known[model.GroupKind{Group: manifest.Group, Kind: strings.ToLower(manifest.Kind)}]; near {
+			return fmt.Errorf("%s: the kind of %s must be spelt %s, not %s", manifest.Source, manifest.Name, meant, manifest.Kind)
+		}
+	}
+	return nil
 }
 
 // warnings says what had to be assumed.
