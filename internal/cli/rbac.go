@@ -17,7 +17,6 @@ import (
 
 type rbacFlags struct {
 	connection           connectionFlags
-	scan                 string
 	duties               kube.Duties
 	user, serviceAccount string
 }
@@ -41,7 +40,7 @@ installing an operator. The command itself changes nothing.`,
 		flags.StringVar(&f.serviceAccount, "service-account", "", "also bind it to the service account `ns/name`")
 	})
 	section(cmd, "What it reads", func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.scan, "scan", "all", "which `kinds`: all, or only the workloads that oc reads")
+		flags.Var(scanValue{&f.duties.WorkloadsOnly}, "scan", "which `kinds`: all, or only the workloads that oc reads")
 		flags.StringSliceVar(&f.duties.Skip, "skip-kind", nil, "leave out one `resource.group`")
 		flags.BoolVar(&f.duties.Helm, "helm", false, "Secrets and ConfigMaps, for Helm's releases")
 	})
@@ -63,9 +62,6 @@ func (a *app) printRole(cmd *cobra.Command, f *rbacFlags) error {
 	cluster, err := f.connection.connect()
 	if err != nil {
 		return err
-	}
-	if f.duties.WorkloadsOnly = f.scan == "workloads"; f.scan != "all" && f.scan != "workloads" {
-		return fmt.Errorf("--scan is all or workloads, not %q", f.scan)
 	}
 	role, err := cluster.Role(cmd.Context(), f.duties)
 	if err != nil {
