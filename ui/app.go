@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,7 +102,8 @@ func (a *app) Init() tea.Cmd {
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		a.width, a.height = msg.Width, msg.Height
+		// A serial console or a bare pty may not know its size.
+		a.width, a.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24)
 	case tea.KeyMsg:
 		a.receive(msg)
 	case update:

@@ -45,7 +45,7 @@ func (c *confirmation) open(obstacles func() []string, start func(), keys ...act
 
 func (c *confirmation) caption() (title, note string, footer []line) {
 	if len(c.obstacles()) > 0 {
-		return "The plan for " + c.app.clusterName(), "cannot delete", nil
+		return "The whole plan", "cannot delete", nil
 	}
 	return "Delete from " + c.app.clusterName() + "?", "", nil
 }

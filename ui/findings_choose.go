@@ -2,6 +2,7 @@ package ui
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -11,34 +12,44 @@ import (
 type chooser struct {
 	*findingList
 	set FindingChoices
+	// untouched holds the findings as they were before any choice.
+	untouched []model.Finding
 	// history holds the choices after each change. Its first is never undone.
 	history []map[int]model.Action
 }
 
-// newChooser makes the carried choices again, and may do so in the background.
-// A name that was typed is not carried: the object may be another by now.
-func newChooser(f *findingList, set FindingChoices, carried map[string]model.Action) *chooser {
-	chosen := map[int]model.Action{}
-	for i, finding := range set.Report().Findings {
-		if choice := carried[finding.Subject]; choice == model.Keep || choice == model.Delete && !set.Locked(i) && !set.HoldsData(i) {
-			chosen[i] = choice
-		}
-	}
-	if len(chosen) > 0 {
-		set.Choose(chosen)
-	}
-	return &chooser{findingList: f, set: set, history: []map[int]model.Action{chosen}}
+// carried is a choice that outlasts a reload, with the reasons that it overruled.
+type carried struct {
+	choice model.Action
+	why    string
 }
 
-// carry returns the choices by subject, which outlasts a reload.
-func (c *chooser) carry() map[string]model.Action {
-	carried := map[string]model.Action{}
-	if c != nil {
-		for i, choice := range c.chosen {
-			carried[c.report.Findings[i].Subject] = choice
+// newChooser makes the carried choices again, and may do so in the background.
+// A mark is dropped if there are new reasons, which the user has not seen, or
+// if it took a typed name, since the object may be another by now.
+func newChooser(f *findingList, set FindingChoices, before map[string]carried) *chooser {
+	c, chosen := &chooser{findingList: f, set: set, untouched: slices.Clone(set.Report().Findings)}, map[int]model.Action{}
+	for i, finding := range c.untouched {
+		old := before[finding.Subject]
+		if old.choice == model.Keep || old.choice == model.Delete && old.why == findingWhy(finding) && !set.Locked(i) && !set.HoldsData(i) {
+			chosen[i] = old.choice
 		}
 	}
-	return carried
+	if c.history = append(c.history, chosen); len(chosen) > 0 {
+		set.Choose(maps.Clone(chosen))
+	}
+	return c
+}
+
+// carry returns the choices by subject.
+func (c *chooser) carry() map[string]carried {
+	choices := map[string]carried{}
+	if c != nil {
+		for i, choice := range c.chosen {
+			choices[c.untouched[i].Subject] = carried{choice, findingWhy(c.untouched[i])}
+		}
+	}
+	return choices
 }
 
 func (c *chooser) rowActions() []action {
@@ -150,34 +161,3 @@ func (c *chooser) advise(s *sheet, id int) {
 		s.say(plain, "To delete it anyway, press space.")
 	}
 }
-
-func (c *chooser) writeSummary(s *sheet) {
-	var data, goes, kept []line
-	for i, finding := range c.report.Findings {
-		row := line{c.verdict(finding.Verdict), plain.of(finding.Subject)}
-		if c.chosen[i] != "" {
-			row[0].text += " *"
-		}
-		switch {
-		case finding.Verdict == doomed && c.set.HoldsData(i):
-			data = append(data, row)
-		case finding.Verdict == doomed:
-			goes = append(goes, row)
-		case c.chosen[i] != "":
-			kept = append(kept, row)
-		}
-	}
-	s.heading("This deletes " + text.Count(len(data)+len(goes), "object") + ", after writing a backup that can be applied again.")
-	s.say(faint, "An object that has changed since it was read is judged again. "+wholePlan)
-	for _, part := range []struct {
-		title string
-		rows  []line
-	}{{"With their data, which no backup holds", data}, {"Objects", goes}, {"Kept by you", kept}} {
-		if len(part.rows) > 0 {
-			s.heading(part.title)
-			s.grid("ll", part.rows)
-		}
-	}
-}
-
-const wholePlan = "This covers the whole plan, including rows that a filter hides."

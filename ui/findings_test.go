@@ -112,6 +112,19 @@ func TestFindingKeysDecideWhatIsDeleted(t *testing.T) {
 	}
 }
 
+func TestAMarkDoesNotOverruleAReasonThatCameLater(t *testing.T) {
+	set := newUpgrade()
+	d, _ := openLeftovers(t, func(f *Findings[*upgrade]) {
+		f.Load = func(context.Context) (*upgrade, error) { return set, nil }
+	})
+	d.press("G space")
+	d.sees("3 DELETE")
+	set = newUpgrade()
+	set.objects[4].message = "used by ingress/new"
+	d.press("r")
+	d.sees("2 DELETE")
+}
+
 func TestLeftoverScreens(t *testing.T) {
 	d, _ := openLeftovers(t, nil)
 	d.press("space")

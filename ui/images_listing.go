@@ -70,6 +70,7 @@ type listing struct {
 	entries   bool // the rows are entries, and not groups
 	sortedBy  string
 	nameWidth int
+	deepest   int   // the highest position
 	largest   int64 // the most bytes that one row stores
 }
 
@@ -144,6 +145,7 @@ func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group p
 	workers.Wait()
 	for _, part := range parts {
 		l.nameWidth, l.largest = max(l.nameWidth, part.nameWidth), max(l.largest, part.largest)
+		l.deepest = max(l.deepest, part.deepest)
 	}
 	return slices.Concat(rows...)
 }
@@ -167,6 +169,7 @@ func (l *listing) scan(ctx context.Context, review *prune.Review, first, end pru
 			width += len(entry.Stream.Namespace) + len(entry.Stream.Name) + len("/:")
 		}
 		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, width), max(l.largest, entry.Stored)
+		l.deepest = max(l.deepest, entry.Position)
 	}
 	return rows
 }

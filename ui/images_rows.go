@@ -61,12 +61,12 @@ func (r *imageReview) columns(width int) []column {
 			{"STORED", sizeWidth, true}, {title: "TO DELETE"},
 		}
 	}
-	name, digest, age := column{title: "TAG", width: min(max(l.nameWidth, 3), width/4)}, 8+from(100, 4), 4
+	name, digest, age := column{title: "TAG", width: min(max(l.nameWidth, 3), width/4)}, from(76, 8)+from(100, 4), 4
 	if l.filter != "" {
 		name, digest, age = column{title: "STREAM:TAG", width: min(max(l.nameWidth, 10), width/3)}, from(100, 12), from(100, 4)
 	}
 	return []column{
-		{title: "ACTION", width: 9}, name, {"#", 3, true}, {title: "IMAGE", width: digest}, {"AGE", age, true},
+		{title: "ACTION", width: 9}, name, {"#", len(strconv.Itoa(l.deepest)), true}, {title: "IMAGE", width: digest}, {"AGE", age, true},
 		{"SIZE", from(120, 8), true}, {"FREES", 8, true}, {title: "█ GOES", width: from(120, 10)}, {title: "WHY"},
 	}
 }

@@ -143,6 +143,9 @@ func TestATerminalThatIsTooSmall(t *testing.T) {
 	if d.resize(80, 24); d.app.View() != before {
 		t.Errorf("keys acted on a screen that nobody could see:\n%s", d.app.View())
 	}
+	if d.resize(0, 0); d.app.View() != before {
+		t.Errorf("a terminal of unknown size is not taken for 80x24:\n%s", d.app.View())
+	}
 }
 
 func TestWrapLosesNothingAndKeepsFlagsWhole(t *testing.T) {

@@ -82,7 +82,7 @@ func (a *app) press(k keystroke) {
 	quits := key.Matches(k, keyQuit)
 	a.quitAsked = a.quitAsked && quits
 	switch {
-	case a.tooSmall() && a.width > 0 && !quits:
+	case a.tooSmall() && !quits:
 	case a.prompt != nil:
 		a.prompt.press(a, k)
 	case k.Paste:
