@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -82,7 +83,7 @@ func (h helmHistory) objects(release string, revision int) ([]model.Object, erro
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
-	decoded, err := decodeHelmRelease(encoded)
+	decoded, err := extract.DecodeHelmRelease(encoded)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
