@@ -10,8 +10,13 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// maxObjectAttempts bounds the tries at an object that keeps being written to.
-const maxObjectAttempts = 5
+const (
+	// maxObjectAttempts bounds the tries at an object that keeps being written to.
+	maxObjectAttempts = 5
+	// maxReadingAge is how old a reading may be when a stage begins. No
+	// precondition notices that an object has gained a user.
+	maxReadingAge = 10 * time.Second
+)
 
 // ObjectPlan is approved leftovers. Each method that takes some out of it
 // returns an event for every further one that it gives up.
@@ -73,11 +78,13 @@ func Objects(ctx context.Context, run ObjectRun) (model.Result, error) {
 }
 
 func (d *objectDeletion) stages(ctx context.Context) error {
+	var read time.Time
 	for stale := true; len(d.Plan.Pending()) > 0; {
-		if stale {
+		if stale || time.Since(read) > maxReadingAge {
 			if err := d.catchUp(ctx); err != nil {
 				return err
 			}
+			read = time.Now()
 		}
 		if pending := d.Plan.Pending(); len(pending) > 0 {
 			stale = d.stage(ctx, pending[0])

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -170,4 +172,17 @@ func TestObjectsNeverOverwritesABackup(t *testing.T) {
 	if kept, _ := os.ReadFile(s.backup); !errors.Is(err, os.ErrExist) || len(s.deleted) > 0 || string(kept) != "earlier" {
 		t.Errorf("error %v, deleted %v, backup %q", err, s.deleted, kept)
 	}
+}
+
+func TestObjectsReadsAgainAfterASlowStage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml"), before: func(s *objectStore, _ model.ObjectID) error {
+			time.Sleep(time.Minute)
+			s.edit(released, func(o *model.Object) { o.Links = []model.Link{{To: leftRobot}} })
+			return nil
+		}}
+		if result, err := s.run(t); err != nil || len(result.Spared) != 1 || !slices.Equal(s.deleted, []string{"job", "secret"}) {
+			t.Errorf("deleted %v, spared %v, error %v", s.deleted, result.Spared, err)
+		}
+	})
 }

@@ -52,6 +52,11 @@ func (p *Plan) Pending() [][]model.Object {
 // Narrow judges the pending objects again, on a fresh reading of the cluster.
 // It returns an event for each that leaves the plan.
 func (p *Plan) Narrow(live model.LiveObjects) ([]model.Event, error) {
+	// Only more instances than were approved are news about a CRD.
+	live.Instances = maps.Clone(live.Instances)
+	for id, count := range live.Instances {
+		live.Instances[id] = max(count, p.now.live.Instances[id])
+	}
 	fresh := newGraph(p.now.diff, &live, p.doomed)
 	if err := fresh.refusal(); err != nil {
 		return nil, err

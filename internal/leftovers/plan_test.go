@@ -137,3 +137,24 @@ func TestNothingThatSurvivesLosesAnything(t *testing.T) {
 		t.Errorf("only %d deletions were tried", deletions)
 	}
 }
+
+func TestAMarkedDefinitionIsSparedByANewInstance(t *testing.T) {
+	u := upgrade{Sides: Sides{Old: objects{obj(crd + "/widgets")}}}
+	with := func(instances int) model.LiveObjects {
+		live := u.cluster()
+		live.Instances = map[model.ObjectID]int{id(crd + "/widgets"): instances}
+		return live
+	}
+	diff, err := Compare(u.sides())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for later, want := range map[int]int{1: 1, 2: 1, 3: 0} {
+		review := diff.Review(new(with(2)))
+		choose(review, map[string]model.Action{"widgets": model.Delete})
+		plan := approve(t, review)
+		if _, err := plan.Narrow(with(later)); err != nil || len(pending(plan)) != want {
+			t.Errorf("with %d instances: pending %v, error %v", later, pending(plan), err)
+		}
+	}
+}
