@@ -113,7 +113,9 @@ func (c *cluster) oc(t *testing.T, args ...string) string {
 // apply applies YAML documents as the administrator.
 func (c *cluster) apply(t *testing.T, documents string) {
 	t.Helper()
-	c.oc(t, "apply", "--validate=false", "-f", tempFile(t, "manifests.yaml", documents))
+	cmd := command(t, c.admin, "oc", "apply", "--validate=false", "-f", "-")
+	cmd.Stdin = strings.NewReader(documents)
+	finish(t, cmd).want(t, 0)
 }
 
 // token returns a real token of an existing service account.

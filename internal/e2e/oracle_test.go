@@ -42,7 +42,7 @@ func theirs(t *testing.T, c *cluster, flags []string) {
 	args := append([]string{"adm", "prune", "images", "--confirm", "--registry-url", c.sandbox.RegistryHost}, flags...)
 	o := finish(t, command(t, c.admin, "oc", args...))
 	failures := strings.Count(o.stderr, "error deleting") + strings.Count(o.stderr, "error updating")
-	if failures == 0 || failures != strings.Count(o.stderr, " link sha256:") {
+	if ofLinks := strings.Count(o.stderr, "error deleting repository"); ofLinks == 0 || ofLinks != failures {
 		o.want(t, 0)
 	}
 }
