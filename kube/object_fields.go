@@ -113,4 +113,3 @@ func listOf[T any](f fields, key string) []T {
 	}
 	return list
 }
-

@@ -66,8 +66,8 @@ func (p *Plan) Narrow(live model.LiveObjects) ([]model.Event, error) {
 	for _, approved := range p.pending {
 		switch n := fresh.byID[approved.ObjectID]; {
 		case n.gone:
-			err := errors.New(n.ObjectID.String() + " was gone already")
-			events = append(events, model.Event{Step: model.StepObjects, Kind: model.Warned, Subject: n.ObjectID.String(), Err: err})
+			err := errors.New(n.String() + " was gone already")
+			events = append(events, model.Event{Step: model.StepObjects, Kind: model.Warned, Subject: n.String(), Err: err})
 		case n.found && n.UID != approved.UID:
 			events = append(events, spared(n, "it was replaced by another object of the same name"))
 		default:
@@ -120,7 +120,7 @@ func (p *Plan) dropKept() []model.Event {
 
 func spared(n *node, why string) model.Event {
 	return model.Event{
-		Step: model.StepObjects, Kind: model.Spared, Subject: n.ObjectID.String(),
+		Step: model.StepObjects, Kind: model.Spared, Subject: n.String(),
 		Reason: model.Reason{Rule: model.RuleChanged, Detail: why},
 	}
 }
