@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
@@ -21,7 +22,7 @@ import (
 const (
 	lookupsInFlight = 16
 	// lookupTimeout covers the login, the manifest and its children, with their retries.
-	lookupTimeout = 3 * requestTimeout
+	lookupTimeout = 30 * time.Second
 	// maxTagsListed is the most tags that are given as a hint for a missing one.
 	maxTagsListed = 100
 )

@@ -202,6 +202,22 @@ func TestLookupRetriesAndThenGivesUpOnTheServer(t *testing.T) {
 	}
 }
 
+func TestLookupGivesUpOnASilentServer(t *testing.T) {
+	r := serveAnyRegistry(t, (*httptest.Server).StartTLS)
+	r.watch(func(_ http.ResponseWriter, request *http.Request) bool {
+		if strings.Contains(request.URL.Path, "/manifests/") {
+			<-request.Context().Done()
+		}
+		return false
+	})
+	l := r.trusting("")
+	l.transport.inner.ResponseHeaderTimeout = 200 * time.Millisecond
+	r.want(l, "shop/api:1", model.TagUnverified, "timeout")
+	if r.want(l, "shop/web:1", model.TagUnverified, "timeout"); r.count("/shop/web/") > 0 {
+		t.Error("it waited for the same server again")
+	}
+}
+
 func TestLookupIsInsecureOnlyWhenAsked(t *testing.T) {
 	for says, start := range map[string]func(*httptest.Server){"does not speak HTTPS": (*httptest.Server).Start, "unknown authority": (*httptest.Server).StartTLS} {
 		r := serveAnyRegistry(t, start)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -57,7 +58,7 @@ func (t *lookupTransport) RoundTrip(request *http.Request) (response *http.Respo
 	}
 	failure := unanswered(lookupAdvice(err))
 	transient, ok := errors.AsType[*model.TransientError](err)
-	if ok && request.Context().Err() == nil && (transient.Throttled || request.URL.Path == "/v2/") {
+	if ok && request.Context().Err() == nil && (transient.Throttled || request.URL.Path == "/v2/" || isTimeout(err)) {
 		t.down.Store(server, failure)
 	}
 	return nil, failure
@@ -81,6 +82,11 @@ func (t *lookupTransport) attempt(request *http.Request, body []byte) (*http.Res
 		return nil, answer.failure()
 	}
 	return response, nil
+}
+
+func isTimeout(err error) bool {
+	failure, ok := errors.AsType[net.Error](err)
+	return ok && failure.Timeout()
 }
 
 // lookupAdvice replaces the second line of a Client's message, which is about the integrated registry.

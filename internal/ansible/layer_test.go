@@ -30,6 +30,7 @@ func TestLayers(t *testing.T) {
 		{name: "a repeated name", files: files{"a.yml": "tag: a\ntag: b"}, options: Options{Overrides: []string{"a.yml"}, StrictLayers: true}, want: "img:b"},
 		{name: "as Windows saves it", files: files{"a.yml": "\xff\xfet\x00a\x00g\x00:\x00 \x00a\x00\r\x00\n\x00"}, options: Options{Overrides: []string{"a.yml"}}, want: "img:a"},
 		{name: "an encrypted file", files: files{"all/s.yml": "$ANSIBLE_VAULT;1.1;AES256\n6162"}, options: Options{Overrides: []string{"all"}}, want: "img:default", warning: "all/s.yml is encrypted"},
+		{name: "an empty file", files: files{"a.yml": ""}, options: Options{Overrides: []string{"a.yml"}}, want: "img:default", warning: "a.yml sets no variable"},
 		{name: "a role's vars", files: files{"roles/api/vars/main.yml": "tag: a\nother: b"}, want: "img:default", warning: "vars/main.yml:1: tag is not applied"},
 		{name: "strict, and disagreeing", files: files{"all/a.yml": "tag: a", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},
 		{name: "strict, and broken", files: files{"all/a.yml": "tag: '{{ gone }}'", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},

@@ -122,10 +122,11 @@ func (l *loader) varsLayer(source *Source) (layer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(files) == 0 {
-		l.warn(source.Path + " holds no file of variables")
+	loaded, err := l.layerFrom(files)
+	if err == nil && len(loaded) == 0 {
+		l.warn(source.Path + " sets no variable")
 	}
-	return l.layerFrom(files)
+	return loaded, err
 }
 
 // renderedLayer renders a template once, with a context whose own texts are not templates, and loads the result.

@@ -19,15 +19,35 @@ const (
 // Pushed is what a build pushed.
 type Pushed struct {
 	match  Match
-	images map[string][]model.ImageRef
+	images map[string]*pushedImage
+}
+
+// pushedImage is every version of one image.
+type pushedImage struct {
+	refs []model.ImageRef
+	tags []string // sorted
+	// digests has the zero digest if the list gives none for some version.
+	digests map[model.Digest]bool
 }
 
 // NewPushed indexes the references by image.
 func NewPushed(refs []model.ImageRef, match Match) *Pushed {
-	p := &Pushed{match: match, images: map[string][]model.ImageRef{}}
+	p := &Pushed{match: match, images: map[string]*pushedImage{}}
 	for _, ref := range refs {
-		key := p.key(complete(ref))
-		p.images[key] = append(p.images[key], ref)
+		whole := complete(ref)
+		image := p.images[p.key(whole)]
+		if image == nil {
+			image = &pushedImage{tags: []string{}, digests: map[model.Digest]bool{}}
+			p.images[p.key(whole)] = image
+		}
+		image.refs, image.digests[ref.Digest] = append(image.refs, ref), true
+		if whole.Tag != "" {
+			image.tags = append(image.tags, whole.Tag)
+		}
+	}
+	for _, image := range p.images {
+		slices.Sort(image.tags)
+		image.tags = slices.Compact(image.tags)
 	}
 	return p
 }
@@ -40,41 +60,28 @@ func (p *Pushed) key(ref model.ImageRef) string {
 }
 
 func (p *Pushed) answer(ref model.ImageRef) model.Answer {
-	versions := p.images[p.key(ref)]
-	if len(versions) == 0 {
+	image := p.images[p.key(ref)]
+	if image == nil {
 		return model.NewAnswer(model.TagNotBuilt, "not-built", "the build pushed no image named "+p.key(ref))
 	}
-	tags := tagsOf(versions)
-	answer := compareVersions(ref, versions, tags)
-	answer.Tags = tags
+	answer := image.has(ref)
+	answer.Tags = image.tags
 	return answer
 }
 
-func compareVersions(ref model.ImageRef, versions []model.ImageRef, tags []string) model.Answer {
+func (i *pushedImage) has(ref model.ImageRef) model.Answer {
+	_, tagged := slices.BinarySearch(i.tags, ref.Tag)
 	switch {
-	case ref.Digest.IsZero() && slices.Contains(tags, ref.Tag):
+	case ref.Digest.IsZero() && tagged:
 		return model.NewAnswer(model.TagOK, "pushed", "the build pushed this tag")
-	case ref.Digest.IsZero() && len(tags) == 0:
-		return model.NewAnswer(model.TagMissing, "other-tags", "the build pushed this image by digest only")
 	case ref.Digest.IsZero():
 		return model.NewAnswer(model.TagMissing, "other-tags", "the build never pushed this tag")
-	case slices.ContainsFunc(versions, func(v model.ImageRef) bool { return v.Digest == ref.Digest }):
+	case i.digests[ref.Digest]:
 		return model.NewAnswer(model.TagOK, "pushed", "the build pushed this digest")
-	case slices.ContainsFunc(versions, func(v model.ImageRef) bool { return v.Digest.IsZero() }):
+	case i.digests[model.Digest{}]:
 		return model.NewAnswer(model.TagUnverified, "no-digests", "it is requested by digest, and the pushed list does not give this image's digests")
 	}
 	return model.NewAnswer(model.TagMissing, "other-digests", "the build pushed this image with other digests only")
-}
-
-func tagsOf(versions []model.ImageRef) []string {
-	tags := []string{}
-	for _, version := range versions {
-		if tag := complete(version).Tag; tag != "" {
-			tags = append(tags, tag)
-		}
-	}
-	slices.Sort(tags)
-	return slices.Compact(tags)
 }
 
 // unused gives a finding for each pushed reference whose image no request names.
@@ -87,12 +94,11 @@ func (p *Pushed) unused(requests []model.Request) []model.Finding {
 	}
 	var findings []model.Finding
 	listed := map[model.ImageRef]bool{}
-	for key, versions := range p.images {
+	for key, image := range p.images {
 		if named[key] {
 			continue
 		}
-		tags := tagsOf(versions)
-		for _, version := range versions {
+		for _, version := range image.refs {
 			if version.Tag != "" {
 				version.Digest = model.Digest{}
 			}
@@ -101,7 +107,7 @@ func (p *Pushed) unused(requests []model.Request) []model.Finding {
 				findings = append(findings, model.Finding{
 					Subject: version.String(), Verdict: model.TagUnused,
 					Reasons:      []model.FindingReason{{Rule: "unused", Message: message}},
-					RequestFacts: model.RequestFacts{PushedTags: tags},
+					RequestFacts: model.RequestFacts{PushedTags: image.tags},
 				})
 			}
 		}

@@ -101,8 +101,8 @@ func findingOf(request model.Request, answer model.Answer) model.Finding {
 		RequestFacts: model.RequestFacts{
 			Origin:     &request.Origin,
 			Inferred:   request.Inferred,
-			PushedTags: append([]string{}, answer.Tags...),
-			Chain:      append([]model.Hop{}, request.Chain...),
+			PushedTags: orEmpty(answer.Tags),
+			Chain:      orEmpty(request.Chain),
 		},
 	}
 	if request.Inferred {
@@ -111,6 +111,14 @@ func findingOf(request model.Request, answer model.Answer) model.Finding {
 		})
 	}
 	return finding
+}
+
+// orEmpty makes JSON show [] where it would leave the key out.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
 }
 
 func abridge(tags []string) string {

@@ -1,2 +1,2 @@
 gateway_tag: "{{ lookup('env', 'GATEWAY_TAG') }}"
-gateway_image_full: "{{ image_prefix }}/gateway:{{ gateway_tag }}"
+gateway_image_full: "{{ registry }}/gateway:{{ gateway_tag }}"

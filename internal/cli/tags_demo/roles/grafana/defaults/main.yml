@@ -1,1 +1,1 @@
-grafana_image_full: "{{ image_prefix }}/grafana:{{ grafana_version }}"
+grafana_image_full: "{{ registry }}/grafana:{{ grafana_version }}"

@@ -1,4 +1,4 @@
 keystone_tag: "{{ keystone_version | default(release) }}"
-keystone_image_full: "{{ image_prefix }}/keystone:{{ keystone_tag }}"
-keystone_fernet_image_full: "{{ image_prefix }}/keystone-fernet:{{ keystone_tag }}"
-keystone_ssh_image_full: "{{ image_prefix }}/keystone-ssh:{{ keystone_tag }}"
+keystone_image_full: "{{ registry }}/keystone:{{ keystone_tag }}"
+keystone_fernet_image_full: "{{ registry }}/keystone-fernet:{{ keystone_tag }}"
+keystone_ssh_image_full: "{{ registry }}/keystone-ssh:{{ keystone_tag }}"

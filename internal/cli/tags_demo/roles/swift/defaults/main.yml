@@ -1,1 +1,1 @@
-swift_image_full: "{{ image_prefix }}/swift:{{ swift_version | default(release) }}"
+swift_image_full: "{{ registry }}/swift:{{ swift_version | default(release) }}"
