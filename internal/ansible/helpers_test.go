@@ -13,7 +13,7 @@ const defaults = "roles/api/defaults/main.yml"
 
 type files map[string]string
 
-func (f files) write(t *testing.T) {
+func (f files) write(t testing.TB) {
 	t.Helper()
 	for name, content := range f {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
@@ -26,13 +26,13 @@ func (f files) write(t *testing.T) {
 }
 
 // enter moves to a new folder that holds the files.
-func (f files) enter(t *testing.T) {
+func (f files) enter(t testing.TB) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	f.write(t)
 }
 
-func tryLoad(t *testing.T, options Options) (Result, error) {
+func tryLoad(t testing.TB, options Options) (Result, error) {
 	t.Helper()
 	if options.Sources.Roles == nil {
 		options.Sources.Roles = &Source{Path: "roles"}
@@ -41,7 +41,7 @@ func tryLoad(t *testing.T, options Options) (Result, error) {
 	return Load(t.Context(), options)
 }
 
-func load(t *testing.T, options Options) Result {
+func load(t testing.TB, options Options) Result {
 	t.Helper()
 	result, err := tryLoad(t, options)
 	if err != nil {

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -100,5 +101,21 @@ func TestBadInput(t *testing.T) {
 			_, err := tryLoad(t, test.options)
 			wantError(t, err, test.says...)
 		})
+	}
+}
+
+// BenchmarkRelease has the size of a kolla-ansible release: 60 roles of 300 variables, and 180 requests.
+func BenchmarkRelease(b *testing.B) {
+	release := files{"all.yml": "registry: a.example\nseries: '2026.1'"}
+	for role := range 60 {
+		text := ladder(300, `"{{ lookup('env', 'A') }}/NEXT"`, "a")
+		for i := range 3 {
+			text += fmt.Sprintf("s%d_image_full: \"{{ registry ~ '/' if registry else '' }}s:{{ version | default(series) }}\"\n", i)
+		}
+		release[fmt.Sprintf("roles/r%d/defaults/main.yml", role)] = text
+	}
+	release.enter(b)
+	for b.Loop() {
+		load(b, Options{Overrides: []string{"all.yml"}})
 	}
 }
