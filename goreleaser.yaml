@@ -46,8 +46,8 @@ nfpms:
     section: admin
     contents:
       # The underscore makes these `oc prune-review` and `kubectl prune-review`.
-      - {type: symlink, src: /usr/bin/prune-review, dst: /usr/bin/oc-prune_review}
-      - {type: symlink, src: /usr/bin/prune-review, dst: /usr/bin/kubectl-prune_review}
+      - {type: symlink, src: prune-review, dst: /usr/bin/oc-prune_review, file_info: {mode: 0777}}
+      - {type: symlink, src: prune-review, dst: /usr/bin/kubectl-prune_review, file_info: {mode: 0777}}
       - {src: .tools/completions/prune-review.bash, dst: /usr/share/bash-completion/completions/prune-review}
       - {src: .tools/completions/prune-review.fish, dst: /usr/share/fish/vendor_completions.d/prune-review.fish}
       - {src: .tools/completions/prune-review.zsh, dst: /usr/share/zsh/vendor-completions/_prune-review, packager: deb}
