@@ -99,6 +99,10 @@ func (l locator) remote(spec model.ImageRef) []place {
 }
 
 func (l locator) streamAt(spec model.ImageRef) *stream {
+	if spec.Host == "" && strings.Count(spec.Path, "/") == 2 {
+		// The host has no dot, or is what is left of $registry or ${HOST}:5000.
+		_, spec.Path, _ = strings.Cut(spec.Path, "/")
+	}
 	name, _ := spec.Stream()
 	return l.byName[name]
 }

@@ -72,7 +72,7 @@ func (r *Review) decide() {
 }
 
 func (r *Review) evaluate(e Entry) RuleSet {
-	r.scratch = r.subjectOf(e)
+	r.scratch.load(r, e)
 	return r.scratch.applying()
 }
 

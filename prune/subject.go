@@ -12,7 +12,7 @@ type subject struct {
 	e     Entry
 	image *model.Image // nil when it does not exist
 	age   time.Duration
-	scope scope
+	scope *scope
 	// held tells, for each strength, whether a reference has it.
 	held [model.Record + 1]bool
 
@@ -28,9 +28,14 @@ type subject struct {
 
 func (r *Review) age(created time.Time) time.Duration { return r.snapshot.Taken.Sub(created) }
 
-func (r *Review) subjectOf(e Entry) subject {
+func (r *Review) subjectOf(e Entry) (s subject) {
+	s.load(r, e)
+	return s
+}
+
+func (s *subject) load(r *Review, e Entry) {
 	listed := r.entries[e]
-	s := subject{Review: r, e: e, scope: r.scopes[listed.group], tag: r.tagOf(e)}
+	*s = subject{Review: r, e: e, scope: &r.scopes[listed.group], tag: r.tagOf(e)}
 	if listed.image != none {
 		s.image = &r.images[listed.image]
 	}
@@ -39,13 +44,12 @@ func (r *Review) subjectOf(e Entry) subject {
 	}
 	if s.tag == nil {
 		s.age = r.age(s.image.Created)
-		return s
+		return
 	}
 	s.position, s.retention = int(e-s.tag.head), r.retention[s.tag.id]
 	s.age = r.age(s.tag.Revisions[s.position].Created)
 	s.signedGoes = s.retention.followsImage && !s.signedStays()
 	s.expired = s.signedGoes || s.retention.due && !s.tag.aliased && len(s.tag.stream.missingRequests) == 0
-	return s
 }
 
 // strength is a reference's strength under the policy: a finished pod becomes

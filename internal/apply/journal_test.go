@@ -9,7 +9,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const sampleJournal = "../../testdata/journal-v1.jsonl"
+const sampleJournal = "../../testdata/v1/journal.jsonl"
 
 func sample(t *testing.T) string {
 	t.Helper()

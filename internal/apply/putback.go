@@ -80,7 +80,8 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 			lost := damage(review, digest, r.guard.doubtful)
 			if name := revisionName(removal.Stream, t, position); lost != "" && !r.mourned[name] {
 				r.mourned[name] = true
-				r.fail(model.StepCatchUpAgain, name, fmt.Errorf("%s came into use after it was removed, but %s: push it again", name, lost))
+				// Another revision may serve its user, so this alone is no failure.
+				r.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
 			}
 			return lost == ""
 		})

@@ -1,0 +1,51 @@
+package prune
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+func TestAudit(t *testing.T) {
+	a := pinTo("shop/api", "A")
+	const risk = "at-risk shop/api@A"
+	for name, c := range map[string]scenario{
+		"a user that oc sees":       {func(f *fixture) { f.use(a).Stock = true }, ""},
+		"one that it does not":      {func(f *fixture) { f.use(a) }, risk},
+		"one that it sees as well":  {func(f *fixture) { f.use(a).Stock = true; f.use(a) }, ""},
+		"a mention":                 {func(f *fixture) { f.mention(a) }, risk},
+		"a pin":                     {func(f *fixture) { f.policy.Pins = []model.Pin{{Ref: a}} }, risk},
+		"a lost pod":                {func(f *fixture) { ref := f.use(a); ref.Stock, ref.User.Phase = true, model.Lost }, risk},
+		"a user in another cluster": {func(f *fixture) { ref := f.use(a); ref.Stock, ref.User.Source = true, "edge" }, risk},
+		"a short name":              {func(f *fixture) { f.Streams[0].LocalLookup = true; f.use("api@" + digestOf("A").String()).Stock = true }, risk},
+		"another tag serves it":     {func(f *fixture) { f.use(a); f.tag("shop/api:v1", "A", oneDay) }, ""},
+		"another stream does not":   {func(f *fixture) { f.use(a); f.tag("prod/api:v1", "A", oneDay) }, risk},
+		"a suspended pruner":        {func(f *fixture) { f.use(a); f.Pruner.Suspended = true }, ""},
+		"young now, but not at its next run": {func(f *fixture) {
+			f.use(a)
+			f.Pruner.KeepYoungerThan, f.Pruner.NextRun = model.Duration(6*oneDay+time.Hour), today.Add(12*time.Hour)
+		}, risk},
+		"a missing tag":                 {func(f *fixture) { f.use(host + "/shop/api:typo") }, "broken " + host + "/shop/api:typo"},
+		"a missing stream":              {func(f *fixture) { f.useAs(model.StreamTag, "web:1") }, "broken shop/web:1"},
+		"a listed digest with no image": {func(f *fixture) { f.tag("shop/api:v1", "X", oneDay); f.use(pinTo("shop/api", "X")) }, "broken " + host + "/shop/api@X"},
+		"another registry's tag":        {func(f *fixture) { f.use("quay.example/shop/api:typo") }, ""},
+		"a guess is never broken":       {func(f *fixture) { f.useAs(model.Found, host+"/shop/api:typo") }, ""},
+		"two users of one fault":        {func(f *fixture) { f.use("A B"); f.use("A B") }, "invalid A B"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := five()
+			f.Pruner = &model.ScheduledPruner{KeepTagRevisions: 3}
+			c.build(f)
+			var findings []string
+			for _, finding := range f.review().Audit().Findings {
+				findings = append(findings, string(finding.Verdict)+" "+finding.Subject)
+			}
+			got := strings.NewReplacer(digestOf("A").String(), "A", digestOf("X").String(), "X").Replace(strings.Join(findings, "; "))
+			if got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
