@@ -13,12 +13,15 @@ import (
 )
 
 const (
-	// Larger pages cost memory and smaller ones time. The first is small, in
-	// case the objects are huge; the rest are sized from it.
+	// Larger pages cost memory and smaller ones time. The first is short, in
+	// case the objects are huge. The rest are sized in bytes, and are large only
+	// once a list has proved to be long.
 	firstPageItems  = 100
 	maxPageItems    = 500
 	maxMetadataPage = 4000
-	pageBytes       = 3 << 20
+	smallPageBytes  = 1 << 20
+	largePageBytes  = 3 << 20
+	longListBytes   = 16 << 20
 	maxListRestarts = 3
 
 	metadataOnly = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
@@ -32,8 +35,6 @@ type listQuery struct {
 	// metadataOnly asks for objects without their bodies. A server may ignore it.
 	metadataOnly bool
 	protobuf     bool
-	// buffer, if set, holds each page in turn.
-	buffer *bytes.Buffer
 }
 
 // pageInfo is what the reader of a page learnt about the list.
@@ -46,10 +47,10 @@ type pageInfo struct {
 // set it must forget all earlier pages: a list whose token expires starts again.
 type pageReader func(page apiReply, first bool) (pageInfo, error)
 
-func (q listQuery) request(next string, limit int) apiRequest {
-	r := apiRequest{path: q.resource.path(q.namespace, ""), query: url.Values{}, into: q.buffer, accept: jsonType}
+func (q listQuery) request(next string, p *pager) apiRequest {
+	r := apiRequest{path: q.resource.path(q.namespace, ""), query: url.Values{}, into: p.buffer, accept: jsonType}
 	for name, value := range map[string]string{
-		"limit": strconv.Itoa(limit), "continue": next, "labelSelector": q.labelSelector, "fieldSelector": q.fieldSelector,
+		"limit": strconv.Itoa(p.limit), "continue": next, "labelSelector": q.labelSelector, "fieldSelector": q.fieldSelector,
 	} {
 		if value != "" {
 			r.query.Set(name, value)
@@ -66,22 +67,40 @@ func (q listQuery) request(next string, limit int) apiRequest {
 	return r
 }
 
-func (q listQuery) nextLimit(items, size int) int {
-	most := maxPageItems
+// pager sizes the pages of one list, which all use one buffer.
+type pager struct {
+	limit, maxLimit int
+	bytesRead       int
+	buffer          *bytes.Buffer
+}
+
+func (q listQuery) pager() *pager {
+	p := &pager{limit: firstPageItems, maxLimit: maxPageItems, buffer: new(bytes.Buffer)}
 	if q.metadataOnly {
-		most = maxMetadataPage
+		p.maxLimit = maxMetadataPage
 	}
-	if items == 0 {
-		return most
+	return p
+}
+
+// resize prepares for the page after one with so many items and bytes.
+func (p *pager) resize(items, size int) {
+	target := smallPageBytes
+	if p.bytesRead += size; p.bytesRead > longListBytes {
+		target = largePageBytes
 	}
-	return min(most, 1+pageBytes/(1+size/items))
+	itemBytes := 1 + size/max(1, items)
+	p.limit = min(p.maxLimit, 1+target/itemBytes)
+	// Left to itself the buffer would double, and leave as much again behind.
+	if expected := p.limit * itemBytes; p.buffer.Cap() < expected {
+		p.buffer = bytes.NewBuffer(make([]byte, 0, expected+expected/4))
+	}
 }
 
 // listPages reads one consistent list, page by page.
 func (c *Client) listPages(ctx context.Context, q listQuery, take pageReader) error {
-	next, limit := "", firstPageItems
+	next, pages := "", q.pager()
 	for restarts := 0; ; {
-		page, err := c.read(ctx, q.request(next, limit))
+		page, err := c.read(ctx, q.request(next, pages))
 		if errors.Is(err, errExpired) && restarts < maxListRestarts {
 			next, restarts = "", restarts+1
 			continue
@@ -96,7 +115,8 @@ func (c *Client) listPages(ctx context.Context, q listQuery, take pageReader) er
 		case info.next == next:
 			return errors.New("the server keeps sending the same page")
 		}
-		next, limit = info.next, q.nextLimit(info.items, len(page.body))
+		next = info.next
+		pages.resize(info.items, len(page.body))
 	}
 }
 

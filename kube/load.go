@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -64,8 +63,6 @@ type loader struct {
 	scan   Scan
 	source string
 	user   func() string
-	// buffers lends out the few page buffers that all lists share.
-	buffers sync.Pool
 
 	// mu guards the snapshot's kinds and warnings, and the calls of Progress.
 	mu       sync.Mutex
@@ -104,9 +101,6 @@ func complete(s *model.Snapshot, findings extract.Findings) {
 
 // list is listObjects with progress. It returns the number of objects too.
 func (l *loader) list(ctx context.Context, q listQuery, list objectList) (version string, count int, err error) {
-	q.buffer, _ = l.buffers.Get().(*bytes.Buffer)
-	q.buffer = cmp.Or(q.buffer, new(bytes.Buffer))
-	defer l.buffers.Put(q.buffer)
 	paged := list.paged
 	list.paged = func(objects, remaining int) {
 		count = objects

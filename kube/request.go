@@ -21,7 +21,7 @@ const (
 	// keeps failing or hanging within 30 seconds.
 	defaultSilence  = 25 * time.Second
 	defaultDeadline = 5 * time.Minute
-	// maxReplyBytes is some sixty times the usual page.
+	// maxReplyBytes is some eighty times a large page.
 	maxReplyBytes = 256 << 20
 )
 

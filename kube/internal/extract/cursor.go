@@ -116,10 +116,13 @@ func member(keys []string, read reader) reader {
 }
 
 func eachChild(read reader) reader {
-	return func(c cursor, v wire.Value) {
-		for child := range v.Children() {
-			read(c, child)
-		}
+	return func(c cursor, v wire.Value) { c.readChildren(v, read) }
+}
+
+// readChildren is not part of the closure above, where its loop would allocate.
+func (c cursor) readChildren(v wire.Value, read reader) {
+	for child := range v.Children() {
+		read(c, child)
 	}
 }
 

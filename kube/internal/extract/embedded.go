@@ -31,7 +31,7 @@ func embeddedObject(c cursor, object wire.Value) {
 		c.namespace = c.settle(namespace)
 	}
 	if object.Get("kind").Is("List") {
-		eachChild(embeddedObject)(c, object.Get("items"))
+		c.readChildren(object.Get("items"), embeddedObject)
 		return
 	}
 	c.read(c.kindOf(object), object)
@@ -39,9 +39,7 @@ func embeddedObject(c cursor, object wire.Value) {
 
 func template(c cursor, template wire.Value) {
 	templateParameters(template, &c.parameters)
-	for object := range template.Get("objects").Children() {
-		embeddedObject(c, object)
-	}
+	c.readChildren(template.Get("objects"), embeddedObject)
 	for parameter := range template.Get("parameters").Children() {
 		found(c, parameter.Get("value"))
 	}

@@ -96,9 +96,7 @@ func (c cursor) emitHits(v wire.Value, text string) {
 // found reads a string that may have references anywhere in it, or a list of them.
 func found(c cursor, v wire.Value) {
 	if v.IsArray() {
-		for item := range v.Children() {
-			found(c, item)
-		}
+		c.readChildren(v, found)
 	}
 	if !v.IsText() || !mayNameImage(v.Bytes()) {
 		return

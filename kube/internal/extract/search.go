@@ -24,9 +24,7 @@ func search(c cursor, v wire.Value) {
 	case v.IsObject():
 		searchObject(c, v)
 	default:
-		for item := range v.Children() {
-			search(c, item)
-		}
+		c.readChildren(v, search)
 	}
 }
 
