@@ -94,6 +94,9 @@ func (a *app) serveDemo(ctx context.Context, kubeconfig, path string) error {
 	if err := format.WriteFile(path, func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
 		return err
 	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return err
+	}
 	if path, err = filepath.Abs(path); err != nil {
 		return err
 	}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	imagev1 "github.com/openshift/api/image/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/model"
+)
+
+const emptyPolicy = "apiVersion: prune-review/v1\nkind: Policy\n"
+
+func TestAnObjectionAfterSignOffHolds(t *testing.T) {
+	for name, object := range map[string]func(*trial) string{
+		"a pin in the plan's policy": func(tr *trial) string { tr.write("policy.yaml", pinning(tr.a)); return "" },
+		"even beside another policy": func(tr *trial) string {
+			tr.write("policy.yaml", pinning(tr.a))
+			tr.write("b.yaml", emptyPolicy)
+			return "--policy b.yaml"
+		},
+		"a pin in the cluster's file": func(tr *trial) string {
+			tr.write(pinsFile(model.Cluster{Server: tr.server.URL}), pinning(tr.a))
+			return ""
+		},
+		"a line in the plan's in-use": func(tr *trial) string { tr.write("edge.txt", sandbox.Ref(shopAPI, tr.a)); return "" },
+		"a workload":                  func(tr *trial) string { tr.Workload("CronJob", "ops/fix", sandbox.Ref(shopAPI, tr.a)); return "" },
+		"an action changed in the plan": func(tr *trial) string {
+			plan := tr.read("plan.json")
+			at := strings.Index(plan, tr.a)
+			tr.write("plan.json", plan[:at]+strings.Replace(plan[at:], `"delete"`, `"keep"`, 1))
+			return ""
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t)
+			tr.write("policy.yaml", emptyPolicy)
+			tr.write("edge.txt", "quay.example/a/b:1\n")
+			tr.write("plan.json", tr.run(0, "images -o json --policy policy.yaml --in-use edge.txt").out)
+			flags := object(tr)
+			tr.run(0, "apply plan.json "+flags).says("deleted 1 image object").untouched()
+			tr.run(0, "apply plan.json --confirm "+flags).kept(tr.a).gone(tr.b)
+		})
+	}
+}
+
+func TestAPlanIsRefusedWithoutItsInputsOrItsCluster(t *testing.T) {
+	tr := newTrial(t)
+	tr.write("policy.yaml", emptyPolicy)
+	plan := tr.run(0, "images -o yaml --policy policy.yaml").out
+	tr.write("plan.yaml", plan)
+	tr.write("other.yaml", strings.Replace(plan, tr.server.URL, "https://api.other.example:6443", 1))
+	tr.run(1, "apply other.yaml --confirm").says("api.other.example")
+	if err := os.Remove("policy.yaml"); err != nil {
+		t.Fatal(err)
+	}
+	tr.run(1, "apply plan.yaml --confirm").says("policy.yaml", "cannot be read").untouched()
+}
+
+func TestUntagRestoreApply(t *testing.T) {
+	tr := newTrial(t)
+	tr.Tag(shopAPI+":old", tr.a, 48*time.Hour)
+	tr.EditStream(shopAPI, func(s *imagev1.ImageStream) {
+		s.Spec.Tags = []imagev1.TagReference{{
+			Name: "old", Annotations: map[string]string{"note": "mine"}, From: &corev1.ObjectReference{Kind: "ImageStreamImage", Name: "api@" + tr.a},
+		}}
+	})
+	before := tr.Revisions(shopAPI + ":latest")
+	tr.write("plan.json", tr.run(0, "images -o json --prune-tags old --keep-tags 0").out)
+	tr.run(0, "apply plan.json --untag-only --confirm --journal run.jsonl").says("restore ")
+	hasSpec := func() bool { return strings.Contains(jsonOf(t, tr.Get("ImageStream", shopAPI)), `"note":"mine"`) }
+	if len(tr.Revisions(shopAPI+":latest")) != 3 || hasSpec() {
+		t.Fatal("the revisions or the spec tag are left")
+	}
+	pushed := tr.Push(shopAPI+":latest", sandbox.Image{})
+	tr.run(0, "restore run.jsonl").says("Dry run", "restored 3 revisions")
+	tr.run(0, "restore run.jsonl --confirm").kept(tr.a, tr.b)
+	if after := tr.Revisions(shopAPI + ":latest"); !slices.Equal(after, append([]string{pushed}, before...)) || !hasSpec() {
+		t.Errorf("the history is %v, and the spec tag is back: %t", after, hasSpec())
+	}
+	tr.run(0, "restore run.jsonl --confirm").says("restored 0 revisions")
+	tr.run(0, "apply plan.json --confirm").gone(tr.a, tr.b).kept(before[:3]...)
+	tr.run(1, "restore run.jsonl --confirm").says("its image is gone")
+}
+
+func jsonOf(t *testing.T, object interface{ MarshalJSON() ([]byte, error) }) string {
+	t.Helper()
+	data, err := object.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestRestoreRefusesAnImageThatLostABlob(t *testing.T) {
+	tr := newTrial(t)
+	tr.run(0, "images --untag-only --confirm --journal run.jsonl")
+	for _, blob := range tr.Blobs(tr.a) {
+		if blob != tr.a && !slices.Contains(tr.Blobs(tr.b), blob) {
+			tr.RemoveBlob(blob)
+		}
+	}
+	tr.run(1, "restore run.jsonl --confirm").says(tr.a[7:19], "lost the blob").kept(tr.b)
+}
+
+func TestASnapshotGivesTheSamePlanAndHoldsNoSecret(t *testing.T) {
+	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	spec := sandbox.PodSpec("quay.example/a/b:1")
+	spec.Containers[0].Env = []corev1.EnvVar{{Name: "DB", Value: "postgres://admin:hunter2@db.example/shop/orders"}}
+	tr.Add(sandbox.NewWorkload("Deployment", tr.Meta("shop/db", time.Hour), spec))
+	live := tr.run(0, "images").out
+	tr.run(0, "snapshot s.json")
+	for _, secret := range []string{"hunter2", "db.example", tr.server.Token} {
+		if strings.Contains(tr.read("s.json"), secret) {
+			t.Errorf("the snapshot holds %q", secret)
+		}
+	}
+	requests := len(tr.server.Requests())
+	if tr.run(0, "images --from s.json"); tr.out != live || len(tr.server.Requests()) != requests {
+		t.Error("the offline review differs, or made requests")
+	}
+	tr.run(2, "audit --from s.json").says("at-risk", "broken", "invalid", "Next run")
+}
+
+func TestRestartRegistry(t *testing.T) {
+	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr.run(0, "images --confirm --restart-registry --policy cluster --include shop").says("is restarting")
+	if !strings.Contains(jsonOf(t, tr.Get("Deployment", "openshift-image-registry/image-registry")), "restartedAt") {
+		t.Error("the registry was not restarted")
+	}
+}
+
+func TestTheDemoNeverReplacesARealKubeconfig(t *testing.T) {
+	tr := newTrial(t)
+	const mine = "apiVersion: v1\nkind: Config\ncurrent-context: prod\n"
+	tr.write("config", mine)
+	if tr.run(1, "demo --serve config").says("name a new file"); tr.read("config") != mine {
+		t.Error("the file was changed")
+	}
+}
