@@ -6,6 +6,8 @@ type Removal struct {
 	Stream StreamName   `json:"stream"`
 	UID    string       `json:"uid"`
 	Tags   []TagRemoval `json:"tags"`
+	// Imageless holds the removed digests whose Image was gone already.
+	Imageless []Digest `json:"imageless,omitempty"`
 }
 
 // TagRemoval is what one edit took out of a tag.
@@ -27,7 +29,7 @@ func (r Removal) Len() int {
 
 // Where returns the part of the removal for which keep holds.
 func (r Removal) Where(keep func(tag Tag, position int) bool) Removal {
-	part := Removal{Stream: r.Stream, UID: r.UID}
+	part := Removal{Stream: r.Stream, UID: r.UID, Imageless: r.Imageless}
 	for _, tag := range r.Tags {
 		var removed []int
 		for _, position := range tag.Removed {

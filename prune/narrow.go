@@ -120,6 +120,9 @@ func (r *Review) Edit(now model.Stream) model.Removal {
 		for position, g := range grants {
 			if g != nil && going[idOf(t.Revisions[position])] && (position > 0 || g.newest) {
 				removed = append(removed, position)
+				if digest := t.Revisions[position].Digest; !digest.IsZero() && r.imageOf(digest) == none {
+					removal.Imageless = append(removal.Imageless, digest)
+				}
 			}
 		}
 		// A spec entry that imports would bring the emptied tag straight back.

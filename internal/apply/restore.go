@@ -43,9 +43,13 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 	for _, removal := range slices.Backward(r.Log.removals) {
 		s, exists := streams[removal.Stream]
 		removal = prune.Missing(s, removal).Where(func(t model.Tag, position int) bool {
+			digest := t.Revisions[position].Digest
+			if slices.Contains(removal.Imageless, digest) && check.review.Image(digest) == nil {
+				return false // it could not be pulled before the run either
+			}
 			problem := "its stream was deleted"
 			if exists && s.UID == removal.UID {
-				problem = check.damage(ctx, s.Name, t.Revisions[position].Digest)
+				problem = check.damage(ctx, s.Name, digest)
 			}
 			if name := revisionName(removal.Stream, t, position); problem != "" && !refused[name] {
 				refused[name] = true

@@ -93,9 +93,18 @@ func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) (ad
 	if s.saved != nil {
 		policy = s.policy.over(s.saved.policy)
 	}
-	// If the question itself fails, the deletion will give the answer.
-	if allowed, err := s.source.client.Can(ctx, "delete", "images", ""); err == nil && !allowed && !policy.UntagOnly {
-		return "", errors.New("you may not delete images\ngrant the role that `prune-review rbac` prints, or system:image-pruner")
+	for _, right := range []struct {
+		verb, resource, namespace string
+		needed                    bool
+	}{
+		{"delete", "images", "", !policy.UntagOnly},
+		// With --include, rights in just those namespaces may do.
+		{"update", "imagestreams/status", policy.Namespace, len(policy.Include) == 0},
+	} {
+		// If the question itself fails, the deletion will give the answer.
+		if allowed, err := s.source.client.Can(ctx, right.verb, right.resource, right.namespace); err == nil && !allowed && right.needed {
+			return "", fmt.Errorf("you may not %s %s\ngrant the role that `prune-review rbac` prints, or system:image-pruner", right.verb, right.resource)
+		}
 	}
 	if !usesRegistry(policy) {
 		return "not needed", nil

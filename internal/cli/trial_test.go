@@ -56,7 +56,7 @@ func (tr *trial) run(status int, line string) *trial {
 func (tr *trial) runArgs(status int, args []string) *trial {
 	tr.t.Helper()
 	var out, errOut strings.Builder
-	got := (&app{name: "prune-review", in: strings.NewReader(tr.stdin), out: &out, errOut: &errOut}).run(tr.ctx, args)
+	got := (&app{name: "prune-review", version: "test", in: strings.NewReader(tr.stdin), out: &out, errOut: &errOut}).run(tr.ctx, args)
 	if tr.out, tr.errOut = out.String(), errOut.String(); got != status {
 		tr.t.Fatalf("%q exits %d, want %d:\n%s", args, got, status, tr.errOut)
 	}
