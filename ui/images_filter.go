@@ -46,7 +46,7 @@ type ruleMatch struct {
 }
 
 func newEntryFilter(review *prune.Review, filter string) *entryFilter {
-	f := &entryFilter{query: parseQuery(filter), review: review, sets: map[judgement]*ruleMatch{}}
+	f := &entryFilter{query: parseQuery(filter), review: review}
 	f.words = splitPullSpecs(f.words)
 	for _, word := range f.words {
 		t := term{word: []byte(word)}
@@ -56,6 +56,11 @@ func newEntryFilter(review *prune.Review, filter string) *entryFilter {
 		f.terms = append(f.terms, t)
 	}
 	return f
+}
+
+// fork returns a filter for one goroutine to run.
+func (f *entryFilter) fork() *entryFilter {
+	return &entryFilter{query: f.query, review: f.review, terms: slices.Clone(f.terms), sets: map[judgement]*ruleMatch{}}
 }
 
 // splitPullSpecs lets a pasted host/namespace/stream@digest match.
@@ -79,7 +84,10 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 	}
 	return f.matches(func(i int) bool {
 		t := &f.terms[i]
-		if _, serves := slices.BinarySearch(t.servers, e); t.inName || serves || t.isDigest && row.Digest.HasPrefix(f.words[i]) {
+		if _, serves := slices.BinarySearch(t.servers, e); t.inName || serves {
+			return true
+		}
+		if imageIsGone := row.Size == 0; t.isDigest && imageIsGone && row.Digest.HasPrefix(f.words[i]) {
 			return true
 		}
 		set := f.matchRules(e, row.Verdict)

@@ -125,6 +125,12 @@ func TestKeysTypedAheadOfSlowWorkAreNotLost(t *testing.T) {
 	}
 }
 
+func TestADigestFindsARevisionWhoseImageIsGone(t *testing.T) {
+	d := openCluster(t, func(c *cluster, _ *Images) { c.snapshot.Images = c.snapshot.Images[1:] })
+	d.press(find("a1"))
+	d.sees("shop/api:latest #1", "image no longer exists")
+}
+
 func TestAStaleFilterIsDropped(t *testing.T) {
 	d := openCluster(t, nil)
 	d.press("/")

@@ -134,11 +134,12 @@ func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group p
 	count := min(runtime.GOMAXPROCS(0), 1+size/entriesPerPart)
 	parts, rows := make([]listing, count), make([][]ranked, count)
 	bound := func(part int) prune.Entry { return group.First + prune.Entry(size*part/count) }
+	filter := newEntryFilter(review, l.filter)
 	var workers sync.WaitGroup
 	for i := range parts {
 		workers.Go(func() {
 			part := *l
-			rows[i] = part.scan(ctx, review, bound(i), bound(i+1))
+			rows[i] = part.scan(ctx, review, filter.fork(), bound(i), bound(i+1))
 			parts[i] = part
 		})
 	}
@@ -152,8 +153,8 @@ func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group p
 
 const entriesPerPart = 4096
 
-func (l *listing) scan(ctx context.Context, review *prune.Review, first, end prune.Entry) []ranked {
-	order, filter := entryOrders[l.order%len(entryOrders)], newEntryFilter(review, l.filter)
+func (l *listing) scan(ctx context.Context, review *prune.Review, filter *entryFilter, first, end prune.Entry) []ranked {
+	order := entryOrders[l.order%len(entryOrders)]
 	rows := make([]ranked, 0, end-first)
 	for e := first; e < end && (e%entriesPerPart != 0 || ctx.Err() == nil); e++ {
 		entry, row := review.Row(e), ranked{id: int(e)}
