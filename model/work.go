@@ -48,6 +48,9 @@ type Counts struct {
 	Bytes                     int64
 }
 
+// Links returns the number of links of both kinds.
+func (c Counts) Links() int { return c.LayerLinks + c.ManifestLinks }
+
 // Counts adds the work up.
 func (w Work) Counts() Counts {
 	counts := Counts{Images: len(w.Images)}

@@ -157,3 +157,12 @@ func TestRelevantDropsGuessesThatMayBeSecrets(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestANamedImageThatNoStreamListsIsReported(t *testing.T) {
+	f := five()
+	f.image("shop/api", "U", oneDay)
+	f.use(pinTo("shop/api", "U"))
+	if got := f.review().Warnings(); len(got) != 1 || !strings.Contains(got[0], digestOf("U").String()) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -60,7 +60,7 @@ func (r *run) round(ctx context.Context, review *prune.Review, images []model.Im
 			return done, err
 		}
 		// The Image goes last: it is the only record of which blobs are left.
-		if err := each(ctx, r.pool, batch, func(image model.ImageWork) error { return r.deleteImage(ctx, image) }); err != nil {
+		if err := each(ctx, r.pool, slices.Values(batch), func(image model.ImageWork) error { return r.deleteImage(ctx, image) }); err != nil {
 			return done, err
 		}
 		if done += len(batch); time.Now().After(r.staleAt) {
@@ -113,7 +113,7 @@ func (r *run) deleteBlobs(ctx context.Context, batch []model.ImageWork) error {
 	for _, image := range batch {
 		blobs = append(blobs, image.Blobs...)
 	}
-	return errors.Join(each(ctx, r.pool, blobs, func(blob model.Blob) error {
+	return errors.Join(each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error {
 		if r.guard.dealtWith(blob.Digest) || r.Journal.commit(record{Step: stepBlob, Digest: blob.Digest}) != nil {
 			return nil
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"sync"
 
 	"github.com/prune-review/prune-review/model"
@@ -14,9 +13,14 @@ import (
 // deleteLinks tidies the repositories. No pull needs a link, and the registry
 // refuses some in ordinary cases, so a failure is one warning for them all.
 func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
-	var links []model.Event
-	for _, s := range work.Streams {
-		links = slices.AppendSeq(links, s.Links())
+	links := func(yield func(model.Event) bool) {
+		for _, s := range work.Streams {
+			for link := range s.Links() {
+				if !yield(link) {
+					return
+				}
+			}
+		}
 	}
 	var once sync.Once
 	var first error
@@ -33,7 +37,7 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 		}
 		return nil
 	})
-	if left := len(links) - r.result.Counts.LayerLinks - r.result.Counts.ManifestLinks; first != nil {
+	if left := work.Counts().Links() - r.result.Counts.Links(); first != nil {
 		r.warn(model.StepLinks, fmt.Errorf("%d link(s) stay, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
 	}
 	return errors.Join(context.Cause(ctx), r.Journal.Err())

@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,7 +27,7 @@ func load(t *testing.T, ceiling int, answer func(inFlight int) (time.Duration, e
 		for i := range items {
 			items[i] = i
 		}
-		err := each(t.Context(), p, items, func(i int) error {
+		err := each(t.Context(), p, slices.Values(items), func(i int) error {
 			err := p.request(t.Context(), func(context.Context) error {
 				mu.Lock()
 				inFlight++
@@ -107,7 +108,7 @@ func TestPaceRecoversFromASlowSpell(t *testing.T) {
 
 func TestAnOutageStopsTheStep(t *testing.T) {
 	tried := 0
-	err := each(t.Context(), newPool(1, retry.Schedule{}), make([]int, 1000), func(int) error { tried++; return errFlaky })
+	err := each(t.Context(), newPool(1, retry.Schedule{}), slices.Values(make([]int, 1000)), func(int) error { tried++; return errFlaky })
 	if tried != outage || err == nil || !strings.Contains(err.Error(), "run again") {
 		t.Errorf("tried %d and got %v, want %d and advice", tried, err, outage)
 	}

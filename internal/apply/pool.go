@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 	"time"
 
@@ -36,13 +37,13 @@ func newPool(ceiling int, schedule retry.Schedule) *pool {
 // each runs a task for every item and waits for them. It starts no more once ctx
 // has ended or the server is down. A task reports its own failure, and returns
 // it only so that an outage is noticed.
-func each[Item any](ctx context.Context, p *pool, items []Item, task func(Item) error) error {
+func each[Item any](ctx context.Context, p *pool, items iter.Seq[Item], task func(Item) error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.pace.restart()
 	p.failures = 0
 	var stopped error
-	for _, item := range items {
+	for item := range items {
 		for p.running >= p.pace.limit {
 			p.room.Wait()
 		}

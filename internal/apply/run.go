@@ -122,7 +122,7 @@ func (r *run) steps(ctx context.Context) error {
 		return err
 	}
 	work = review.Work()
-	links := work.Counts().LayerLinks + work.Counts().ManifestLinks
+	links := work.Counts().Links()
 	if err := r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) }); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func withStream(ctx context.Context, p *pool, streams Streams, name model.Stream
 
 func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.Work) error {
 	streams := slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 })
-	err := each(ctx, r.pool, streams, func(s model.StreamWork) error {
+	err := each(ctx, r.pool, slices.Values(streams), func(s model.StreamWork) error {
 		removed, err := r.editStream(ctx, review, s.Stream)
 		switch {
 		case errors.Is(err, model.ErrNotFound):
