@@ -61,7 +61,7 @@ demo really deletes from them, and touches nothing else.`,
 
 // withSandbox serves a cluster on loopback while use runs. Its kubeconfig and
 // whatever use puts in the folder are removed afterwards.
-func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder string) error) (err error) {
+func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder string) error, downGroups ...string) (err error) {
 	folder, err := os.MkdirTemp("", "prune-review-demo-")
 	if err != nil {
 		return err
@@ -72,6 +72,9 @@ func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder s
 		return err
 	}
 	defer server.Close()
+	for _, group := range downGroups {
+		server.SetDown(group, true)
+	}
 	config := kube.Config{Kubeconfig: filepath.Join(folder, "kubeconfig")}
 	if err := server.WriteKubeconfig(config.Kubeconfig, server.Token); err != nil {
 		return err

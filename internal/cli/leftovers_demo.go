@@ -29,7 +29,7 @@ func (a *app) leftoversDemoCommand() *cobra.Command {
 				}
 				f.connection.config, f.oldPaths, f.newPaths, f.backup = config, []string{oldPath}, []string{newPath}, folder
 				return a.leftovers(cmd.Context(), f)
-			})
+			}, sandbox.UpgradeDownGroup)
 		},
 	}
 	f.registerOutput(cmd.Flags())
