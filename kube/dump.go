@@ -16,7 +16,7 @@ import (
 
 // ReadDump reads the output of `oc get -o yaml` or `-o json`, a folder of such
 // files, or a must-gather. The built-in kinds that it lacks are model.KindAbsent,
-// and named in a warning.
+// and named in a warning. Any Helm releases in it count as users.
 func ReadDump(path string) (*model.Snapshot, error) {
 	files, err := input.Walk(path)
 	if err != nil {

@@ -70,15 +70,14 @@ func (d *dump) read(m manifest) error {
 	return d.readUser(m, kind)
 }
 
-// belongsInSnapshot picks the kinds that Load would list.
+// belongsInSnapshot picks the objects that Load would list with Scan.Helm.
 func belongsInSnapshot(kind extract.Kind, m manifest) bool {
 	switch {
 	case kind.Group == imageGroup:
 		return kind.Name == imagesResource.kind || kind.Name == streamsResource.kind
-	case kind.Plural == "configmaps":
-		return bytes.Contains(m.json, []byte(`"IMAGES"`))
-	case kind.Plural == "secrets":
-		return false
+	case kind.Plural == "configmaps", kind.Plural == "secrets":
+		object, _ := new(wire.Tree).JSON(m.json, nil)
+		return object.Get("metadata", "labels", "owner").Is("helm") || kind.Plural == "configmaps" && object.Get("data", "IMAGES").Exists()
 	}
 	return kind.Plural != "" || !isSystemGroup(kind.Group)
 }
@@ -136,5 +135,10 @@ func (d *dump) readUser(m manifest, kind extract.Kind) error {
 		d.notice(condition.Get("lastHeartbeatTime").Time())
 	}
 	d.hasCustom = d.hasCustom || kind.Plural == ""
-	return d.users.Read(kind, object, extract.Origin{})
+	err = d.users.Read(kind, object, extract.Origin{})
+	if err != nil && kind.Plural == "secrets" { // a must-gather blanks their data
+		d.users.Warnings = append(d.users.Warnings, err.Error())
+		return nil
+	}
+	return err
 }

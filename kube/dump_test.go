@@ -81,6 +81,18 @@ func TestAMustGather(t *testing.T) {
 	}
 }
 
+func TestHelmReleasesInADump(t *testing.T) {
+	const secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: %s, labels: {owner: helm}}, type: helm.sh/release.v1, data: {release: %s}}\n"
+	got, err := ReadDump(savedFile(t, t.TempDir(), "dump.yaml",
+		dumpedStream(1)+fmt.Sprintf(secret, "whole", encodedRelease())+fmt.Sprintf(secret, "blanked", "MTIgYnl0ZXMgbG9uZw==")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if users := fmt.Sprint(userNames(got)); users != "[secret/whole]" || !strings.Contains(fmt.Sprint(got.Warnings), "secret/blanked") {
+		t.Errorf("users %s, warnings %q", users, got.Warnings)
+	}
+}
+
 func TestADumpThatWouldMisleadIsRefused(t *testing.T) {
 	for content, want := range map[string][]string{
 		dumpedStream(1, "a"):                     {"no Images", "oc get images"},

@@ -14,9 +14,14 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+// encodedRelease returns a Helm release with one pod, as its Secret has it.
+func encodedRelease() string {
+	release := []byte(`{"manifest":"{kind: Pod, spec: {containers: [{image: a}]}}"}`)
+	return base64.StdEncoding.EncodeToString(base64.StdEncoding.AppendEncode(nil, release))
+}
+
 func TestWhatEachScanReads(t *testing.T) {
 	c, _ := shopCluster()
-	release := []byte(`{"manifest":"{kind: Pod, spec: {containers: [{image: a}]}}"}`)
 	c.Define("che.eclipse.org/v1alpha1", "KubernetesImagePuller", sandbox.Namespaced)
 	c.AddYAML(fmt.Sprintf(`
 {apiVersion: v1, kind: Secret, metadata: {name: release, namespace: a, labels: {owner: helm}}, type: helm.sh/release.v1, data: {release: %s}}
@@ -29,8 +34,7 @@ func TestWhatEachScanReads(t *testing.T) {
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: unrelated, namespace: b}, data: {image: a}}
 ---
-{apiVersion: v1, kind: Node, metadata: {name: worker, annotations: {machineconfiguration.openshift.io/currentImage: a}}}`,
-		base64.StdEncoding.EncodeToString(base64.StdEncoding.AppendEncode(nil, release))))
+{apiVersion: v1, kind: Node, metadata: {name: worker, annotations: {machineconfiguration.openshift.io/currentImage: a}}}`, encodedRelease()))
 	client, _ := serveCluster(t, c, sandbox.Options{})
 	for name, c := range map[string]struct {
 		scan Scan

@@ -57,16 +57,14 @@ var (
 		at("status.details.causes[].imageTrigger.from", record(objectReference)))
 
 	buildSpec = at("spec",
-		at("strategy", strategyImage, at("*.env|buildArgs[].value", found)),
+		at("strategy", strategyImage, at("*.env|buildArgs[].value", found), at("jenkinsPipelineStrategy.jenkinsfile", found)),
 		at("source.images[].from", objectReference),
 		dockerfile,
 		at("postCommit", commandLine),
 		at("output.to", record(objectReference)))
-	// While a trigger is paused, builds start from the image that last fired it.
-	buildConfig = all(buildSpec,
-		at("spec.triggers[].imageChange", at("from", objectReference), at("lastTriggeredImageID", found)),
-		at("status.imageChangeTriggers[]", at("from", objectReference), at("lastTriggeredImageID", found)))
-	build = all(buildSpec, record(
+	buildConfig      = all(buildSpec, eachBuildTrigger(at("from", objectReference)), lastTriggered)
+	lastTriggeredIDs = eachBuildTrigger(at("lastTriggeredImageID", found))
+	build            = all(buildSpec, record(
 		at("spec.triggeredBy[].imageChangeBuild", at("imageID", found), at("fromRef", objectReference)),
 		at("status", at("outputDockerImageReference", found), at("output.to.imageDigest", found))))
 
@@ -77,6 +75,22 @@ var (
 func commandLine(c cursor, container wire.Value) {
 	c.env = container.Get("env")
 	commandStrings(c, container)
+}
+
+func eachBuildTrigger(read reader) reader {
+	return all(at("spec.triggers[].imageChange", read), at("status.imageChangeTriggers[]", read))
+}
+
+// lastTriggered reads history, unless a trigger is paused: builds then start
+// from the image that last fired it.
+func lastTriggered(c cursor, config wire.Value) {
+	read := record(lastTriggeredIDs)
+	for trigger := range config.Get("spec", "triggers").Children() {
+		if trigger.Get("imageChange", "paused").Bool() {
+			read = lastTriggeredIDs
+		}
+	}
+	read(c, config)
 }
 
 func resolveNames(c cursor, object wire.Value) {

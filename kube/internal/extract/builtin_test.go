@@ -37,6 +37,7 @@ status:
 	{"a blank image waits, and a bad one is passed on", "apps/v1 Deployment",
 		`spec: {template: {spec: {containers: [{image: " "}, {image: "Not A ${REF}"}]}}}`,
 		`spec.template.spec.containers[1].image = Not A ${REF} stock`},
+	{"a script's default tag", "v1 Pod", `spec: {containers: [{args: ["pull r.io/a/b:${TAG:-v1}"]}]}`, `spec.containers[0].args[0] = r.io/a/b:v1 found`},
 	{"stateful set", "apps/v1 StatefulSet", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"daemon set", "apps/v1 DaemonSet", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"replica set", "apps/v1 ReplicaSet", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
@@ -103,8 +104,12 @@ status: {imageChangeTriggers: [{from: {namespace: a, name: "base:2"}}]}`, `
 		spec.source.images[0].from.name = assets:1 tag
 		spec.output.to.name = out:latest tag record
 		spec.triggers[1].imageChange.from.name = base:1 tag
-		spec.triggers[1].imageChange.lastTriggeredImageID = r.io/a/base@sha256:HEX found
+		spec.triggers[1].imageChange.lastTriggeredImageID = r.io/a/base@sha256:HEX found record
 		status.imageChangeTriggers[0].from.name = base:2 in a tag`},
+	{"a paused trigger holds the image that last fired it", "build.openshift.io/v1 BuildConfig", `
+spec: {triggers: [{imageChange: {paused: true}}]}
+status: {imageChangeTriggers: [{lastTriggeredImageID: "r.io/a/base@sha256:HEX"}]}`,
+		`status.imageChangeTriggers[0].lastTriggeredImageID = r.io/a/base@sha256:HEX found`},
 	{"a finished build holds its input and not its output", "build.openshift.io/v1 Build", `
 spec:
   strategy: {dockerStrategy: {from: {kind: DockerImage, name: r.io/a/base}}}
@@ -140,6 +145,8 @@ spec:
 		spec.source.dockerfile = r.io/a/runtime:slim
 		spec.source.dockerfile = r.io/a/assets:1
 		spec.source.dockerfile = r.io/a/cache:1`},
+	{"a backtick ends a line", "build.openshift.io/v1 Build", "spec: {source: {dockerfile: \"RUN echo `date`\\r\\nFROM r.io/a/b\"}}", `spec.source.dockerfile = r.io/a/b`},
+	{"unless it is the escape", "build.openshift.io/v1 Build", "spec: {source: {dockerfile: \"# escape=`\\nFROM `\\n\\n r.io/a/b\"}}", `spec.source.dockerfile = r.io/a/b`},
 	{"template", "template.openshift.io/v1 Template", `
 parameters: [{name: TAG, value: "7"}, {name: NS, value: base}, {name: REQUIRED}, {name: SIDECAR, value: r.io/a/side:1}]
 objects:

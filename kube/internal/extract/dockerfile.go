@@ -10,9 +10,12 @@ import (
 )
 
 var (
-	commentLine  = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
-	continuation = regexp.MustCompile("[\\\\`][ \t\r]*\n")
-	fromOption   = regexp.MustCompile(`^--(?:from=|mount=(?:.*,)?from=)([^,]+)`)
+	commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
+	// A line goes on after a backslash, or a backtick if a directive says so.
+	backslashed       = regexp.MustCompile(`\\(?:[ \t\r]*\n)+`)
+	backticked        = regexp.MustCompile("`(?:[ \t\r]*\n)+")
+	backtickDirective = regexp.MustCompile("(?im)^# *escape *= *`")
+	fromOption        = regexp.MustCompile(`^--(?:from=|mount=(?:.*,)?from=)([^,]+)`)
 )
 
 // dockerfile reads the images that a build's inline Dockerfile starts or copies from.
@@ -27,6 +30,10 @@ func dockerfile(c cursor, spec wire.Value) {
 		c.parameters.add(argument.Get("name").String(), argument.Get("value"))
 	}
 	d := dockerfileReader{cursor: c, source: source, stages: map[string]bool{"scratch": true}}
+	continuation := backslashed
+	if backtickDirective.MatchString(text) {
+		continuation = backticked
+	}
 	text = continuation.ReplaceAllString(commentLine.ReplaceAllString(text, ""), "")
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); len(words) > 1 {

@@ -103,7 +103,7 @@ func found(c cursor, v wire.Value) {
 	}
 	c.claim(v)
 	text := v.String()
-	if !hasPlaceholder(text) || c.parameters.values == nil && !c.env.Exists() {
+	if !hasPlaceholder(text) || c.strength == model.Record {
 		c.emitHits(v, text)
 		return
 	}

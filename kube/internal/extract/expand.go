@@ -88,8 +88,8 @@ func (c cursor) valuesOf(name, fallback string) []string {
 			values = append(values, value.String())
 		}
 	}
-	if len(values) == 0 && fallback != "" {
-		return []string{fallback}
+	if fallback != "" {
+		values = append(values, fallback)
 	}
 	return values
 }
