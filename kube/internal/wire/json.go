@@ -2,9 +2,9 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
-	"time"
 )
 
 // anything is the field of a member that no schema describes.
@@ -40,7 +40,7 @@ func (t *Tree) jsonValue(s *scanner, at int32, f *Field, isList bool) (err error
 		err = t.nodes[at].setWord(s)
 	}
 	if err == nil && !t.nodes[at].conform(f, isList) {
-		return fmt.Errorf("%q has a value of the wrong type", Value{t, at}.AppendPath(nil))
+		return fmt.Errorf("%s is not %s", cmp.Or(string(Value{t, at}.AppendPath(nil)), "the document"), f.expectation(isList))
 	}
 	return err
 }
@@ -123,8 +123,7 @@ func (n *node) conform(f *Field, isList bool) bool {
 	case boolField:
 		return n.shape == boolean
 	case timeField:
-		var t time.Time
-		ok := n.shape == text && t.UnmarshalText(n.text) == nil
+		t, ok := parseTime(n.text)
 		n.shape, n.number, n.text = instant, t.Unix(), nil
 		return ok
 	case mapField, messageField, inlineField:

@@ -102,7 +102,7 @@ func (t *Tree) message(message []byte, at int32, schema Schema) error {
 		case f == nil:
 			return nil
 		case r.wire != f.wireType():
-			return fmt.Errorf("%w: %s has a value of the wrong type", errBadProtobuf, f.name)
+			return fmt.Errorf("%w: %s is not %s", errBadProtobuf, f.name, f.expectation(false))
 		case f.kind == inlineField:
 			return t.message(r.bytes, at, f.of)
 		}

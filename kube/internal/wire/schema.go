@@ -67,6 +67,22 @@ func (f Field) Repeated() Field {
 	return f
 }
 
+func (f *Field) expectation(isList bool) string {
+	switch {
+	case isList:
+		return "a list"
+	case f.kind == stringField:
+		return "text"
+	case f.kind == intField:
+		return "a whole number"
+	case f.kind == boolField:
+		return "true or false"
+	case f.kind == timeField:
+		return "a time such as 2006-01-02T15:04:05Z"
+	}
+	return "an object"
+}
+
 func (s Schema) byNumber(number int) *Field {
 	for i := range s {
 		if s[i].number == number {

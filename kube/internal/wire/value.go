@@ -122,11 +122,20 @@ func (v Value) Time() time.Time {
 	if v.shape() == instant {
 		return time.Unix(v.node().number, 0).UTC()
 	}
-	var t time.Time
-	if !v.IsText() || t.UnmarshalText(v.Bytes()) != nil {
-		return time.Time{}
-	}
+	t, _ := parseTime(v.Bytes())
 	return t.UTC().Truncate(time.Second)
+}
+
+// parseTime also takes a space for the T, as YAML libraries write a time back.
+func parseTime(text []byte) (t time.Time, ok bool) {
+	if len(text) == 0 {
+		return t, false
+	}
+	if bytes.IndexByte(text, ' ') >= 0 {
+		text = bytes.Replace(text, []byte(" "), []byte("T"), 1)
+	}
+	err := t.UnmarshalText(text)
+	return t, err == nil
 }
 
 // AppendPath appends the way from the root, as in spec.containers[0].image. It

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -68,6 +69,18 @@ func FuzzJSON(f *testing.F) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestTimes(t *testing.T) {
+	want := time.Date(2026, time.March, 4, 5, 6, 7, 0, time.UTC)
+	for _, text := range []string{"2026-03-04T05:06:07Z", "2026-03-04 05:06:07+00:00", "2026-03-04T07:06:07.9+02:00"} {
+		for _, schema := range []Schema{nil, {Time(1, "at")}} {
+			got, err := new(Tree).JSON([]byte(`{"at":"`+text+`"}`), schema)
+			if at := got.Get("at").Time(); err != nil || !at.Equal(want) {
+				t.Errorf("%s reads as %s, %v", text, at, err)
+			}
+		}
+	}
 }
 
 func TestLimits(t *testing.T) {
@@ -152,7 +165,7 @@ func TestOnlyAListIsAnEmptyList(t *testing.T) {
 func TestAFaultNamesItsObjectAndField(t *testing.T) {
 	schema := append(Schema{Message(2, "spec", Int(1, "sizes").Repeated())}, nameSchema...)
 	_, err := new(Tree).JSONList([]byte(`{"items":[{"metadata":{"name":"web"},"spec":{"sizes":[1,"2"]}}]}`), schema, nil)
-	if want := `cannot decode "web": "spec.sizes[1]" has a value of the wrong type`; err == nil || err.Error() != want {
+	if want := `cannot decode "web": spec.sizes[1] is not a whole number`; err == nil || err.Error() != want {
 		t.Errorf("error = %v, want %s", err, want)
 	}
 }
