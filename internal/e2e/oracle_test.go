@@ -17,13 +17,16 @@ import (
 
 const seeds = 16
 
-// policyOf cycles through flags that mean the same to both programs.
-func policyOf(seed uint64) []string {
+// policyOf cycles through oc's flags.
+func policyOf(seed uint64, options sandbox.RandomOptions) []string {
 	policies := []string{
 		"",
 		"--keep-tag-revisions=1 --keep-younger-than=0",
 		"--keep-tag-revisions=2 --all=false",
 		"--keep-tag-revisions=1 --keep-younger-than=60h",
+	}
+	if !options.OnlyOC {
+		policies = append(policies, "--keep-tag-revisions=0 --keep-younger-than=0", "--prune-over-size-limit")
 	}
 	return strings.Fields(policies[seed%uint64(len(policies))])
 }
@@ -36,13 +39,14 @@ func ours(t *testing.T, c *cluster, flags []string) {
 	run(t, c.admin, append([]string{"images", "--confirm"}, flags...)...).want(t, 0)
 }
 
-// theirs allows for oc's exit status after a complete prune of a copied revision, which has no links.
+// theirs allows oc to fail on links alone, as it does after a complete prune of a copied revision.
 func theirs(t *testing.T, c *cluster, flags []string) {
 	t.Helper()
 	args := append([]string{"adm", "prune", "images", "--confirm", "--registry-url", c.sandbox.RegistryHost}, flags...)
 	o := finish(t, command(t, c.admin, "oc", args...))
 	failures := strings.Count(o.stderr, "error deleting") + strings.Count(o.stderr, "error updating")
-	if ofLinks := strings.Count(o.stderr, "error deleting repository"); ofLinks == 0 || ofLinks != failures {
+	ofLinks := strings.Count(o.stderr, "error deleting repository") + strings.Count(o.stderr, "error deleting manifest link")
+	if ofLinks == 0 || ofLinks != failures {
 		o.want(t, 0)
 	}
 }
@@ -53,7 +57,7 @@ func (c *cluster) pruned(t *testing.T, name string, prune pruner, seed uint64, o
 	content, needs := sandbox.Random(time.Now(), seed, options)
 	if !t.Run(name, func(t *testing.T) {
 		c.serve(t, content)
-		prune(t, c, policyOf(seed))
+		prune(t, c, policyOf(seed, options))
 	}) {
 		t.FailNow()
 	}
@@ -68,7 +72,7 @@ func TestSameEndStateWhereOCIsRight(t *testing.T) {
 			got, needs := c.pruned(t, "ours", ours, seed, options)
 			// No pull needs a link, and oc leaves those of untagged images and of an index's children.
 			if diff := cmp.Diff(want.State(), got.State(), cmpopts.IgnoreFields(sandbox.State{}, "Links")); diff != "" {
-				t.Errorf("with %v (-oc +ours):\n%s", policyOf(seed), diff)
+				t.Errorf("with %v (-oc +ours):\n%s", policyOf(seed, options), diff)
 			}
 			wantIntact(t, got, needs)
 			before, _ := sandbox.Random(time.Now(), seed, options)
@@ -81,13 +85,13 @@ func TestSameEndStateWhereOCIsRight(t *testing.T) {
 }
 
 func TestNeverLessKeptThanOC(t *testing.T) {
-	c, brokenByOC := startCluster(t), 0
+	c, options, brokenByOC := startCluster(t), sandbox.RandomOptions{}, 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			oc, _ := c.pruned(t, "oc", theirs, seed, sandbox.RandomOptions{})
-			got, needs := c.pruned(t, "ours", ours, seed, sandbox.RandomOptions{})
+			oc, _ := c.pruned(t, "oc", theirs, seed, options)
+			got, needs := c.pruned(t, "ours", ours, seed, options)
 			if lost := missing(contents(oc.State()), contents(got.State())); len(lost) > 0 {
-				t.Errorf("with %v, only oc kept:\n%s", policyOf(seed), strings.Join(lost, "\n"))
+				t.Errorf("with %v, only oc kept:\n%s", policyOf(seed, options), strings.Join(lost, "\n"))
 			}
 			wantIntact(t, got, needs)
 			brokenByOC += len(unmet(oc, needs))

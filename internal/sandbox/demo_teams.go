@@ -42,6 +42,7 @@ func (d demo) shop() {
 	for _, i := range []int{20, 15, 11, 6, 1} {
 		d.alsoTag(storefront.repo+":prod", versions[i])
 	}
+	d.Reference("qa/storefront:approved", Ref(storefront.repo, versions[9]), 25*Day) // pulled from shop's stream
 	for _, age := range []time.Duration{97 * Day, 45 * Day, 44 * Day, 9 * time.Minute} {
 		d.Store(storefront.repo, d.build(storefront, age)) // pushed by digest, and never tagged
 	}

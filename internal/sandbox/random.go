@@ -49,6 +49,8 @@ func Random(now time.Time, seed uint64, options RandomOptions) (*Cluster, []Need
 	for i := range g.random.IntN(10) {
 		pick(g, kinds)(g, fmt.Sprintf("%s/user%d", g.namespace(), i), pick(g, g.pushed))
 	}
+	g.AddYAML(`{apiVersion: v1, kind: LimitRange, metadata: {namespace: red, name: images},
+  spec: {limits: [{type: openshift.io/Image, max: {storage: 35Mi}}]}}`)
 	return g.Cluster, g.needs
 }
 
