@@ -252,7 +252,7 @@ func TestBadSourcesFile(t *testing.T) {
 }
 
 func TestSampleOfVersion1(t *testing.T) {
-	sources, err := ReadSources("../../testdata/tag-sources-v1.yaml")
+	sources, err := ReadSources("../../testdata/v1/tag-sources.yaml")
 	if err != nil || sources.Roles.patches.Path != "patches/2025.1" || sources.Vars[1].context.Path != "release.yml" || sources.Pushed.Recorded.Label != "org.example.sbom-digest" {
 		t.Errorf("got %+v, %v", sources, err)
 	}

@@ -12,11 +12,11 @@ import (
 )
 
 func TestAllowListOfVersion1(t *testing.T) {
-	const sample = "../../testdata/tag-allow-list-v1.yaml"
-	got, err := ReadAllowList(sample)
+	path := sample("tag-allow-list.yaml")
+	got, err := ReadAllowList(path)
 	want := []model.Allowance{
-		{Ref: "legacy-exporter:*", Reason: "the service is off everywhere, and goes in the next release", Source: sample + ":4"},
-		{Variable: "vendor_*_image_full", Reason: "each site gives the vendor's tag with -e", Source: sample + ":6"},
+		{Ref: "legacy-exporter:*", Reason: "the service is off everywhere, and goes in the next release", Source: path + ":4"},
+		{Variable: "vendor_*_image_full", Reason: "each site gives the vendor's tag with -e", Source: path + ":6"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("error %v, diff:\n%s", err, diff)
