@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 )
 
@@ -107,6 +108,6 @@ func isVarsName(name string) bool {
 		slices.Contains([]string{"", ".yml", ".yaml", ".json"}, path.Ext(name))
 }
 
-func varsSelection() selection {
-	return selection{file: isVarsName, folder: func(name string) bool { return isVarsName(name) && path.Ext(name) == "" }}
+func varsSelection() tree.Selection {
+	return tree.Selection{File: isVarsName, Folder: func(name string) bool { return isVarsName(name) && path.Ext(name) == "" }}
 }

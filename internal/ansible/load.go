@@ -6,8 +6,8 @@ package ansible
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
@@ -47,7 +47,7 @@ type loader struct {
 	ctx          context.Context
 	result       Result
 	warned       map[string]bool
-	repositories map[string]*repository
+	repositories map[string]*tree.Repository
 	labels       map[string]map[string]string
 }
 
@@ -56,7 +56,7 @@ type loader struct {
 func Load(ctx context.Context, options Options) (Result, error) {
 	l := &loader{
 		Options: options, ctx: ctx, warned: map[string]bool{},
-		repositories: map[string]*repository{}, labels: map[string]map[string]string{},
+		repositories: map[string]*tree.Repository{}, labels: map[string]map[string]string{},
 	}
 	defer l.closeRepositories()
 	roles, err := l.roles(l.Sources.Roles)
@@ -92,80 +92,4 @@ func (l *loader) warn(warnings ...string) {
 			l.result.Warnings = append(l.result.Warnings, warning)
 		}
 	}
-}
-
-// overrides loads every layer that ranks above a role's defaults.
-func (l *loader) overrides() (layers scope, err error) {
-	sources := slices.Clone(l.Sources.Vars)
-	for _, name := range l.Overrides {
-		sources = append(sources, &Source{Path: name})
-	}
-	layers = make(scope, len(sources)+len(l.Extra))
-	for i, source := range sources {
-		if layers[i], err = l.varsLayer(source); err != nil {
-			return nil, err
-		}
-	}
-	for i, arg := range l.Extra {
-		if layers[len(sources)+i], err = l.extraLayer(arg); err != nil {
-			return nil, err
-		}
-	}
-	return layers, nil
-}
-
-func (l *loader) varsLayer(source *Source) (layer, error) {
-	if source.context != nil {
-		return l.renderedLayer(source)
-	}
-	files, err := l.files(source, varsSelection())
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := l.layerFrom(files)
-	if err == nil && len(loaded) == 0 {
-		l.warn(source.Path + " sets no variable")
-	}
-	return loaded, err
-}
-
-// renderedLayer renders a template once, with a context whose own texts are not templates, and loads the result.
-func (l *loader) renderedLayer(source *Source) (layer, error) {
-	t, err := l.open(source)
-	if err != nil {
-		return nil, err
-	}
-	defer t.close()
-	template, err := openFile(t, source.Path)
-	if err != nil {
-		return nil, err
-	}
-	values, err := l.context(source.context, t)
-	if err != nil {
-		return nil, err
-	}
-	r := newResolver(scope{values})
-	r.literal = true
-	text, err := r.Render(string(template.Text))
-	if err != nil {
-		return nil, fmt.Errorf("cannot render %s with %s: %w", template.Name, source.context.Path, err)
-	}
-	rendered := layer{}
-	return rendered, rendered.load(&input.File{Name: template.Name + " as rendered", Text: []byte(text)}, &origin{template.Name, r.retyped})
-}
-
-// context reads a bare path from the template's own tree if it is there, and else from beside the sources file.
-func (l *loader) context(source *Source, beside tree) (layer, error) {
-	if source.Name == "" {
-		if f, err := openFile(beside, source.Path); err == nil {
-			return l.layerFrom([]*input.File{f})
-		} else if !isAbsent(err) {
-			return nil, err
-		}
-	}
-	f, err := l.file(source)
-	if err != nil {
-		return nil, err
-	}
-	return l.layerFrom([]*input.File{f})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/ansible/patch"
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 )
 
@@ -20,7 +21,7 @@ func isPatchName(name string) bool { return path.Ext(name) == ".patch" || path.E
 
 // patch applies, in the order of the patches' names, the hunks that touch a role's variables.
 func (l *loader) patch(roles patched, source *Source) error {
-	patches, err := l.files(source, selection{file: isPatchName, folder: func(name string) bool { return !strings.HasPrefix(name, ".") }})
+	patches, err := l.files(source, tree.Selection{File: isPatchName, Folder: func(name string) bool { return !strings.HasPrefix(name, ".") }})
 	if err != nil {
 		return err
 	}

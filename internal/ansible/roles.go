@@ -1,11 +1,14 @@
 package ansible
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 )
 
@@ -34,40 +37,40 @@ func (l *loader) roles(source *Source) ([]role, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer t.close()
-	root, err := t.open(source.Path)
+	defer t.Close()
+	root, err := t.Open(source.Path)
 	if err != nil {
 		return nil, err
 	}
 	files := roleFiles{}
-	for _, name := range root.names {
+	for _, name := range root.Names {
 		if err := files.read(t, source.Path, name); err != nil {
 			return nil, err
 		}
 	}
 	if source.patches != nil {
-		if err := l.patch(patched{files, t.absolute(source.Path), root.name}, source.patches); err != nil {
+		if err := l.patch(patched{files, t.Absolute(source.Path), root.Name}, source.patches); err != nil {
 			return nil, err
 		}
 	}
 	return l.loadRoles(files)
 }
 
-func (files roleFiles) read(t tree, root, name string) error {
-	folder, err := t.open(path.Join(root, name))
-	if isAbsent(err) { // a dangling link, or a submodule
+func (files roleFiles) read(t tree.Tree, root, name string) error {
+	folder, err := t.Open(path.Join(root, name))
+	if errors.Is(err, fs.ErrNotExist) { // a dangling link, or a submodule
 		return nil
 	}
-	for _, kind := range folder.names {
+	for _, kind := range folder.Names {
 		if kind != "defaults" && kind != "vars" {
 			continue
 		}
-		found, err := varsSelection().walk(t, path.Join(root, name, kind), 0)
+		found, err := varsSelection().Walk(t, path.Join(root, name, kind))
 		if err != nil {
 			return err
 		}
 		for _, f := range found {
-			if relative := name + strings.TrimPrefix(f.Name, folder.name); isRoleFile(relative) {
+			if relative := name + strings.TrimPrefix(f.Name, folder.Name); isRoleFile(relative) {
 				files[relative] = f
 			}
 		}

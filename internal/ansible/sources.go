@@ -2,10 +2,10 @@ package ansible
 
 import (
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 )
 
 // Sources says where a deployment's inputs are.
@@ -25,7 +25,7 @@ type Source struct {
 	Ref      string  `json:"ref"`
 	Recorded *Record `json:"recorded"`
 
-	base       disk
+	base       tree.Disk
 	overridden bool    // by --ref
 	image      string  // that holds the pushed list
 	patches    *Source // of the roles
@@ -38,13 +38,7 @@ type Record struct {
 	Label string `json:"label"`
 }
 
-func (s *Source) repositoryName() string {
-	location := strings.TrimSuffix(strings.TrimRight(redact(s.Git), `/\`), ".git")
-	if !remoteForm.MatchString(location) {
-		location = s.base.absolute(location)
-	}
-	return path.Base(filepath.ToSlash(location[strings.LastIndexByte(location, ':')+1:]))
-}
+func (s *Source) repositoryName() string { return tree.RepositoryName(s.base, s.Git) }
 
 func (s Sources) inGit() (all []*Source) {
 	for _, source := range slices.Concat([]*Source{s.Roles, s.Pushed}, s.Vars) {
@@ -59,7 +53,7 @@ func (s Sources) inGit() (all []*Source) {
 func (s Sources) SetRef(setting string) error {
 	name, ref, _ := strings.Cut(setting, "=")
 	if name == "" || ref == "" {
-		return fmt.Errorf("--ref %q: expected NAME=REF", redact(setting))
+		return fmt.Errorf("--ref %q: expected NAME=REF", tree.Redact(setting))
 	}
 	var names []string
 	found := false
@@ -70,7 +64,7 @@ func (s Sources) SetRef(setting string) error {
 		}
 	}
 	if slices.Sort(names); !found {
-		return fmt.Errorf("--ref: no source in git is named %q; the names are %q", redact(name), slices.Compact(names))
+		return fmt.Errorf("--ref: no source in git is named %q; the names are %q", tree.Redact(name), slices.Compact(names))
 	}
 	return nil
 }

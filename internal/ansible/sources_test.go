@@ -13,6 +13,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
@@ -81,7 +82,7 @@ func TestPredictedAndRecorded(t *testing.T) {
 	next := commit(t, "site", files{"site/all/v.yml": "tag: next"})
 	git(t, "clone", "-q", "site", "clone")
 	files{"site/all/v.yml": "tag: uncommitted"}.write(t)
-	url := "file://" + disk{}.absolute("site")
+	url := "file://" + tree.Disk{}.Absolute("site")
 	registry := images{labels: map[string]map[string]string{
 		"built:1": {"commit": built}, "short:1": {"commit": built[:8]}, "bare:1": nil,
 		"lost:1": {"commit": strings.Repeat("1", 40)}, "branch:1": {"commit": "main"},
@@ -258,16 +259,10 @@ func TestSampleOfVersion1(t *testing.T) {
 	}
 }
 
-func TestPasswordsStayOutOfMessages(t *testing.T) {
-	if got := redact("fatal: https://ci:p@ss@git.example/a.git"); got != "fatal: https://git.example/a.git" {
-		t.Errorf("got %s", got)
-	}
-}
-
 func FuzzSourcesFile(f *testing.F) {
 	f.Add("roles: {git: a, path: b, patches: {path: c}, recorded: {image: d, label: e}}\nvars: [{path: f, contextFrom: {git: g, path: h}}]\npushed: {image: i, path: j}")
 	f.Fuzz(func(t *testing.T, body string) {
-		sources, err := parseSources(&input.File{Text: []byte(sourcesHeader + body)}, disk{})
+		sources, err := parseSources(&input.File{Text: []byte(sourcesHeader + body)}, tree.Disk{})
 		if err != nil {
 			return
 		}

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/ansible/tree"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
 
-const (
-	sourcesVersion = "prune-review/v1"
-	sourcesKind    = "TagSources"
-)
+const sourcesKind = "TagSources"
 
 // sourcesFile and the types below it are the file's shape. Each kind of source has a key of its own.
 type sourcesFile struct {
@@ -49,16 +47,16 @@ func ReadSources(name string) (Sources, error) {
 	if err != nil {
 		return Sources{}, err
 	}
-	return parseSources(f, disk{filepath.Dir(name)})
+	return parseSources(f, tree.Disk{Folder: filepath.Dir(name)})
 }
 
-func parseSources(f *input.File, base disk) (Sources, error) {
+func parseSources(f *input.File, base tree.Disk) (Sources, error) {
 	doc, err := f.Document(input.Options{})
 	if err != nil {
 		return Sources{}, err
 	}
-	if root := doc.Node(); input.Text(root, "apiVersion") != sourcesVersion || input.Text(root, "kind") != sourcesKind {
-		return Sources{}, doc.Errorf("expected `apiVersion: %s` and `kind: %s`", sourcesVersion, sourcesKind)
+	if root := doc.Node(); input.Text(root, "apiVersion") != model.APIVersion || input.Text(root, "kind") != sourcesKind {
+		return Sources{}, doc.Errorf("expected `apiVersion: %s` and `kind: %s`", model.APIVersion, sourcesKind)
 	}
 	var file sourcesFile
 	if err := doc.Decode(&file); err != nil {
@@ -67,7 +65,7 @@ func parseSources(f *input.File, base disk) (Sources, error) {
 	return file.sources(base), nil
 }
 
-func (f sourcesFile) sources(base disk) Sources {
+func (f sourcesFile) sources(base tree.Disk) Sources {
 	named := func(s *Source, name string) *Source {
 		if s != nil {
 			s.Name, s.base = cmp.Or(s.Name, name), base

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// MaxNesting limits how deep expressions, blocks and containers nest.
-	MaxNesting = 100
-	// MaxWork limits the bytes of text that one Evaluator reads and makes. Each step counts as stepCost bytes.
-	MaxWork  = 4 << 20
+	// maxNesting limits how deep expressions, blocks and containers nest.
+	maxNesting = 100
+	// maxWork limits the bytes of text that one Evaluator reads and makes. Each step counts as stepCost bytes.
+	maxWork  = 4 << 20
 	stepCost = 32
 )
 
@@ -55,7 +55,7 @@ func unsupported(construct string) *Error {
 }
 
 func tooDeep() *Error {
-	return Errorf(Limit, "the nesting is deeper than the limit of %d", MaxNesting)
+	return Errorf(Limit, "the nesting is deeper than the limit of %d", maxNesting)
 }
 
 // Evaluator evaluates templates under one budget of work.
@@ -111,8 +111,8 @@ func (e *Evaluator) run(template string) ([]statement, []Value, error) {
 
 // Spend charges one step and some bytes to the budget.
 func (e *Evaluator) Spend(bytes int) error {
-	if e.work += stepCost + bytes; e.work > MaxWork {
-		return Errorf(Limit, "the expansion is larger than the limit of %d MiB", MaxWork>>20)
+	if e.work += stepCost + bytes; e.work > maxWork {
+		return Errorf(Limit, "the expansion is larger than the limit of %d MiB", maxWork>>20)
 	}
 	return nil
 }

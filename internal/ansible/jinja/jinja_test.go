@@ -125,7 +125,7 @@ func FuzzEvaluate(f *testing.F) {
 		if err == nil {
 			text, err = e.Text(v)
 		}
-		if _, ours := errors.AsType[*Error](err); err != nil && !ours || len(text) > 4*MaxWork {
+		if _, ours := errors.AsType[*Error](err); err != nil && !ours || len(text) > 4*maxWork {
 			t.Fatalf("got %d bytes and the error %#v", len(text), err)
 		}
 		if plain, err := evaluator(nil).Render(template); !IsTemplate(template) && (plain != template || err != nil) {

@@ -137,7 +137,7 @@ func (e *Evaluator) contains(container, wanted Value) (bool, error) {
 }
 
 func (e *Evaluator) equal(left, right Value, depth int) (bool, error) {
-	if depth > MaxNesting {
+	if depth > maxNesting {
 		return false, tooDeep()
 	}
 	a, b, alike := pairElements(left, right)

@@ -104,7 +104,7 @@ func (p *parser) unexpected(t token, wanted string) {
 
 // deepen counts one more level of the tree, whose height bounds the evaluator's stack.
 func (p *parser) deepen() {
-	if p.depth++; p.depth > MaxNesting {
+	if p.depth++; p.depth > maxNesting {
 		p.fail(tooDeep())
 	}
 }

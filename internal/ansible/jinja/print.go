@@ -16,7 +16,7 @@ func (e *Evaluator) Text(v Value) (string, error) {
 }
 
 func (e *Evaluator) repr(v Value, depth int) (string, error) {
-	if depth > MaxNesting {
+	if depth > maxNesting {
 		return "", tooDeep()
 	}
 	brackets, entries := entriesOf(v)

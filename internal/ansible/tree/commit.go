@@ -1,4 +1,4 @@
-package ansible
+package tree
 
 import (
 	"bufio"
@@ -25,7 +25,8 @@ type commitTree struct {
 	replies   *bufio.Reader
 }
 
-func (r *repository) tree(ctx context.Context, name, id string) (*commitTree, error) {
+// Tree opens a commit by its whole id. Messages call the repository name.
+func (r *Repository) Tree(ctx context.Context, name, id string) (Tree, error) {
 	ctx, stop := context.WithCancel(ctx)
 	t := &commitTree{id: id, label: name + "@" + id[:7], stop: stop, cmd: r.command(ctx, "cat-file", "--batch", "--follow-symlinks")}
 	var replies io.Reader
@@ -43,36 +44,36 @@ func (r *repository) tree(ctx context.Context, name, id string) (*commitTree, er
 	return t, nil
 }
 
-func (t *commitTree) close() {
+func (t *commitTree) Close() {
 	t.stop()
 	_ = t.cmd.Wait() // it reports the kill
 }
 
-func (t *commitTree) absolute(name string) string { return path.Clean("/" + name) }
+func (t *commitTree) Absolute(name string) string { return path.Clean("/" + name) }
 
-func (t *commitTree) open(name string) (e entry, err error) {
+func (t *commitTree) Open(name string) (e Entry, err error) {
 	if err := checkGitWord("the path", "./"+name); err != nil {
 		return e, err
 	}
 	if strings.HasPrefix(path.Clean(name)+"/", "../") {
 		return e, fmt.Errorf("the path %q leads out of %s: %w", name, t.label, fs.ErrNotExist)
 	}
-	name = t.absolute(name)[1:]
-	e.name = t.label + ":" + name
+	name = t.Absolute(name)[1:]
+	e.Name = t.label + ":" + name
 	kind, data, err := t.ask(name)
 	switch {
 	case err != nil:
 	case kind == "tree":
-		e.isFolder, e.names = true, treeNames(data, len(t.id)/2)
+		e.isFolder, e.Names = true, treeNames(data, len(t.id)/2)
 	case kind == "blob":
-		e.read = func() (*input.File, error) { return input.FromBytes(e.name, data) }
+		e.read = func() (*input.File, error) { return input.FromBytes(e.Name, data) }
 	case kind == "symlink" || kind == "loop":
 		err = fmt.Errorf("the link leads out of the repository, or in a circle: %w", fs.ErrInvalid)
 	default:
 		err = fs.ErrNotExist
 	}
 	if err != nil {
-		return e, fmt.Errorf("%s: %w", e.name, err)
+		return e, fmt.Errorf("%s: %w", e.Name, err)
 	}
 	return e, nil
 }

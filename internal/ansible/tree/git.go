@@ -1,4 +1,4 @@
-package ansible
+package tree
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,33 +18,46 @@ import (
 
 const fetchTimeout = 10 * time.Minute
 
+// ErrNoCommit means that a repository lacks a branch, tag or commit.
+var ErrNoCommit = errors.New("no such commit")
+
 var (
-	errNoCommit = errors.New("no such commit")
 	// remoteForm matches a URL, or scp's host:path. One letter before the colon is a Windows drive.
 	remoteForm  = regexp.MustCompile(`^[^/\\:]{2,}:`)
 	credentials = regexp.MustCompile(`(?i)(https?://)[^/\s]*@`)
 )
 
-// repository is a local clone, or a temporary one that fetches from url.
+// Repository is a local clone, or a temporary one that fetches from url.
 // It uses the git program, so that the user's credentials and settings apply.
-type repository struct{ folder, url string }
+type Repository struct{ folder, url string }
 
 // checkGitWord refuses what git could take for an option or for a second line of input.
 func checkGitWord(what, word string) error {
 	if strings.HasPrefix(word, "-") || strings.ContainsFunc(word, unicode.IsControl) {
-		return fmt.Errorf("%s %q may not start with a dash or hold a control character", what, redact(word))
+		return fmt.Errorf("%s %q may not start with a dash or hold a control character", what, Redact(word))
 	}
 	return nil
 }
 
-func redact(text string) string { return credentials.ReplaceAllString(text, "$1") }
+// Redact removes the user and the password of each URL.
+func Redact(text string) string { return credentials.ReplaceAllString(text, "$1") }
 
-func openRepository(ctx context.Context, base disk, location string) (*repository, error) {
+// RepositoryName gives the name of the folder that a clone of location would have.
+func RepositoryName(base Disk, location string) string {
+	location = strings.TrimSuffix(strings.TrimRight(Redact(location), `/\`), ".git")
+	if !remoteForm.MatchString(location) {
+		location = base.Absolute(location)
+	}
+	return path.Base(filepath.ToSlash(location[strings.LastIndexByte(location, ':')+1:]))
+}
+
+// OpenRepository takes a URL, or a path from base. It fetches nothing yet.
+func OpenRepository(ctx context.Context, base Disk, location string) (*Repository, error) {
 	if err := checkGitWord("the repository", location); err != nil {
 		return nil, err
 	}
 	if !remoteForm.MatchString(location) {
-		repo := &repository{folder: filepath.FromSlash(base.absolute(location))}
+		repo := &Repository{folder: filepath.FromSlash(base.Absolute(location))}
 		_, err := repo.git(ctx, "rev-parse", "--git-dir")
 		return repo, err
 	}
@@ -51,21 +65,22 @@ func openRepository(ctx context.Context, base disk, location string) (*repositor
 	if err != nil {
 		return nil, err
 	}
-	repo := &repository{folder: folder, url: location}
+	repo := &Repository{folder: folder, url: location}
 	if _, err = repo.git(ctx, "init", "--quiet", "--bare"); err != nil {
-		repo.close()
+		repo.Close()
 	}
 	return repo, err
 }
 
-func (r *repository) close() {
+// Close removes what was fetched.
+func (r *Repository) Close() {
 	if r.url != "" {
 		_ = os.RemoveAll(r.folder) // only a temporary folder would be left
 	}
 }
 
-// commit returns the whole id of a branch, tag or commit.
-func (r *repository) commit(ctx context.Context, ref string) (string, error) {
+// Commit returns the whole id of a branch, tag or commit.
+func (r *Repository) Commit(ctx context.Context, ref string) (string, error) {
 	if err := checkGitWord("the ref", ref); err != nil {
 		return "", err
 	}
@@ -93,27 +108,27 @@ func (r *repository) commit(ctx context.Context, ref string) (string, error) {
 	return r.firstOf(ctx, ref)
 }
 
-func (r *repository) firstOf(ctx context.Context, refs ...string) (string, error) {
+func (r *Repository) firstOf(ctx context.Context, refs ...string) (string, error) {
 	for _, ref := range refs {
 		if id, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"); err == nil {
 			return id, nil
 		}
 	}
-	return "", errors.Join(errNoCommit, ctx.Err())
+	return "", errors.Join(ErrNoCommit, ctx.Err())
 }
 
-func (r *repository) git(ctx context.Context, args ...string) (string, error) {
+func (r *Repository) git(ctx context.Context, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("git %s: %s (%w)", args[0], redact(strings.TrimSpace(stderr.String())), errors.Join(ctx.Err(), err))
+		return "", fmt.Errorf("git %s: %s (%w)", args[0], Redact(strings.TrimSpace(stderr.String())), errors.Join(ctx.Err(), err))
 	}
 	return strings.TrimSpace(string(out)), nil
 }
 
-func (r *repository) command(ctx context.Context, args ...string) *exec.Cmd {
+func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", r.folder}, args...)...)
 	cmd.WaitDelay = time.Second
 	// Inside a git hook these would point at the hook's repository.
