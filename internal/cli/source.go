@@ -35,14 +35,14 @@ type sourceFlags struct {
 // register adds the flags; with offline, --from too.
 func (f *sourceFlags) register(cmd *cobra.Command, offline bool) {
 	section(cmd, "What to read", func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.inputs.Policy, "policy", "", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
+		flags.Var(oneValue{&f.inputs.Policy}, "policy", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
 		flags.Var(scanValue{&f.scan.WorkloadsOnly}, "scan", "the `kinds` to search for users: all, or workloads for just those that oc reads")
 		flags.StringSliceVar(&f.scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
 		flags.StringArrayVar(&f.inputs.InUse, "in-use", nil, "more users: a `path` with manifests, a list of references or a tags report")
 		flags.StringArrayVar(&f.inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
 		flags.BoolVar(&f.inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
 		if offline {
-			flags.StringVar(&f.from, "from", "", "review a `path` offline: a snapshot, the output of oc get, or a must-gather")
+			flags.Var(oneValue{&f.from}, "from", "review a `path` offline: a snapshot, the output of oc get, or a must-gather")
 		}
 	})
 }
@@ -73,6 +73,9 @@ func (f sourceFlags) open(a *app) (*source, error) {
 		}
 	}
 	for _, name := range s.inputs.AlsoContexts {
+		if name == "" {
+			return nil, errors.New("--also-context is empty: name a context of the kubeconfig")
+		}
 		config := s.connection.config
 		other, err := kube.Connect(kube.Config{Kubeconfig: config.Kubeconfig, Context: name, RequestTimeout: config.RequestTimeout})
 		if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -14,6 +15,24 @@ type durationValue struct{ *model.Duration }
 
 func (durationValue) Type() string            { return "duration" }
 func (v durationValue) Set(text string) error { return v.UnmarshalText([]byte(text)) }
+
+// oneValue is a flag that must not be lost without a word: to a shell variable
+// that is unset, or to a second use of the flag.
+type oneValue struct{ text *string }
+
+func (oneValue) Type() string     { return "string" }
+func (v oneValue) String() string { return *v.text }
+
+func (v oneValue) Set(text string) error {
+	switch {
+	case text == "":
+		return errors.New("it is empty: give it a value, or leave the flag out")
+	case *v.text != "" && *v.text != text:
+		return fmt.Errorf("it takes one value, and already has %q", *v.text)
+	}
+	*v.text = text
+	return nil
+}
 
 // sizeValue is a number of bytes, as in 200Gi.
 type sizeValue int64
