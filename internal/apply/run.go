@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/prune-review/prune-review/internal/retry"
@@ -43,7 +44,9 @@ type Job struct {
 	Approval *prune.Approval
 
 	// CatchUp reads the cluster and every other source of users again.
-	CatchUp  func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
+	CatchUp func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
+	// Pins, if set, reads the pins again at each catch-up. They add to Policy's.
+	Pins     func() ([]model.Pin, error)
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
 	Journal  *Journal
@@ -82,6 +85,8 @@ type run struct {
 	mourned map[string]bool
 	// unsettled is set while a needed revision is waiting to be put back.
 	unsettled bool
+	// reviewedPins hold to the end, even if their file loses them.
+	reviewedPins []model.Pin
 	// staleAt is when Snapshot will be too old to delete blobs by.
 	staleAt time.Time
 }
@@ -92,7 +97,8 @@ type run struct {
 func Run(ctx context.Context, job Job) (model.Result, error) {
 	r := &run{
 		Job: job, pool: newPool(job.Workers, job.Retry), guard: newGuard(), mourned: map[string]bool{},
-		reporter: &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
+		reviewedPins: job.Policy.Pins,
+		reporter:     &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
 	}
 	err := r.steps(ctx)
 	if err == nil && !r.unsettled {
@@ -153,12 +159,24 @@ func (r *run) catchUp(ctx context.Context) error {
 	if unread := snapshot.Unread(); len(unread) > 0 {
 		return fmt.Errorf("cannot tell which images are in use: listing %s %s", unread[0].Resource, unread[0].Problem)
 	}
+	if err := r.readPins(); err != nil {
+		return err
+	}
 	r.Snapshot, r.staleAt = snapshot, time.Now()
 	if r.Stale > 0 {
 		// On the largest clusters, spend at most a fifth of the time catching up.
 		r.staleAt = r.staleAt.Add(max(r.Stale, 4*time.Since(started)))
 	}
 	return nil
+}
+
+func (r *run) readPins() error {
+	if r.Pins == nil {
+		return nil
+	}
+	pins, err := r.Pins()
+	r.Policy.Pins = slices.Concat(r.reviewedPins, pins)
+	return err
 }
 
 // narrow catches up, and reviews what is left of the approval.

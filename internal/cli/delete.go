@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/text"
@@ -24,16 +23,12 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 	}
 	job := apply.Job{
 		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
+		Pins:    func() ([]model.Pin, error) { return s.source.currentPins(snapshot.Cluster) },
 		CatchUp: s.catchUp, Cluster: s.source.client, Emit: emit, Tuning: apply.DefaultTuning(),
 	}
 	if s.workers > 0 {
 		job.Workers = s.workers
 	}
-	pins, err := s.source.currentPins(snapshot.Cluster)
-	if err != nil {
-		return result, err
-	}
-	job.Policy.Pins = slices.Concat(job.Policy.Pins, pins)
 	if usesRegistry(job.Policy) {
 		client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
 		if err != nil {

@@ -124,6 +124,13 @@ func TestAUserThatArrivesBeforeTheBlobsGoIsSpared(t *testing.T) {
 	}
 }
 
+func TestAPinThatArrivesDuringTheRunHolds(t *testing.T) {
+	tr := newTrial(t)
+	tr.write("policy.yaml", emptyPolicy)
+	tr.atFirst(editsAStream, func() { tr.write("policy.yaml", pinning(tr.a)) })
+	tr.run(0, "images --confirm --policy policy.yaml").says("Spared", "objection").kept(tr.a).gone(tr.b)
+}
+
 func TestTheNextRunMendsAnInterruptedOne(t *testing.T) {
 	tr := newTrial(t)
 	var interrupt context.CancelFunc
