@@ -74,6 +74,9 @@ func DefaultTuning() Tuning {
 	return Tuning{Workers: 64, Retry: retry.Default(), Batch: 500, Stale: 2 * time.Minute, WatchLag: 200 * time.Millisecond}
 }
 
+var errUnchecked = errors.New("the run stopped before it could check that nothing came to use the removed revisions\n" +
+	"run it again soon, which first puts such a revision back")
+
 type run struct {
 	Job
 	*reporter
@@ -85,6 +88,8 @@ type run struct {
 	mourned map[string]bool
 	// unsettled is set while a needed revision is waiting to be put back.
 	unsettled bool
+	// unchecked is set from the first removal until the cluster is read again.
+	unchecked bool
 	// reviewedPins hold to the end, even if their file loses them.
 	reviewedPins []model.Pin
 	// staleAt is when Snapshot will be too old to delete blobs by.
@@ -101,6 +106,9 @@ func Run(ctx context.Context, job Job) (model.Result, error) {
 		reporter:     &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
 	}
 	err := r.steps(ctx)
+	if r.unchecked {
+		r.warn(model.StepCatchUpAgain, errUnchecked)
+	}
 	if err == nil && !r.unsettled {
 		err = r.Journal.finish()
 	}
@@ -202,7 +210,7 @@ func (r *run) settle(ctx context.Context, readAgain bool) (*prune.Review, error)
 	}
 	review, needed := r.Approval.Settle(r.Snapshot, r.Policy, r.removals)
 	restored, complete := r.putBack(ctx, review, needed)
-	r.unsettled = r.unsettled || !complete
+	r.unsettled, r.unchecked = r.unsettled || !complete, false
 	r.result.Counts.Revisions = max(0, r.result.Counts.Revisions-restored)
 	r.spare(model.StepCatchUpAgain, review.Spared())
 	return review, r.Journal.Err()

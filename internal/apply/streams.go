@@ -96,7 +96,7 @@ func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) e
 		t.Spec = specs[t.Name].Spec
 	}
 	r.mu.Lock()
-	r.removals = append(r.removals, removal)
+	r.removals, r.unchecked = append(r.removals, removal), true
 	r.mu.Unlock()
 	return r.Journal.commit(record{Step: stepRemove, Removal: &removal})
 }

@@ -137,7 +137,7 @@ func TestTheNextRunMendsAnInterruptedOne(t *testing.T) {
 	tr.ctx, interrupt = context.WithCancel(t.Context())
 	defer interrupt()
 	tr.atFirst(editsAStream, func() { tr.Workload("Job", "ops/late", sandbox.Ref(shopAPI, tr.a)); interrupt() })
-	tr.run(130, "images --confirm").says("Journal: ")
+	tr.run(130, "images --confirm").says("Journal: ", "run it again soon")
 	if tr.WhyUnpullable(shopAPI, tr.a) == "" {
 		t.Fatal("the interrupt came too early to test anything")
 	}
