@@ -124,12 +124,16 @@ func fiveRevisions(t *testing.T) (*sandbox.Cluster, *sandbox.Server, []string) {
 	return cluster, sandbox.Serve(t, cluster, sandbox.Options{}), digests
 }
 
-func review(t *testing.T, server *sandbox.Server, env string) *terminal {
+func connectTo(t *testing.T, server *sandbox.Server) []string {
 	ca := filepath.Join(t.TempDir(), "ca.crt")
 	if err := os.WriteFile(ca, server.CA, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return openTerminal(t, env, "--kubeconfig", server.Kubeconfig, "--certificate-authority", ca)
+	return []string{"--kubeconfig", server.Kubeconfig, "--certificate-authority", ca}
+}
+
+func review(t *testing.T, server *sandbox.Server, env string) *terminal {
+	return openTerminal(t, env, connectTo(t, server)...)
 }
 
 func TestTheScreenDeletesWhatItSaid(t *testing.T) {

@@ -75,6 +75,11 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 }
 
+// outliveReader lets a deletion go on when its output is a pipe that has been
+// closed, by head or by a tee that ctrl-c has ended. Dying there would leave
+// removals unchecked. It lasts until the process ends, so the status is told too.
+func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.errOut, text.SafeLines(fmt.Sprintf(format, args...)))

@@ -91,6 +91,7 @@ func (s *session) dryRun(review *prune.Review) error {
 }
 
 func (s *session) deleteHeadless(ctx context.Context, review *prune.Review) (model.Result, error) {
+	outliveReader()
 	lines, summary := s.out, s.out
 	if s.output != "" {
 		lines, summary = io.Discard, s.errOut

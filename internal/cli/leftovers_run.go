@@ -44,6 +44,7 @@ func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
 		return err
 	}
 	if f.confirm {
+		outliveReader()
 		return a.deleteLeftovers(ctx, u, review, plan)
 	}
 	if report.Summary[model.ObjectDelete] > 0 && review.Refusal() == nil {
