@@ -81,6 +81,7 @@ func (r *run) watch(parent context.Context, review *prune.Review) (ctx context.C
 		return nil, nil, fmt.Errorf("%w: %w", errBlind, err)
 	}
 	ctx, cancel := context.WithCancelCause(parent)
+	r.vigil = newVigil(cancel)
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
@@ -118,8 +119,8 @@ func (r *run) deleteBlobs(ctx context.Context, batch []model.ImageWork) error {
 			return nil
 		}
 		err := r.pool.request(ctx, func(ctx context.Context) error {
-			if !r.guard.claim(blob.Digest) {
-				return nil
+			if err := r.vigil.check(); err != nil || !r.guard.claim(blob.Digest) {
+				return err
 			}
 			if err := r.Registry.DeleteBlob(ctx, blob.Digest); err != nil {
 				return err
@@ -146,6 +147,9 @@ func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
 	}
 	saved := false
 	err := r.pool.request(ctx, func(ctx context.Context) error {
+		if err := r.vigil.check(); err != nil {
+			return err
+		}
 		if saved = r.guard.saved(image.Digest); saved {
 			return nil
 		}

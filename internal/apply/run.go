@@ -84,6 +84,7 @@ type run struct {
 	// removals is every edit that was sent, whatever came of it.
 	removals []model.Removal
 	guard    *guard
+	vigil    *vigil // of the current round
 	// mourned holds the needed revisions that were reported as beyond saving.
 	mourned map[string]bool
 	// unsettled is set while a needed revision is waiting to be put back.
@@ -170,7 +171,7 @@ func (r *run) catchUp(ctx context.Context) error {
 	if err := r.readPins(); err != nil {
 		return err
 	}
-	r.Snapshot, r.staleAt = snapshot, time.Now()
+	r.Snapshot, r.staleAt = snapshot, time.Now().Round(0) // the wall clock counts a sleep too
 	if r.Stale > 0 {
 		// On the largest clusters, spend at most a fifth of the time catching up.
 		r.staleAt = r.staleAt.Add(max(r.Stale, 4*time.Since(started)))
