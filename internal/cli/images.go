@@ -131,12 +131,12 @@ func (s *session) load(ctx context.Context, progress func(model.KindStatus)) (*p
 	if err != nil {
 		return nil, err
 	}
-	if s.saved != nil {
-		return s.saved.narrow(snapshot, &s.policy, pins), nil
-	}
 	settings, err := s.source.settings(snapshot)
 	if err != nil {
 		return nil, err
+	}
+	if s.saved != nil {
+		return s.saved.narrow(snapshot, &s.policy, settings, pins), nil
 	}
 	policy := s.policy.policy(settings)
 	policy.Pins = pins

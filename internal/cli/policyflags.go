@@ -87,13 +87,7 @@ func (f *policyFlags) validate() error {
 
 // policy lays the flags over the top level of a policy file.
 func (f *policyFlags) policy(file format.PolicyFile) model.Policy {
-	policy := model.DefaultPolicy()
-	if file.KeepTagRevisions != nil {
-		policy.KeepTagRevisions = *file.KeepTagRevisions
-	}
-	if file.KeepYoungerThan != nil {
-		policy.KeepYoungerThan = *file.KeepYoungerThan
-	}
+	policy := withTopLevel(model.DefaultPolicy(), file)
 	policy.OverSizeLimit = f.set.OverSizeLimit
 	if !policy.OverSizeLimit {
 		policy.Rules = slices.Clone(file.Rules)
@@ -103,6 +97,16 @@ func (f *policyFlags) policy(file format.PolicyFile) model.Policy {
 		policy.Rules = append(policy.Rules, f.tagRule())
 	}
 	return f.over(policy)
+}
+
+func withTopLevel(policy model.Policy, file format.PolicyFile) model.Policy {
+	if file.KeepTagRevisions != nil {
+		policy.KeepTagRevisions = *file.KeepTagRevisions
+	}
+	if file.KeepYoungerThan != nil {
+		policy.KeepYoungerThan = *file.KeepYoungerThan
+	}
+	return policy
 }
 
 func (f *policyFlags) tagRule() model.TagRule {

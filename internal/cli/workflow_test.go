@@ -24,6 +24,16 @@ func TestAnObjectionAfterSignOffHolds(t *testing.T) {
 			tr.write("b.yaml", emptyPolicy)
 			return "--policy b.yaml"
 		},
+		"a rule in the plan's policy": func(tr *trial) string {
+			tr.write("policy.yaml", emptyPolicy+"rules: [{streams: [shop], keepTagRevisions: 4}]\n")
+			tr.a, tr.b = tr.b, tr.a
+			return ""
+		},
+		"another policy's top level": func(tr *trial) string {
+			tr.write("b.yaml", emptyPolicy+"keepTagRevisions: 4\n")
+			tr.a, tr.b = tr.b, tr.a
+			return "--policy b.yaml"
+		},
 		"a pin in the cluster's file": func(tr *trial) string {
 			tr.write(pinsFile(model.Cluster{Server: tr.server.URL}), pinning(tr.a))
 			return ""
@@ -47,6 +57,13 @@ func TestAnObjectionAfterSignOffHolds(t *testing.T) {
 			tr.run(0, "apply plan.json --confirm "+flags).kept(tr.a).gone(tr.b)
 		})
 	}
+}
+
+func TestAFlagThatWonOverThePolicyStillWinsAtApply(t *testing.T) {
+	tr := newTrial(t)
+	tr.write("policy.yaml", emptyPolicy+"keepTagRevisions: 5\n")
+	tr.write("plan.json", tr.run(0, "images -o json --policy policy.yaml --keep-tag-revisions 3").out)
+	tr.run(0, "apply plan.json --confirm --policy policy.yaml").gone(tr.a, tr.b)
 }
 
 func TestAPlanIsRefusedWithoutItsInputsOrItsCluster(t *testing.T) {
