@@ -126,7 +126,7 @@ func (s *session) load(ctx context.Context, progress func(model.KindStatus)) (*p
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Warnings = append(snapshot.Warnings, s.policy.warnings(snapshot)...)
+	snapshot.Warnings = append(snapshot.Warnings, s.policy.warnings(snapshot, s.source.file.Rules)...)
 	pins, err := s.source.currentPins(snapshot.Cluster)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -161,7 +162,7 @@ func (f *policyFlags) insisted() []model.Rule {
 }
 
 // warnings tells of flags that may not do what the user expects.
-func (f *policyFlags) warnings(snapshot *model.Snapshot) []string {
+func (f *policyFlags) warnings(snapshot *model.Snapshot, rules []model.TagRule) []string {
 	var warnings []string
 	if f.set.Namespace != "" {
 		warnings = append(warnings, fmt.Sprintf("-n only edits streams, and frees no space; --include=%s/* does both", f.set.Namespace))
@@ -174,5 +175,25 @@ func (f *policyFlags) warnings(snapshot *model.Snapshot) []string {
 			warnings = append(warnings, fmt.Sprintf("no stream matches %s", glob))
 		}
 	}
+	if n := f.shielded(snapshot, rules); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("--prune-tags does not apply to %s that it matches, because a rule of the policy file comes first", text.Count(n, "tag")))
+	}
 	return warnings
+}
+
+// shielded counts the tags that --prune-tags matches, but that follow one of the rules.
+func (f *policyFlags) shielded(snapshot *model.Snapshot, rules []model.TagRule) (n int) {
+	if len(f.pruneTags) == 0 {
+		return 0
+	}
+	flagged := f.tagRule()
+	for _, s := range snapshot.Streams {
+		for _, t := range s.Tags {
+			follows := func(rule model.TagRule) bool { return rule.MatchesStream(s.Name) && rule.MatchesTag(t.Name) }
+			if flagged.MatchesTag(t.Name) && slices.ContainsFunc(rules, follows) {
+				n++
+			}
+		}
+	}
+	return n
 }

@@ -66,6 +66,12 @@ func TestAFlagThatWonOverThePolicyStillWinsAtApply(t *testing.T) {
 	tr.run(0, "apply plan.json --confirm --policy policy.yaml").gone(tr.a, tr.b)
 }
 
+func TestARuleThatShadowsPruneTagsIsNamed(t *testing.T) {
+	tr := newTrial(t)
+	tr.write("policy.yaml", emptyPolicy+"rules: [{keepTagRevisions: 5}]\n")
+	tr.run(0, "images --policy policy.yaml --prune-tags lat* --keep-tags 0").says("does not apply to 1 tag", "deleted 0 objects")
+}
+
 func TestAPlanIsRefusedWithoutItsInputsOrItsCluster(t *testing.T) {
 	tr := newTrial(t)
 	tr.write("policy.yaml", emptyPolicy)
