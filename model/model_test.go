@@ -73,11 +73,12 @@ func TestSizes(t *testing.T) {
 func TestTargets(t *testing.T) {
 	api := StreamName{"shop", "api"}
 	for text, want := range map[string]Target{
-		"shop/api":                      {Stream: api},
-		registry + "/shop/api:v1.*":     {Stream: api, Tag: "v1.*"},
-		"shop/api@sha256:abcd":          {Stream: api, Digest: "sha256:abcd"},
-		"9f2c41d0":                      {Digest: "9f2c41d0"},
-		"r.example/shop/api@" + digestA: {Stream: api, Digest: digestA},
+		"shop/api":                  {Stream: api},
+		registry + "/shop/api:v1.*": {Stream: api, Tag: "v1.*"},
+		"shop/api@sha256:abcd":      {Stream: api, Digest: "sha256:abcd"},
+		"9f2c41d0":                  {Digest: "9f2c41d0"},
+		" docker-pullable://r.example/shop/api@" + digestA + "\n": {Stream: api, Digest: digestA},
+		"r.example/shop/api@" + digestA:                           {Stream: api, Digest: digestA},
 	} {
 		if got, err := ParseTarget(text); err != nil || got != want {
 			t.Errorf("%s gives %+v, %v", text, got, err)

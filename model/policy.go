@@ -83,6 +83,10 @@ const minDigestDigits = 4
 // ParseTarget reads namespace/stream[:tag][@digest], which may follow a host,
 // or a digest on its own. A digest may be cut short.
 func ParseTarget(text string) (Target, error) {
+	text = strings.TrimSpace(text)
+	if _, rest, ok := strings.Cut(text, "://"); ok {
+		text = rest // as in an imageID
+	}
 	if isDigestPrefix(text) {
 		return Target{Digest: text}, nil
 	}
