@@ -72,7 +72,7 @@ func untaggedRow(i model.PlanImage) model.PlanRevision {
 
 func writePlanTable(w *bufio.Writer, plan model.Plan) error {
 	columns := []column{
-		{title: "Stream"}, {title: "Tag"}, {title: "#", numeric: true}, {title: "Digest"}, {title: "Age", numeric: true},
+		{title: "Stream"}, {title: "Tag", narrow: true}, {title: "#", numeric: true}, {title: "Digest"}, {title: "Age", numeric: true},
 		{title: "Size", numeric: true}, {title: "Frees", numeric: true}, {title: "Action"}, {title: "Why"},
 	}
 	err := writeTable(w, columns, planRows(plan), func(cells []string, r model.PlanRevision) []string {

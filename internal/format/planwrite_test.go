@@ -36,6 +36,30 @@ func TestEmptyPlan(t *testing.T) {
 	}
 }
 
+func TestALongSectionIsSummarisedByStream(t *testing.T) {
+	var revisions []model.PlanRevision
+	for position := 1; position <= foldAbove; position++ {
+		revisions = append(revisions, revision("ci/api", "main", position, model.Delete))
+	}
+	plan := model.Plan{Taken: taken, Revisions: slices.Values(append(revisions, revision("ci/web", "main", 1, model.Delete)))}
+	for format, want := range map[Format]string{
+		Markdown: "| api | 200 | 1 | 0 | 9d to 4y | 11.7 GiB |\n| web | 1 | 1 | 0 | 9d to 9d | 60 MiB |\n",
+		HTML:     "</table></div>\n<details><summary>Show all 201 rows",
+	} {
+		if !strings.Contains(planText(t, plan, format), want) {
+			t.Errorf("%s lacks %q", format, want)
+		}
+	}
+}
+
+func TestASignatureTagWidensOnlyItsRow(t *testing.T) {
+	signature := "sha256-" + strings.Repeat("0", 64) + ".sig"
+	plan := model.Plan{Revisions: slices.Values([]model.PlanRevision{revision("a/b", "main", 1, model.Keep), revision("a/b", signature, 1, model.Keep)})}
+	if got := planText(t, plan, Table); !strings.Contains(got, "main  1") || !strings.Contains(got, signature) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestFormatFlag(t *testing.T) {
 	var format Format
 	must(t, format.Set("MD"))

@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -97,48 +96,4 @@ func byTag(revisions iter.Seq[model.PlanRevision]) iter.Seq[[]model.PlanRevision
 			yield(tag)
 		}
 	}
-}
-
-// tally adds up what goes from one namespace.
-type tally struct {
-	namespace                        string
-	revisions, tags, moved, untagged int
-	frees, largest                   int64
-}
-
-func (t *tally) add(r removal) {
-	t.frees += r.Frees
-	t.largest = max(t.largest, r.Size)
-	switch {
-	case r.effect == noTag:
-		t.untagged++
-		return
-	case r.effect == tagGoes && r.Position == 1:
-		t.tags++
-	case r.effect == tagMoves:
-		t.moved++
-	}
-	t.revisions++
-}
-
-// tallies holds each namespace that loses something.
-type tallies map[string]*tally
-
-func tallyUp(going iter.Seq[removal]) (byNamespace tallies, total tally) {
-	byNamespace = tallies{}
-	for r := range going {
-		namespace := r.Stream.Namespace
-		if byNamespace[namespace] == nil {
-			byNamespace[namespace] = &tally{namespace: namespace}
-		}
-		byNamespace[namespace].add(r)
-		total.add(r)
-	}
-	return byNamespace, total
-}
-
-func (t tallies) largestFirst() []*tally {
-	return slices.SortedFunc(maps.Values(t), func(a, b *tally) int {
-		return cmp.Or(cmp.Compare(b.frees, a.frees), compareNamespaces(a.namespace, b.namespace))
-	})
 }

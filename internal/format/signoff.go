@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/prune-review/prune-review/internal/text"
@@ -30,7 +29,7 @@ func writeSignOff(p page, plan model.Plan) {
 		if t := namespaces[r.Stream.Namespace]; t != open {
 			endNamespace(p, open, example)
 			open, example = t, r
-			beginNamespace(p, t)
+			beginNamespace(p, t, plan.Taken)
 		}
 		p.row(removalCells(r, plan.Taken, open.largest)...)
 	}
@@ -100,74 +99,4 @@ func writeHowToObject(p page, plan model.Plan) {
 		"  - ref: NAMESPACE/STREAM:v1.*            # the newest revision of each such tag",
 		"    reason: why they must stay",
 	})
-}
-
-func beginNamespace(p page, t *tally) {
-	p.section(t.id(), t.title())
-	var parts []string
-	if t.revisions > 0 {
-		parts = append(parts, text.Count(t.revisions, "revision"))
-	}
-	if t.untagged > 0 {
-		parts = append(parts, text.Count(t.untagged, "untagged image"))
-	}
-	sentence := "The plan removes " + strings.Join(parts, " and ") + " here, which frees " + text.Size(t.frees) + " before shared layers."
-	if t.tags > 0 {
-		sentence += " " + text.Count(t.tags, "whole tag") + " will be gone."
-	}
-	if t.moved > 0 {
-		sentence += " " + text.Count(t.moved, "tag") + " will name an older image."
-	}
-	p.paragraph(sentence)
-	p.table([]column{
-		{title: "Image"}, {title: "Tag"}, {title: "Age", numeric: true}, {title: "Size", numeric: true}, {title: "Frees", numeric: true}, {title: "Why"},
-	}, t.revisions+t.untagged)
-}
-
-func endNamespace(p page, t *tally, example removal) {
-	if t == nil {
-		return
-	}
-	p.endTable()
-	p.paragraph("To keep one of these, ask for a pin with its Image, like this:")
-	ref, _ := marshal(example.pinRef()) // text always marshals
-	p.code([]string{"  - ref: " + string(unquoteIfPlain(ref)), "    reason: why it must stay"})
-}
-
-func removalCells(r removal, now time.Time, largest int64) []cell {
-	tag := cell{text: r.Tag + " #" + position(r.PlanRevision)}
-	switch r.effect {
-	case tagGoes:
-		tag = cell{text: tag.text + ", whole tag", style: alarming}
-	case tagMoves:
-		tag = cell{text: tag.text + ", tag moves back", style: alarming}
-	case noTag:
-		tag.text = "(untagged)"
-	case tagStays:
-	}
-	return []cell{
-		{text: r.pinRef(), style: literal}, tag, {text: age(r.PlanRevision, now)},
-		sizeBar(r.Size, largest), {text: text.Size(r.Frees)}, {text: text.Why(r.Reasons)},
-	}
-}
-
-// pinRef returns the ref of a pin that keeps r.
-func (r removal) pinRef() string {
-	if r.Digest.IsZero() {
-		return r.Stream.String() + ":" + r.Tag
-	}
-	algorithm, _, _ := strings.Cut(r.Digest.String(), ":")
-	if r.Stream == (model.StreamName{}) {
-		return algorithm + ":" + r.Digest.Short()
-	}
-	return r.Stream.String() + "@" + algorithm + ":" + r.Digest.Short()
-}
-
-func (t *tally) id() string    { return "namespace-" + t.namespace }
-func (t *tally) title() string { return cmp.Or(t.namespace, "(no namespace)") }
-
-func number(n int) cell { return cell{text: text.Number(n)} }
-
-func sizeBar(size, largest int64) cell {
-	return cell{text: text.Size(size), style: barred, bar: float64(max(size, 0)) / float64(max(largest, 1))}
 }

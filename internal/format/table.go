@@ -11,14 +11,23 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 )
 
-// maxColumnWidth keeps one long value from pushing every row off the screen.
-// Such a value is still written whole.
-const maxColumnWidth = 100
+// A value longer than its column may be is written whole, but widens only its
+// own row. A narrow column has room for a tag with a commit's hash, and not for
+// the tag of a signature.
+const (
+	maxColumnWidth = 160
+	maxNarrowWidth = 50
+)
 
 // column is the head of a table's column, in any format.
 type column struct {
-	title   string
-	numeric bool
+	title           string
+	numeric, narrow bool
+}
+
+// fits reports whether a value of that width may widen the column.
+func (c column) fits(width int) bool {
+	return width <= maxNarrowWidth || width <= maxColumnWidth && !c.narrow
 }
 
 // writeTable aligns columns for a terminal. It reads rows twice, first for the
@@ -32,7 +41,9 @@ func writeTable[Row any](w *bufio.Writer, columns []column, rows iter.Seq[Row], 
 	}
 	for row := range rows {
 		for i, cell := range appendCells(cells[:0], row) {
-			widths[i] = max(widths[i], min(utf8.RuneCountInString(text.Safe(cell)), maxColumnWidth))
+			if width := utf8.RuneCountInString(text.Safe(cell)); columns[i].fits(width) {
+				widths[i] = max(widths[i], width)
+			}
 		}
 	}
 	spaces := strings.Repeat(" ", maxColumnWidth)
