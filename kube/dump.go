@@ -77,14 +77,14 @@ func (d *dump) snapshot() (*model.Snapshot, error) {
 	missing := unknownDigests(digestsOf(s.Images), s.Streams, nil)
 	switch {
 	case len(s.Streams) == 0 && len(s.Images) == 0:
-		return nil, errors.New("holds no image streams and no Images, so there is nothing to review")
+		return nil, errors.New("holds no image streams and no Images, so there is nothing to review; if it is a snapshot, name its file, not a pipe or a folder")
 	case len(s.Streams) == 0:
 		return nil, errors.New("holds no image streams, so every image would seem untagged")
 	case len(s.Images) == 0 && len(missing) > 0:
 		return nil, errors.New("holds image streams but no Images, so every revision would seem to have lost its image")
 	case len(missing) > 0:
 		s.Warnings = append(s.Warnings, fmt.Sprintf(
-			"the dump lacks the Images of %d listed digests, such as %s: their revisions count as having lost their image", len(missing), missing[0].Short()))
+			"the dump lacks the Images of %d of the listed digests, such as %s: their revisions count as having lost their image", len(missing), missing[0].Short()))
 	}
 	var absent []string
 	for _, r := range dumpKinds() {

@@ -116,7 +116,7 @@ func setScalar(v reflect.Value, text string) error {
 	}
 	switch {
 	case v.CanInt():
-		n, err := strconv.ParseInt(text, 10, v.Type().Bits())
+		n, err := strconv.ParseInt(strings.TrimSuffix(text, ".0"), 10, v.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("%q is not a whole number", text)
 		}
@@ -133,12 +133,14 @@ func setScalar(v reflect.Value, text string) error {
 	return nil
 }
 
-// setTime also takes a space for the T, as some YAML tools write it.
-func setTime(target *time.Time, text string) error {
-	if target.UnmarshalText([]byte(strings.Replace(text, " ", "T", 1))) != nil {
-		return fmt.Errorf("%q is not a time: write it like 2027-06-30T08:00:00Z", text)
+// setTime also takes a space for the T and a zone with no colon, as some tools write them.
+func setTime(target *time.Time, text string) (err error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if *target, err = time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return nil
+		}
 	}
-	return nil
+	return fmt.Errorf("%q is not a time: write it like 2027-06-30T08:00:00Z", text)
 }
 
 func describe(node *yaml.Node) string {

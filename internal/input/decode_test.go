@@ -47,7 +47,7 @@ func TestDecode(t *testing.T) {
 	}
 	for _, text := range []string{
 		"name: 1.10\nsize: 4\nactive: yes\nsince: 2027-01-02 03:04:05Z\nlabels: {on: no}\nparts:\n- name:\n",
-		`{"name": 1.10, "size": "4", "active": true, "since": "2027-01-02T03:04:05Z", "labels": {"on": "no"}, "parts": [{"name": null}]}`,
+		`{"name": 1.10, "size": 4.0, "active": true, "since": "2027-01-02T04:04:05+0100", "labels": {"on": "no"}, "parts": [{"name": null}]}`,
 	} {
 		got, err := decode(text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

@@ -64,6 +64,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"duplicate in YAML": {"a: 1\n---\nb: 1\nb: 2\n", `f.yaml, line 4: duplicate key "b"`},
 		"duplicate in JSON": {"\n{\"b\": 1,\n\"b\": 2}", `f.yaml, line 3: duplicate key "b"`},
 		"tab":               {"---\n---\na:\n\tb: 1\n", "line 4: not valid YAML"},
+		"code fence":        {"```yaml\na: 1\n```\n", "remove the ``` lines"},
+		"no-break space":    {"a:\u00a01\nb: 2\n", "no-break spaces"},
 		"lost comma":        {"{\"a\": [1\n2]}", "line 2: not valid JSON"},
 		"cut short":         {"{\"a\": [\n1,", "line 2: the JSON is cut short"},
 		"alias bomb":        {bomb, "aliases make the document"},

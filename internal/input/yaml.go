@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -42,16 +43,27 @@ func (p parser) yamlError(s section, err error) error {
 	if int64(len(s.text)) <= MiB {
 		line = faultyLine(s.text, err)
 	}
-	cause := parts[2]
-	switch {
-	case strings.Contains(cause, "cannot start any token"), strings.Contains(cause, "tab character"):
-		cause += "; indent with spaces, and quote a value that starts with a sign such as @ or %"
-	case strings.Contains(cause, "alphabetic or numeric"), strings.Contains(cause, "unknown anchor"):
-		cause += "; quote a value that starts with * or &"
-	case strings.Contains(cause, "expected key"), strings.Contains(cause, "expected '-'"), strings.Contains(cause, "not allowed in this context"):
-		cause += "; check the indentation and the quotes"
+	return Errorf(p.file, s.line+max(line-1, 0), "not valid YAML: %s%s", parts[2], advice(parts[2], s.text))
+}
+
+// advice names the slip that usually lies behind one of the parser's messages.
+func advice(cause string, text []byte) string {
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(cause, phrase) })
 	}
-	return Errorf(p.file, s.line+max(line-1, 0), "not valid YAML: %s", cause)
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")):
+		return "; remove the ``` lines that were copied with it"
+	case bytes.Contains(text, []byte(":\u00a0")), bytes.Contains(text, []byte("\n\u00a0")):
+		return "; it has no-break spaces, as text from a web page does: replace them with plain ones"
+	case says("cannot start any token", "tab character"):
+		return "; indent with spaces, and quote a value that starts with a sign such as @ or %"
+	case says("alphabetic or numeric", "unknown anchor"):
+		return "; quote a value that starts with * or &"
+	case says("expected key", "expected '-'", "not allowed in this context"):
+		return "; check the indentation and the quotes"
+	}
+	return ""
 }
 
 // faultyLine returns the fewest lines of text that give the same error. The
