@@ -62,6 +62,8 @@ func (c *blobCheck) damage(ctx context.Context, stream model.StreamName, digest 
 			if state = c.ask(ctx, stream, needed); state == notServed && image.Origin != stream {
 				state = c.ask(ctx, image.Origin, needed) // a copied tag has no links
 			}
+		} else if c.review.Image(needed) == nil {
+			return "the index has lost its image " + needed.Short()
 		}
 		if state != served && c.deleted[needed] || state == notServed && !c.unlinked[needed] {
 			return "it has lost the blob " + needed.Short()

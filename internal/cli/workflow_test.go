@@ -166,3 +166,12 @@ func TestTheDemoNeverReplacesARealKubeconfig(t *testing.T) {
 		t.Error("the file was changed")
 	}
 }
+
+func TestRestoreRefusesAnIndexThatLostAChild(t *testing.T) {
+	tr := newTrial(t)
+	child := tr.Store(shopAPI, sandbox.Image{Age: 48 * time.Hour})
+	tr.Push(shopAPI+":multi", sandbox.Image{Age: 48 * time.Hour, Children: []string{child}})
+	tr.run(0, "images --untag-only --confirm --journal run.jsonl --prune-tags multi --keep-tags 0")
+	tr.Remove("Image", child)
+	tr.run(1, "restore run.jsonl --confirm").says("lost its image "+child[7:19]).kept(tr.a, tr.b)
+}
