@@ -133,6 +133,7 @@ func (r *run) mend(ctx context.Context) error {
 			// What it should have listed again must not be deleted in the meantime.
 			return fmt.Errorf("cannot mend the unfinished run in %s, so nothing was deleted", log.path)
 		}
+		r.mendSpecs(ctx, removals)
 		if err := log.finish(r.Journal); err != nil {
 			r.warn(model.StepCatchUp, fmt.Errorf("cannot mark the unfinished run as mended: %w", err))
 		}
@@ -146,4 +147,27 @@ func (r *run) mend(ctx context.Context) error {
 	// What this run removes is listed now, and so is whole.
 	clear(r.guard.doubtful)
 	return nil
+}
+
+// mendSpecs is for a run that ended between a stream's two writes. Its tags are
+// still listed, and would stay without their spec entries if they are now kept.
+func (r *run) mendSpecs(ctx context.Context, removals []model.Removal) {
+	streams := map[model.StreamName]*model.Stream{}
+	for i, s := range r.Snapshot.Streams {
+		streams[s.Name] = &r.Snapshot.Streams[i]
+	}
+	for _, removal := range removals {
+		s, specs := streams[removal.Stream], map[string]model.Tag{}
+		if s == nil || s.UID != removal.UID {
+			continue
+		}
+		for _, t := range removal.Tags {
+			if now := s.Tag(t.Before.Name); t.Before.Spec != nil && now != nil && now.Spec == nil {
+				specs[now.Name] = t.Before
+			}
+		}
+		if len(specs) > 0 {
+			r.returnSpecs(ctx, s.Name, specs)
+		}
+	}
 }

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"net/http"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -174,4 +176,27 @@ func TestRestoreRefusesAnIndexThatLostAChild(t *testing.T) {
 	tr.run(0, "images --untag-only --confirm --journal run.jsonl --prune-tags multi --keep-tags 0")
 	tr.Remove("Image", child)
 	tr.run(1, "restore run.jsonl --confirm").says("lost its image "+child[7:19]).kept(tr.a, tr.b)
+}
+
+func TestASpecEntryComesBackAfterARunThatEndedBetweenTheTwoWrites(t *testing.T) {
+	tr := newTrial(t)
+	tr.Import(shopAPI+":vendor", "vendor.example/x/y:1", sandbox.Image{Age: 48 * time.Hour})
+	hasSpec := func() bool { return strings.Contains(jsonOf(t, tr.Get("ImageStream", shopAPI)), `"DockerImage"`) }
+	var down, over atomic.Bool
+	tr.server.Hook(func(r sandbox.Request) int {
+		if editsAStream(r) && strings.HasSuffix(r.Path, "/status") {
+			down.Store(true)
+		}
+		if down.Load() && !over.Load() {
+			return http.StatusUnauthorized
+		}
+		return 0
+	})
+	if tr.run(1, "images --confirm --prune-tags vendor --keep-tags 0"); hasSpec() {
+		t.Fatal("the run ended too early to test anything")
+	}
+	over.Store(true)
+	if tr.run(0, "images --confirm").gone(tr.a); !hasSpec() {
+		t.Error("the tag stays without its spec entry")
+	}
 }
