@@ -3,12 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/model"
 )
+
+const prunersResource = "imagepruners.imageregistry.operator.openshift.io"
 
 func (a *app) auditCommand() *cobra.Command {
 	var f imagesFlags
@@ -45,8 +50,24 @@ func (a *app) audit(ctx context.Context, f imagesFlags) error {
 	if err := format.WriteReport(a.out, report, cmp.Or(f.run.output, format.Table)); err != nil {
 		return err
 	}
-	if err := requireComplete(review.Snapshot()); err != nil || len(report.Findings) == 0 {
+	err = requireComplete(review.Snapshot())
+	// The stock role, which is all that --scan=workloads asks for, cannot read the pruner.
+	if !f.source.scan.WorkloadsOnly {
+		err = errors.Join(err, requirePruner(review.Snapshot()))
+	}
+	if err != nil || len(report.Findings) == 0 {
 		return err
 	}
 	return errFindings
+}
+
+// requirePruner keeps an audit that could not look from passing for a clean one.
+func requirePruner(snapshot *model.Snapshot) error {
+	for _, kind := range snapshot.Kinds {
+		if kind.Resource == prunersResource && kind.Problem != "" {
+			return fmt.Errorf("cannot tell what is at risk: listing %s %s\n"+
+				"grant the role that `prune-review rbac` prints, or check only the references with --skip-kind=%[1]s", kind.Resource, kind.Problem)
+		}
+	}
+	return nil
 }

@@ -200,3 +200,15 @@ func TestASpecEntryComesBackAfterARunThatEndedBetweenTheTwoWrites(t *testing.T) 
 		t.Error("the tag stays without its spec entry")
 	}
 }
+
+func TestAnAuditThatCannotReadThePrunerDoesNotPass(t *testing.T) {
+	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr.server.Hook(func(r sandbox.Request) int {
+		if strings.HasSuffix(r.Path, "/imagepruners") {
+			return http.StatusForbidden
+		}
+		return 0
+	})
+	tr.run(1, "audit").says("cannot tell what is at risk")
+	tr.run(2, "audit --skip-kind "+prunersResource).says("nothing counts as at risk")
+}
