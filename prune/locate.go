@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/prune-review/prune-review/model"
@@ -15,6 +16,8 @@ type place struct {
 	via    string // empty when the reference names the stream itself
 	// fallback is set when a pull that fails here is tried elsewhere.
 	fallback bool
+	// namesake is set when the pull goes to a public registry, which can be no route.
+	namesake bool
 }
 
 // locator finds the streams behind a name.
@@ -67,13 +70,14 @@ func (l locator) places(ref *model.Reference, spec model.ImageRef) []place {
 	for _, s := range l.named(ref, path.Base(spec.Path)) {
 		switch {
 		case len(places) > 0 && places[0].stream == s:
+			places[0].namesake = false
 		case ref.User.ResolveNames:
-			places = append(places, place{s, "the resolve-names annotation leads it to " + s.Name.String(), true})
+			places = append(places, place{stream: s, via: "the resolve-names annotation leads it to " + s.Name.String(), fallback: true})
 		case s.LocalLookup:
-			places = append(places, place{s, "lookupPolicy.local leads the short name to " + s.Name.String(), false})
+			places = append(places, place{stream: s, via: "lookupPolicy.local leads the short name to " + s.Name.String()})
 		case ref.Strength != model.InUse:
 			// An unknown kind may read the name as an image stream tag.
-			places = append(places, place{s, "it may be short for " + s.Name.String(), true})
+			places = append(places, place{stream: s, via: "it may be short for " + s.Name.String(), fallback: true})
 		}
 	}
 	return places
@@ -84,7 +88,7 @@ func (l locator) places(ref *model.Reference, spec model.ImageRef) []place {
 func (l locator) remote(spec model.ImageRef) []place {
 	var places []place
 	if s := l.streamAt(spec); s != nil {
-		places = append(places, place{stream: s, fallback: !l.hosts[spec.Host]})
+		places = append(places, place{stream: s, fallback: !l.hosts[spec.Host], namesake: isPublic(spec.Host)})
 	}
 	for _, mirror := range l.snapshot.Mirrors {
 		if mirror.ByTag != spec.Digest.IsZero() {
@@ -96,6 +100,13 @@ func (l locator) remote(spec model.ImageRef) []place {
 		}
 	}
 	return places
+}
+
+func isPublic(host string) bool {
+	return slices.Contains([]string{
+		"docker.io", "quay.io", "ghcr.io", "gcr.io", "public.ecr.aws", "mcr.microsoft.com", "registry.k8s.io",
+		"registry.gitlab.com", "registry.redhat.io", "registry.access.redhat.com", "registry.connect.redhat.com",
+	}, host)
 }
 
 func (l locator) streamAt(spec model.ImageRef) *stream {
@@ -115,7 +126,7 @@ func (l locator) appendMirrored(places []place, mirror model.Mirror, repository 
 	for _, target := range mirror.Mirrors {
 		_, mirrored, _ := strings.Cut(strings.TrimSuffix(target, "/")+rest, "/")
 		if s := l.streamAt(model.ImageRef{Path: mirrored}); s != nil {
-			places = append(places, place{s, fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), true})
+			places = append(places, place{stream: s, via: fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), fallback: true})
 		}
 	}
 	return places

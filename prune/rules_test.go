@@ -91,6 +91,8 @@ func TestTagRetention(t *testing.T) {
 		}), "A B C1 C2 | A B C1 C2"},
 		"a request for a missing tag holds the tags back": {with(func(f *fixture) { f.use(host + "/shop/api:typo") }), "A B | A B"},
 		"but not that of an old replica set":              {with(func(f *fixture) { f.use(host + "/shop/api:typo").User.Phase = model.Dormant }), "A B C1 C2 | A B C1 C2"},
+		"nor one to a namesake on a public registry":      {with(func(f *fixture) { f.use("quay.io/shop/api:9") }), "A B C1 C2 | A B C1 C2"},
+		"an unknown host may be a route":                  {with(func(f *fixture) { f.use("registry.shop.example/shop/api:9") }), "A B | A B"},
 		"signatures follow their images":                  {with(func(f *fixture) { f.sign("shop/api", "C1"); f.sign("shop/api", "C4") }), "A B C1 C2 sigC1 | A B C1 C2 sigC1"},
 		"signatures take no tag's place": {with(func(f *fixture) {
 			f.policy.Rules[0] = model.TagRule{KeepTags: new(3)}
