@@ -38,7 +38,7 @@ func (c *Client) Watch(ctx context.Context, from *model.Snapshot, arrived func(m
 		{resource: streamsResource, version: from.StreamsVersion, arrival: streamArrival},
 	}
 	for _, w := range watchers {
-		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{}, 1)
+		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{})
 		watches.Go(func() error {
 			if err := w.run(watchCtx); ctx.Err() == nil {
 				return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, err)
@@ -64,7 +64,9 @@ type watcher struct {
 	arrival   func(*wire.Tree, []byte) (model.Arrival, error)
 	arrived   func(model.Arrival)
 	listening chan struct{}
-	tree      wire.Tree
+	// trusted is set once the caller has been told that it listens.
+	trusted bool
+	tree    wire.Tree
 }
 
 // run resumes the watch whenever it ends, and so returns only errors.
@@ -89,14 +91,17 @@ func (w *watcher) follow(parent context.Context) error {
 		"watch": {"true"}, "allowWatchBookmarks": {"true"}, "resourceVersion": {w.version},
 		"timeoutSeconds": {strconv.Itoa(int(watchLength.Seconds()))},
 	}})
+	if transient, ok := errors.AsType[*model.TransientError](err); ok && w.trusted {
+		return transient.Err // blobs would go on being deleted while it waited to try again
+	}
 	if err != nil {
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
 	alarm.Reset(watchLength + w.silence)
-	select {
-	case w.listening <- struct{}{}:
-	default:
+	if !w.trusted {
+		w.trusted = true
+		close(w.listening)
 	}
 	opened, version := time.Now(), w.version
 	broken, err := w.readEvents(response.Body)

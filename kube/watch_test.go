@@ -101,6 +101,10 @@ func TestWatchSaysWhenItMayHaveMissedAPush(t *testing.T) {
 	for want, fault := range map[string]func(*sandbox.Server){
 		"403": failing(watchesImages, http.StatusForbidden),
 		"500": failing(watchesImages, http.StatusInternalServerError),
+		"503": func(s *sandbox.Server) { // once, but as it resumes
+			firstImageWatch(s, "")
+			onceFor(s, watchesImages, func() int { return http.StatusServiceUnavailable })
+		},
 		"too old": func(s *sandbox.Server) {
 			firstImageWatch(s, `{"type":"ERROR","object":{"status":"Failure","code":410,"message":"too old"}}`)
 		},

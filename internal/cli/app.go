@@ -25,6 +25,10 @@ const (
 	exitInterrupted = 130
 )
 
+// gcPercent suits a heap that is nearly all one long-lived snapshot. Go's default
+// would let it double, to save little time.
+const gcPercent = 35
+
 // errFindings ends a check that has printed its findings.
 var errFindings = errors.New("the check has findings")
 
@@ -45,6 +49,9 @@ func Main(version string) int {
 	defer stop()
 	// The first signal asks to stop. A second one kills, which is safe too.
 	context.AfterFunc(ctx, stop)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
 	a := &app{
 		name: programName(os.Args[0], os.Getenv("_")), version: releaseOf(version),

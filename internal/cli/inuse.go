@@ -69,6 +69,9 @@ func (r *inUseReader) readPipe(path string) (refs []model.Reference, err error) 
 		return nil, err
 	}
 	refs, err = readInUse(file.Name())
+	if placed, ok := errors.AsType[*input.Error](err); ok {
+		placed.File = content.Name
+	}
 	for _, ref := range refs {
 		ref.User.Source = content.Name
 	}

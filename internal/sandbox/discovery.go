@@ -44,7 +44,7 @@ func (s *Server) discoverVersion(w http.ResponseWriter, path string) error {
 		if r.GroupVersion() != gv {
 			continue
 		}
-		found := metav1.APIResource{Name: r.plural, SingularName: strings.ToLower(r.Kind), Namespaced: r.scope == Namespaced, Kind: r.Kind, Verbs: r.verbs()}
+		found := metav1.APIResource{Name: r.plural, SingularName: strings.ToLower(r.Kind), Namespaced: r.scope == Namespaced, Kind: r.Kind, Verbs: r.verbs(), ShortNames: shortNames[r.plural]}
 		list.APIResources = append(list.APIResources, found)
 		if r.Kind == streamKind {
 			list.APIResources = append(list.APIResources, metav1.APIResource{Name: r.plural + "/status", Namespaced: true, Kind: r.Kind, Verbs: []string{"get", "patch", "update"}})
@@ -55,6 +55,12 @@ func (s *Server) discoverVersion(w http.ResponseWriter, path string) error {
 	}
 	writeJSON(w, http.StatusOK, list)
 	return nil
+}
+
+// shortNames are those that people type at a served demo.
+var shortNames = map[string][]string{
+	"imagestreams": {"is"}, "imagestreamtags": {"istag"}, "pods": {"po"}, "deployments": {"deploy"}, "deploymentconfigs": {"dc"},
+	"statefulsets": {"sts"}, "daemonsets": {"ds"}, "replicasets": {"rs"}, "cronjobs": {"cj"}, "buildconfigs": {"bc"}, "namespaces": {"ns"},
 }
 
 // discoverable takes the lock.
@@ -89,7 +95,7 @@ func (s *Server) groups() []discoveryv2.APIGroupDiscovery {
 		}
 		served.Resources = append(served.Resources, discoveryv2.APIResourceDiscovery{
 			Resource: r.plural, SingularResource: strings.ToLower(r.Kind), Scope: discoveryv2.ResourceScope(r.scope),
-			ResponseKind: new(metav1.GroupVersionKind(r.GroupVersionKind)), Verbs: r.verbs(),
+			ResponseKind: new(metav1.GroupVersionKind(r.GroupVersionKind)), Verbs: r.verbs(), ShortNames: shortNames[r.plural],
 		})
 	}
 	for _, group := range groups {
