@@ -54,7 +54,7 @@ func (d Document) Node() *yaml.Node {
 
 // JSON returns the document as JSON, which must not be changed. YAML is read
 // as kubectl reads it, so that a bare yes is true; but a number that JSON can
-// hold keeps its spelling, as in 1.10.
+// hold keeps its spelling, as in 1.10, and the name of an object stays text.
 func (d Document) JSON() []byte {
 	if d.IsJSON() {
 		return d.json

@@ -92,3 +92,10 @@ func TestAllowedDuplicatesKeepTheLast(t *testing.T) {
 		}
 	}
 }
+
+func TestANameStaysText(t *testing.T) {
+	doc, err := (&File{Text: []byte("{name: no, namespace: 010, claimName: ~, hostNetwork: no}")}).Document(Options{})
+	if want := `{"name":"no","namespace":"010","claimName":null,"hostNetwork":false}`; err != nil || string(doc.JSON()) != want {
+		t.Errorf("got %s, %v, want %s", doc.JSON(), err, want)
+	}
+}

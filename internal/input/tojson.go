@@ -2,6 +2,7 @@ package input
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,13 +27,21 @@ func appendJSON(b []byte, node *yaml.Node) []byte {
 		case i > 0:
 			b = append(b, ',')
 		}
-		if isMapping && i%2 == 0 {
+		if isMapping && (i%2 == 0 || isName(node.Content[i-1].Value, child)) {
 			b = appendString(b, child.Value)
 		} else {
 			b = appendJSON(b, child)
 		}
 	}
 	return append(b, brackets[1])
+}
+
+// isName recognises a value that can only be text. Read as YAML 1.1, the names
+// no and 010 would become false and 8, and so name another object.
+func isName(key string, value *yaml.Node) bool {
+	return value.Kind == yaml.ScalarNode && value.Tag != "!!null" && slices.Contains([]string{
+		"name", "namespace", "secretName", "claimName", "serviceName", "serviceAccountName",
+	}, key)
 }
 
 func appendScalar(b []byte, node *yaml.Node) []byte {
