@@ -147,10 +147,10 @@ func (u *inUse) addFinding(finding *yaml.Node) error {
 	case model.TagUnused:
 		return nil
 	case model.TagUnresolvable:
+		// As of a missing one, nobody knows which tag was meant.
 		for ref := range model.FindImageRefs(subject) {
-			u.add(finding.Line, ref.String(), model.Found)
+			u.add(finding.Line, ref.String(), model.WholeStream)
 		}
-		return nil
 	case model.TagMissing:
 		u.add(finding.Line, subject, model.WholeStream)
 	case model.TagOK, model.TagAllowed, model.TagNotBuilt, model.TagUnverified:

@@ -9,7 +9,7 @@ import (
 
 func TestReadInUse(t *testing.T) {
 	sum := digest("a").String()
-	fromReport := []string{"pull-spec r.example/shop/api:1", "whole-stream r.example/shop/web:2", "pull-spec r.example/shop/web:2", "found r.example/shop/job"}
+	fromReport := []string{"pull-spec r.example/shop/api:1", "whole-stream r.example/shop/web:2", "pull-spec r.example/shop/web:2", "whole-stream r.example/shop/job", "pull-spec r.example/shop/job:{{ job_tag }}"}
 	for name, c := range map[string]struct {
 		text string
 		want []string
