@@ -10,8 +10,6 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const kindAllowList = "TagAllowList"
-
 type allowFile struct {
 	header
 	Allow []allowEntry `json:"allow"`
@@ -41,7 +39,7 @@ func (e allowEntry) Check() error {
 
 // ReadAllowList reads the requests that may be missing, each with its reason.
 func ReadAllowList(path string) ([]model.Allowance, error) {
-	f, err := input.Read(path, input.MiB)
+	f, err := input.Read(path, maxAllowListBytes)
 	if err != nil {
 		return nil, err
 	}

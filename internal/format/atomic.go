@@ -12,10 +12,7 @@ import (
 	"path/filepath"
 )
 
-const (
-	maxLinks    = 40
-	bufferBytes = 64 << 10
-)
+const maxLinks = 40
 
 // WriteFile replaces a file with what write gives, or leaves it as it was. It
 // keeps the file's mode, and writes through a symbolic link. A device or a pipe
@@ -90,21 +87,4 @@ func followLinks(path string) string {
 		path = target
 	}
 	return path
-}
-
-// buffered runs write on a buffer before w. The buffer keeps its first error for
-// the final flush, so that write need not check each call.
-func buffered(w io.Writer, write func(*bufio.Writer) error) error {
-	buffer := bufio.NewWriterSize(w, bufferBytes)
-	if err := write(buffer); err != nil {
-		return err
-	}
-	return buffer.Flush()
-}
-
-// put writes text to a buffer, whose flush reports any error.
-func put(w *bufio.Writer, parts ...string) {
-	for _, part := range parts {
-		_, _ = w.WriteString(part)
-	}
 }

@@ -119,14 +119,18 @@ func alike(findings []model.Finding) int {
 func (w chainWriter) hop(hop model.Hop) {
 	const deepest = 12
 	indent := 2 + min(hop.Depth, deepest)
-	where := hop.Source
-	if len(hop.Shadows) > 0 {
-		where += ", over " + strings.Join(hop.Shadows, ", ")
-	}
 	value := ""
 	if hop.Value != hop.Raw && hop.Value != "" {
 		value = "  => " + hop.Value
 	}
 	w.line(indent, "%s: %s%s", hop.Variable, cmp.Or(hop.Raw, `""`), value)
-	w.line(indent, "└ %s", where)
+	w.line(indent, "└ %s", definedIn(hop))
+}
+
+// definedIn names a hop's definition, and those that it overrides.
+func definedIn(hop model.Hop) string {
+	if len(hop.Shadows) == 0 {
+		return hop.Source
+	}
+	return hop.Source + ", over " + strings.Join(hop.Shadows, ", ")
 }

@@ -125,14 +125,3 @@ func (m *mappingWriter) close() error {
 	}
 	return m.err
 }
-
-// mapped yields convert of each element.
-func mapped[From, To any](all iter.Seq[From], convert func(From) To) iter.Seq[To] {
-	return func(yield func(To) bool) {
-		for element := range all {
-			if !yield(convert(element)) {
-				return
-			}
-		}
-	}
-}

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"iter"
-
 	"github.com/go-json-experiment/json"
 
 	"github.com/prune-review/prune-review/internal/input"
@@ -28,29 +26,4 @@ func each[Entry any](add func(Entry)) func(input.Document) error {
 func isValid[Entry any](entry *Entry) bool {
 	checker, ok := any(entry).(input.Checker)
 	return !ok || checker.Check() == nil
-}
-
-// chunks is a list that grows without being copied.
-type chunks[T any] [][]T
-
-const chunkLength = 1024
-
-func (c *chunks[T]) add(element T) {
-	if len(*c) == 0 || len((*c)[len(*c)-1]) == chunkLength {
-		*c = append(*c, make([]T, 0, chunkLength))
-	}
-	last := &(*c)[len(*c)-1]
-	*last = append(*last, element)
-}
-
-func (c chunks[T]) all() iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, chunk := range c {
-			for _, element := range chunk {
-				if !yield(element) {
-					return
-				}
-			}
-		}
-	}
 }

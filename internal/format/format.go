@@ -16,11 +16,13 @@ import (
 
 // The largest files that are read.
 const (
-	maxPolicyBytes   = 4 * input.MiB
-	maxInUseBytes    = input.GiB
-	maxPlanBytes     = 2 * input.GiB
-	maxSnapshotBytes = 2 * input.GiB
-	maxMetricsBytes  = input.MiB
+	maxPolicyBytes    = 4 * input.MiB
+	maxInUseBytes     = input.GiB
+	maxPlanBytes      = 2 * input.GiB
+	maxSnapshotBytes  = 2 * input.GiB
+	maxAllowListBytes = input.MiB
+	maxPushedBytes    = 64 * input.MiB
+	maxMetricsBytes   = input.MiB
 )
 
 // Format is a way to write a plan or a report. It is a pflag.Value, whose zero

@@ -9,11 +9,12 @@ import (
 
 // The kinds of our files.
 const (
-	kindPlan     = "Plan"
-	kindPolicy   = "Policy"
-	kindReport   = "Report"
-	kindSnapshot = "Snapshot"
-	kindRun      = "RunSummary"
+	kindPlan      = "Plan"
+	kindPolicy    = "Policy"
+	kindReport    = "Report"
+	kindSnapshot  = "Snapshot"
+	kindAllowList = "TagAllowList"
+	kindRun       = "RunSummary"
 )
 
 // ourGroup starts the apiVersion of our files, in any version.

@@ -11,11 +11,9 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const maxPushedSize = 64 * input.MiB
-
 // ReadPushed reads what a build pushed: one reference a line, or an SBOM.
 func ReadPushed(path string) ([]model.ImageRef, error) {
-	f, err := input.Read(path, maxPushedSize)
+	f, err := input.Read(path, maxPushedBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -69,11 +69,7 @@ func writeChain(p page, f model.Finding) {
 	p.subheading("How " + f.Subject + " was resolved")
 	p.table([]column{{title: "Variable"}, {title: "Written as"}, {title: "Value"}, {title: "Defined in"}}, len(f.Chain))
 	for _, hop := range f.Chain {
-		source := hop.Source
-		if len(hop.Shadows) > 0 {
-			source += ", over " + strings.Join(hop.Shadows, ", ")
-		}
-		p.row(cell{text: hop.Variable, style: literal}, cell{text: hop.Raw}, cell{text: hop.Value, style: literal}, cell{text: source})
+		p.row(cell{text: hop.Variable, style: literal}, cell{text: hop.Raw}, cell{text: hop.Value, style: literal}, cell{text: definedIn(hop)})
 	}
 	p.endTable()
 }

@@ -114,10 +114,3 @@ func (s *snapshotReader) addImage(i imageRecord) {
 		Children: converted(i.Children, func(c childRecord) model.Child { return model.Child(c) }),
 	})
 }
-
-func converted[From, To any](all []From, convert func(From) To) (result []To) {
-	for _, element := range all {
-		result = append(result, convert(element))
-	}
-	return result
-}
