@@ -2,6 +2,7 @@ package extract
 
 import (
 	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
 )
 
 var builtinKinds = []Kind{
@@ -12,7 +13,7 @@ var builtinKinds = []Kind{
 	{Group: "apps", Name: "Deployment", Plural: "deployments", Stock: true, Schema: replicatedSchema, read: workload},
 	{Group: "apps", Name: "StatefulSet", Plural: "statefulsets", Stock: true, Schema: replicatedSchema, read: workload},
 	{Group: "apps", Name: "DaemonSet", Plural: "daemonsets", Stock: true, Schema: daemonSetSchema, read: workload},
-	{Group: "batch", Name: "Job", Plural: "jobs", Stock: true, Schema: jobSchema, read: workload, phase: jobPhase},
+	{Group: "batch", Name: "Job", Plural: "jobs", Stock: true, Schema: jobSchema, read: job, phase: jobPhase},
 	{Group: "batch", Name: "CronJob", Plural: "cronjobs", Stock: true, Schema: cronJobSchema,
 		read: all(at("spec.jobTemplate", resolveNames, workload), prunerCronJob)},
 	{Group: "apps.openshift.io", Name: "DeploymentConfig", Plural: "deploymentconfigs", Stock: true, read: deploymentConfig},
@@ -73,8 +74,17 @@ var (
 
 // commandLine reads a container's command, in which $(NAME) stands for a variable of its env.
 func commandLine(c cursor, container wire.Value) {
-	c.env = container.Get("env")
+	if c.env = container.Get("env"); c.ranOnce {
+		c.strength = model.Record
+	}
 	commandStrings(c, container)
+}
+
+// job holds its own images for as long as it exists, as in oc. What it scanned,
+// signed or copied is a record once it has ended.
+func job(c cursor, object wire.Value) {
+	c.ranOnce = jobPhase(object) == model.Dormant
+	workload(c, object)
 }
 
 func eachBuildTrigger(read reader) reader {

@@ -42,6 +42,11 @@ status:
 	{"daemon set", "apps/v1 DaemonSet", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"replica set", "apps/v1 ReplicaSet", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"job", "batch/v1 Job", `spec: {template: ` + oneContainer + `}`, `spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
+	{"finished job", "batch/v1 Job", `
+spec: {template: {spec: {containers: [{image: r.io/a/scanner:1, args: [r.io/a/b:1]}]}}}
+status: {conditions: [{type: Complete, status: "True"}]}`, `
+		spec.template.spec.containers[0].image = r.io/a/scanner:1 stock
+		spec.template.spec.containers[0].args[0] = r.io/a/b:1 found record`},
 	{"cron job", "batch/v1 CronJob", `spec: {jobTemplate: {spec: {template: ` + oneContainer + `}}}`,
 		`spec.jobTemplate.spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"pod template", "v1 PodTemplate", `template: ` + oneContainer, `template.spec.containers[0].image = r.io/a/b:1`},

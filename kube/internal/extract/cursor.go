@@ -25,6 +25,8 @@ type cursor struct {
 	namespace string
 	// prefix is the path to the string that the present document was inside.
 	prefix string
+	// ranOnce is set in a job that has ended, whose commands will not run again.
+	ranOnce bool
 	// env is that of the container whose command is being read.
 	env wire.Value
 }
