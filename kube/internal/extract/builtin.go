@@ -43,7 +43,7 @@ var (
 		at("containers|initContainers[]", at("image", stock(pullSpec)), commandLine),
 		at("ephemeralContainers[]", container),
 		at("volumes[].image.reference", pullSpec))
-	podTemplate = all(resolveNames, at("spec", podSpec))
+	podTemplate = all(resolveNames, at("metadata.annotations.*", mention(injectedImage)), at("spec", podSpec))
 	workload    = at("spec.template", podTemplate)
 
 	pod = all(at("spec", podSpec), at("status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses[]",
@@ -69,7 +69,7 @@ var (
 		at("spec.triggeredBy[].imageChangeBuild", at("imageID", found), at("fromRef", objectReference)),
 		at("status", at("outputDockerImageReference", found), at("output.to.imageDigest", found))))
 
-	commandStrings = all(at("command|args|script", found), at("env[].value", found))
+	commandStrings = all(at("command|args|script", found), at("env[].value", found), at("env", mention(joinParts)))
 )
 
 // commandLine reads a container's command, in which $(NAME) stands for a variable of its env.

@@ -47,6 +47,14 @@ spec: {template: {spec: {containers: [{image: r.io/a/scanner:1, args: [r.io/a/b:
 status: {conditions: [{type: Complete, status: "True"}]}`, `
 		spec.template.spec.containers[0].image = r.io/a/scanner:1 stock
 		spec.template.spec.containers[0].args[0] = r.io/a/b:1 found record`},
+	{"parts in env, and a sidecar to inject", "apps/v1 Deployment", `
+spec:
+  template:
+    metadata: {annotations: {sidecar.istio.io/proxyImage: r.io/a/proxy:2, note: r.io/a/other:1}}
+    spec: {containers: [{env: [{name: WORKER_IMAGE, value: r.io/a/worker}, {name: WORKER_TAG, value: v3}]}]}`, `
+		spec.template.metadata.annotations[sidecar.istio.io/proxyImage] = r.io/a/proxy:2 found mentioned
+		spec.template.spec.containers[0].env[0].value = r.io/a/worker found
+		spec.template.spec.containers[0].env[0].value = r.io/a/worker:v3 found mentioned`},
 	{"cron job", "batch/v1 CronJob", `spec: {jobTemplate: {spec: {template: ` + oneContainer + `}}}`,
 		`spec.jobTemplate.spec.template.spec.containers[0].image = r.io/a/b:1 stock`},
 	{"pod template", "v1 PodTemplate", `template: ` + oneContainer, `template.spec.containers[0].image = r.io/a/b:1`},

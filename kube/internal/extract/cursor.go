@@ -20,9 +20,9 @@ type cursor struct {
 	// ocReads is set in a kind that oc reads, and stock in a field that it reads there.
 	ocReads, stock bool
 	// searched is set when the strings that no reader claims will be searched.
-	searched  bool
-	inRelease bool
-	namespace string
+	searched            bool
+	inRelease, inValues bool
+	namespace           string
 	// prefix is the path to the string that the present document was inside.
 	prefix string
 	// ranOnce is set in a job that has ended, whose commands will not run again.

@@ -164,6 +164,14 @@ spec:
 		spec.c.proxy_image = r.io/a/three found mentioned
 		spec.d.newName = r.io/a/four:v4 found mentioned
 		spec.d.name = old:v4 found mentioned`},
+	{"a chart's parameters and values", "argoproj.io/v1alpha1 Application", `
+spec:
+  parameters: [{name: image.repository, value: r.io/a/one}, {name: image.tag, value: v1}]
+  values: "image:\n  repository: r.io/a/two\n  tag: v2\n"
+  otherValues: "{{ not yaml"`, `
+		spec.parameters[0].value = r.io/a/one:v1 found mentioned
+		spec.values = r.io/a/two found mentioned
+		spec.values > image.repository = r.io/a/two:v2 found mentioned`},
 	{"bare names only under image keys", "acme.example/v1 Widget", `spec: {image: api, sidecarImages: [shop/proxy], owner: shop, imagePullPolicy: always}`, `
 		spec.image = api found mentioned
 		spec.sidecarImages[0] = shop/proxy found mentioned`},

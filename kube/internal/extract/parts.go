@@ -11,10 +11,12 @@ import (
 
 // joinParts finds a reference that is spread over sibling keys, as charts and
 // operators write it: repository and tag, newName and digest, fooImage and fooVersion.
+// The keys may also be the names in a list of {name, value}.
 func joinParts(c cursor, object wire.Value) {
 	var siblings map[string]wire.Value
-	for version := range object.Children() {
-		stem, sure, ok := versionKey(version)
+	for child := range object.Children() {
+		key, version := setting(object, child)
+		stem, sure, ok := versionKey(key, version)
 		if !ok {
 			continue
 		}
@@ -29,10 +31,17 @@ func joinParts(c cursor, object wire.Value) {
 	}
 }
 
+func setting(parent, child wire.Value) (key []byte, value wire.Value) {
+	if parent.IsArray() {
+		return child.Get("name").Bytes(), child.Get("value")
+	}
+	return child.Key(), child
+}
+
 // versionKey returns what comes before "tag" and its kin in a key. A version
 // is not sure to be the image's.
-func versionKey(v wire.Value) (stem string, sure, ok bool) {
-	key := plainKey(make([]byte, 0, maxKeyBytes), v.Key())
+func versionKey(written []byte, v wire.Value) (stem string, sure, ok bool) {
+	key := plainKey(make([]byte, 0, maxKeyBytes), written)
 	if string(key) == "apiversion" || string(key) == "resourceversion" {
 		return "", false, false
 	}
@@ -47,7 +56,8 @@ func versionKey(v wire.Value) (stem string, sure, ok bool) {
 func byPlainKey(object wire.Value) map[string]wire.Value {
 	members := make(map[string]wire.Value, object.Len())
 	for child := range object.Children() {
-		members[string(plainKey(nil, child.Key()))] = child
+		key, value := setting(object, child)
+		members[string(plainKey(nil, key))] = value
 	}
 	return members
 }

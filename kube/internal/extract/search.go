@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
 )
@@ -21,9 +22,11 @@ func search(c cursor, v wire.Value) {
 		likely(c, v)
 	case v.IsText():
 		found(c, v)
+		searchChartValues(c, v)
 	case v.IsObject():
 		searchObject(c, v)
 	default:
+		joinParts(c, v)
 		c.readChildren(v, search)
 	}
 }
@@ -47,11 +50,47 @@ func searchObject(c cursor, v wire.Value) {
 	}
 }
 
-// plainKey drops what differs between imageTag, image_tag and IMAGE-TAG. Of a
+// searchChartValues reads the YAML that GitOps tools keep in one string, where
+// a repository and its tag are on different lines.
+func searchChartValues(c cursor, text wire.Value) {
+	isValues := bytes.HasPrefix(text.Key(), []byte("values")) || bytes.HasSuffix(text.Key(), []byte("Values"))
+	if !isValues || c.inValues || !bytes.Contains(text.Bytes(), []byte(":")) {
+		return
+	}
+	file, err := input.FromBytes("values", text.Bytes())
+	if err != nil {
+		return
+	}
+	document, err := file.Document(input.Options{AllowDuplicateKeys: true})
+	if err != nil {
+		return
+	}
+	if values, err := new(wire.Tree).JSON(document.JSON(), nil); err == nil && values.IsObject() {
+		c.inValues = true
+		search(c.within(text), values)
+	}
+}
+
+// mention marks a guess in a kind that is otherwise known.
+func mention(read reader) reader {
+	return func(c cursor, v wire.Value) {
+		c.strength = max(c.strength, model.Mentioned)
+		read(c, v)
+	}
+}
+
+// injectedImage reads an annotation by which a webhook is told what sidecar to add.
+func injectedImage(c cursor, annotation wire.Value) {
+	if isImageKey(annotation.Key()) {
+		likely(c, annotation)
+	}
+}
+
+// plainKey drops what differs between imageTag, image.tag and IMAGE_TAG. Of a
 // long key it takes the end.
 func plainKey(buffer, key []byte) []byte {
 	for _, c := range key[max(0, len(key)-maxKeyBytes):] {
-		if c != '_' && c != '-' {
+		if c != '_' && c != '-' && c != '.' {
 			buffer = append(buffer, c|0x20)
 		}
 	}
