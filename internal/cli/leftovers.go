@@ -27,8 +27,7 @@ type leftoversFlags struct {
 	output                  format.Format
 	backup                  string
 	wait                    time.Duration
-	// pathFlags records each --new and --old, for the words that follow it.
-	pathFlags []pathFlag
+	paths                   pathFlags
 }
 
 func (a *app) leftoversCommand() *cobra.Command {
@@ -45,7 +44,7 @@ it deletes. A CRD, a Namespace or a volume goes only if you type its name.`,
   prune-review leftovers --old v1/ --new v2/ --offline -o table
   prune-review leftovers --old-helm gateway:7 -n edge --new v2.yaml --confirm`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := errors.Join(f.takePaths(args), f.validate()); err != nil {
+			if err := f.validate(args); err != nil {
 				return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
 			}
 			return a.leftovers(cmd.Context(), f)
@@ -57,7 +56,7 @@ it deletes. A CRD, a Namespace or a volume goes only if you type its name.`,
 }
 
 func (f *leftoversFlags) register(cmd *cobra.Command) {
-	paths := func(list *[]string) pflag.Value { return pathsValue{list, &f.pathFlags, cmd.Flags()} }
+	paths := func(list *[]string) pflag.Value { return f.paths.value(cmd.Flags(), list) }
 	section(cmd, "The two sides (each may be repeated)", func(flags *pflag.FlagSet) {
 		flags.Var(paths(&f.newPaths), "new", "the new release's manifests: each `path` is a file, a folder, or - for standard input")
 		flags.Var(paths(&f.oldPaths), "old", "the old release's manifests, at a `path` as for --new")
@@ -77,10 +76,13 @@ func (f *leftoversFlags) register(cmd *cobra.Command) {
 	})
 }
 
-func (f *leftoversFlags) validate() error {
+func (f *leftoversFlags) validate(args []string) error {
+	stray := f.paths.take(args)
 	fromCluster := len(f.owners)+len(f.helm)+len(f.selectors) > 0
 	notStdin := func(path string) bool { return path != input.Stdin }
 	switch {
+	case len(stray) > 0:
+		return fmt.Errorf("say which side %s is: put --old or --new before it", stray[0])
 	case len(f.newPaths) == 0:
 		return errors.New("give the new release's manifests with --new")
 	case len(f.oldPaths) == 0 && !fromCluster:

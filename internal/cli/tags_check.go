@@ -62,7 +62,7 @@ func (c *tagsCheck) setPushed(refs []model.ImageRef, err error) error {
 	if c.flags.platform != "" {
 		return errors.New("--platform cannot be checked against a list of what was pushed: leave the list out, and the registries are asked")
 	}
-	c.input.Pushed = tags.NewPushed(refs, tags.Match(c.flags.match))
+	c.input.Pushed = tags.NewPushed(refs, c.flags.match)
 	return nil
 }
 

@@ -33,7 +33,7 @@ func (a *app) demoTagsCommand() *cobra.Command {
 				return err
 			}
 			flags := tagsFlags{
-				sources: filepath.Join(folder, "tags_demo", "release.yml"), match: string(tags.MatchName), output: output,
+				sources: filepath.Join(folder, "tags_demo", "release.yml"), match: tags.MatchName, output: output,
 				ansible: ansible.Options{Suffix: ansible.DefaultSuffix},
 			}
 			if err := flags.connection.registry.validate(); err != nil {

@@ -27,15 +27,17 @@ type tagsFlags struct {
 	refs           []string
 	ansible        ansible.Options
 
-	pushed, match, platform, allow string
-	output                         format.Format
-	connection                     connectionFlags
+	pushed, platform, allow string
+	match                   tags.Match
+	output                  format.Format
+	connection              connectionFlags
+	paths                   pathFlags
 }
 
 func (f *tagsFlags) register(cmd *cobra.Command) {
 	f.scan.WorkloadsOnly = true
 	section(cmd, "Requests of manifests and clusters", func(flags *pflag.FlagSet) {
-		flags.StringArrayVarP(&f.manifests, "filename", "f", nil, "manifests at this `path`: a file, a folder or - (repeatable)")
+		flags.VarP(f.paths.value(cmd.Flags(), &f.manifests), "filename", "f", "manifests at this `path`: a file, a folder or - (repeatable)")
 		flags.BoolVar(&f.live, "live", false, "the cluster's workloads")
 		flags.Var(scanValue{&f.scan.WorkloadsOnly}, "scan", "the `kinds` that --live reads: workloads, or all for custom resources too")
 		flags.StringSliceVar(&f.scan.Skip, "skip-kind", nil, "a `resource.group` that --live leaves unread (repeatable)")
@@ -43,7 +45,7 @@ func (f *tagsFlags) register(cmd *cobra.Command) {
 	})
 	section(cmd, "Requests of Ansible", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.roles, "roles", "", "the `folder` that holds the roles")
-		flags.StringArrayVar(&f.ansible.Overrides, "vars", nil, "variables at this `path`, a file or a folder (repeatable; the last wins)")
+		flags.Var(f.paths.value(cmd.Flags(), &f.ansible.Overrides), "vars", "variables at this `path`, a file or a folder (repeatable; the last wins)")
 		flags.StringArrayVarP(&f.ansible.Extra, "extra-vars", "e", nil, "variables above all others, as `key=value`, @file or JSON (repeatable)")
 		flags.StringVar(&f.ansible.Suffix, "suffix", ansible.DefaultSuffix, "the `ending` of the variables that are whole references")
 		flags.BoolVar(&f.ansible.StrictLayers, "strict-layers", false, "the files of one folder must agree on each variable that is read")
@@ -53,7 +55,7 @@ func (f *tagsFlags) register(cmd *cobra.Command) {
 	})
 	section(cmd, "What exists", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.pushed, "pushed", "", "a `file` of what the build pushed: a list or an SBOM (default: ask the registries)")
-		flags.StringVar(&f.match, "match", string(tags.MatchName), "the `part` that must equal a pushed image's: name (the last segment) or full")
+		flags.TextVar(&f.match, "match", tags.MatchName, "the `part` that must equal a pushed image's: name (the last segment) or full")
 		flags.StringVar(&f.platform, "platform", "", "count an image in a registry only if it has this `os/arch`")
 		flags.StringVar(&f.allow, "allow", "", "a `file` of requests that may be missing, each with a reason")
 	})
@@ -62,11 +64,7 @@ func (f *tagsFlags) register(cmd *cobra.Command) {
 }
 
 func (f *tagsFlags) validate(cmd *cobra.Command, args []string) error {
-	// A shell turns `--vars vars/*.yml` into one flag and several arguments.
-	if len(f.ansible.Overrides) == 1 {
-		f.ansible.Overrides, args = append(f.ansible.Overrides, args...), nil
-	}
-	if err := cmp.Or(noArguments(cmd, args), f.checkValues(), f.checkCompany(cmd.Flags())); err != nil {
+	if err := cmp.Or(noArguments(cmd, f.paths.take(args)), f.checkValues(), f.checkCompany(cmd.Flags())); err != nil {
 		return err
 	}
 	return f.connection.registry.validate()
@@ -81,8 +79,6 @@ func (f *tagsFlags) checkValues() error {
 		return errors.New("say whose requests to check: -f PATH, --live, --roles FOLDER or --sources FILE\nto see an example, run `prune-review demo tags`")
 	case f.roles != "" && f.sources != "":
 		return errors.New("--roles cannot be given with --sources, whose file names the roles")
-	case f.match != string(tags.MatchName) && f.match != string(tags.MatchFull):
-		return fmt.Errorf("--match %q: expected name or full", f.match)
 	case f.ansible.Suffix == "":
 		return errors.New("--suffix cannot be empty: every variable would be an image")
 	case first >= 0 && slices.Contains(paths[first+1:], input.Stdin):

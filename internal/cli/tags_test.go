@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -14,45 +13,20 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// tagsRun is one run of the command line in a folder of files.
-type tagsRun struct {
-	status      int
-	out, errOut string
-}
-
-func enterTagsFolder(t *testing.T, files map[string]string) {
-	t.Chdir(t.TempDir())
-	for _, name := range []string{"HOME", "DOCKER_CONFIG", "XDG_CONFIG_HOME"} {
-		t.Setenv(name, t.TempDir())
-	}
-	if err := os.MkdirAll("roles/api/defaults", 0o755); err != nil {
-		t.Fatal(err)
-	}
-	for name, content := range files {
-		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-func runTagsLine(t *testing.T, line string) tagsRun {
-	var out, errOut strings.Builder
-	a := &app{name: "prune-review", in: strings.NewReader(""), out: &out, errOut: &errOut}
-	status := a.run(t.Context(), strings.Fields(line))
-	return tagsRun{status, out.String(), errOut.String()}
-}
-
-func (r tagsRun) want(t *testing.T, status int, says string) tagsRun {
+// tagsTrial has the files in its folder, and no Docker login.
+func tagsTrial(t *testing.T, c *sandbox.Cluster, files map[string]string) *trial {
 	t.Helper()
-	if r.status != status || !strings.Contains(r.out+r.errOut, says) {
-		t.Errorf("got exit status %d, want %d and %q\n%s%s", r.status, status, says, r.out, r.errOut)
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
+	tr := serveTrial(t, c)
+	for name, content := range files {
+		tr.write(name, content)
 	}
-	return r
+	return tr
 }
 
 func TestTagsCommandLines(t *testing.T) {
 	const allow = "apiVersion: prune-review/v1\nkind: TagAllowList\nallow: [{reason: known, ref: "
-	enterTagsFolder(t, map[string]string{
+	tr := tagsTrial(t, sandbox.New(time.Now()), map[string]string{
 		"roles/api/defaults/main.yml": "api_image_full: 'a.example/api:{{ tag }}'\ntag: 2\nweb_ref: api:1",
 		"one.yml":                     "tag: 1",
 		"three.yml":                   "tag: 3",
@@ -73,6 +47,8 @@ func TestTagsCommandLines(t *testing.T) {
 		{roles + "-o csv", 2, "missing,a.example/api:2,api: api_image_full,other-tags"},
 		{roles + "--vars three.yml one.yml", 0, "1 ok"},
 		{roles + "--vars one.yml --vars three.yml", 2, "three.yml:1, over one.yml:1"},
+		{roles + "--vars one.yml one.yml --vars three.yml", 2, "three.yml:1, over one.yml:1"},
+		{"tags --pushed pushed.txt -f service.yml pod.yml", 0, "inferred"},
 		{roles + "--suffix _ref", 0, "1 ok"},
 		{roles + "--match full", 0, "nothing was checked"},
 		{roles + "--allow allow.yml", 0, "known (allow.yml:3)"},
@@ -94,21 +70,23 @@ func TestTagsCommandLines(t *testing.T) {
 		{roles + "--platform linux/arm64", 1, "--platform cannot be checked"},
 	}
 	for _, test := range tests {
-		t.Run(test.line, func(t *testing.T) { runTagsLine(t, test.line).want(t, test.status, test.says) })
+		t.Run(test.line, func(t *testing.T) {
+			tr.t = t
+			tr.run(test.status, test.line).says(test.says)
+		})
 	}
 }
 
 func TestTagsLive(t *testing.T) {
-	enterTagsFolder(t, nil)
 	c := sandbox.New(time.Now())
 	c.History("shop/api:v1", 1)
 	c.Workload("Deployment", "shop/api", sandbox.TagRef("shop/api:v1"))
 	c.Workload("CronJob", "shop/report", sandbox.TagRef("shop/api:v2"))
-	s := sandbox.Serve(t, c, sandbox.Options{})
-	live := "tags --live --kubeconfig " + s.Kubeconfig
+	tr := tagsTrial(t, c, nil)
+	const live = "tags --live"
 
 	var report model.Report
-	if err := json.Unmarshal([]byte(runTagsLine(t, live+" -o json").want(t, 2, "").out), &report); err != nil {
+	if err := json.Unmarshal([]byte(tr.run(2, live+" -o json").out), &report); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
@@ -119,35 +97,37 @@ func TestTagsLive(t *testing.T) {
 		t.Error(diff)
 	}
 
-	s.Hook(func(r sandbox.Request) int {
+	tr.server.Hook(func(r sandbox.Request) int {
 		if strings.HasSuffix(r.Path, "/cronjobs") {
 			return http.StatusForbidden
 		}
 		return 0
 	})
-	runTagsLine(t, live).want(t, 1, "--skip-kind=cronjobs.batch")
-	runTagsLine(t, live+" --skip-kind=cronjobs.batch").want(t, 0, "1 ok")
-	if writes := s.Writes(); len(writes) > 0 {
-		t.Errorf("it wrote: %v", writes)
-	}
+	tr.run(1, live).says("--skip-kind=cronjobs.batch")
+	tr.run(0, live+" --skip-kind=cronjobs.batch").says("1 ok")
+	tr.untouched()
 }
 
 func TestTagsLiveOnPlainKubernetes(t *testing.T) {
-	enterTagsFolder(t, map[string]string{"pushed.txt": "api:1"})
 	c := sandbox.New(time.Now())
 	c.Workload("Deployment", "shop/api", "a.example/api:2")
 	c.Uninstall("image.openshift.io")
-	runTagsLine(t, "tags --live --pushed pushed.txt --kubeconfig "+sandbox.Serve(t, c, sandbox.Options{}).Kubeconfig).want(t, 2, "deployment/api in shop")
+	tagsTrial(t, c, map[string]string{"pushed.txt": "api:1"}).run(2, "tags --live --pushed pushed.txt").says("deployment/api in shop")
 }
 
-func TestTagsReportHoldsTheStreamOfAMissingRequest(t *testing.T) {
-	enterTagsFolder(t, map[string]string{"roles/api/defaults/main.yml": "api_image_full: " + sandbox.TagRef("shop/api:v2"), "pushed.txt": "api:v1"})
-	if err := os.WriteFile("report.json", []byte(runTagsLine(t, "tags --roles roles --pushed pushed.txt -o json").want(t, 2, "").out), 0o600); err != nil {
-		t.Fatal(err)
+func TestTagsReportHoldsTheStreamOfAFailedRequest(t *testing.T) {
+	for name, c := range map[string]struct{ request, says string }{
+		"missing":       {sandbox.TagRef(shopAPI + ":v2"), `"deleteRevisions":0`},
+		"no tag":        {sandbox.TagRef(shopAPI + ":"), `"deleteRevisions":0`},
+		"unknown image": {"{{ undefined }}", "api_image_full"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t)
+			tr.write("roles/api/defaults/main.yml", "api_image_full: '"+c.request+"'")
+			tr.write("pushed.txt", "api:v1")
+			tr.write("report.json", tr.run(2, "tags --roles roles --pushed pushed.txt -o json").out)
+			tr.run(0, "images -o json").says(`"deleteRevisions":2`)
+			tr.run(0, "images -o json --in-use report.json").says(c.says)
+		})
 	}
-	c := sandbox.New(time.Now())
-	c.History("shop/api:v1", 5)
-	images := "images -o json --prune-registry=false --kubeconfig " + sandbox.Serve(t, c, sandbox.Options{}).Kubeconfig
-	runTagsLine(t, images).want(t, 0, `"deleteRevisions":2`)
-	runTagsLine(t, images+" --in-use report.json").want(t, 0, `"deleteRevisions":0`)
 }

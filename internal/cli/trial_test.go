@@ -60,7 +60,10 @@ func (tr *trial) runArgs(status int, args []string) *trial {
 	if tr.out, tr.errOut = out.String(), errOut.String(); got != status {
 		tr.t.Fatalf("%q exits %d, want %d:\n%s", args, got, status, tr.errOut)
 	}
-	if broken := tr.Broken(); len(broken) > 0 && tr.a != "" {
+	if tr.a == "" { // another cluster may be broken on purpose
+		return tr
+	}
+	if broken := tr.Broken(); len(broken) > 0 {
 		tr.t.Fatalf("%q broke %v", args, broken)
 	}
 	return tr

@@ -1,6 +1,7 @@
 package tags
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -15,6 +16,17 @@ const (
 	MatchName Match = "name"
 	MatchFull Match = "full"
 )
+
+// MarshalText implements encoding.TextMarshaler.
+func (m Match) MarshalText() ([]byte, error) { return []byte(m), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (m *Match) UnmarshalText(text []byte) error {
+	if *m = Match(text); *m != MatchName && *m != MatchFull {
+		return errors.New("expected name or full")
+	}
+	return nil
+}
 
 // Pushed is what a build pushed.
 type Pushed struct {
