@@ -72,7 +72,8 @@ func (o *Objects) resource(kind model.GroupKind) (apiResource, error) {
 		return r, nil
 	}
 	if err := o.served.failed[kind.Group]; err != nil {
-		return apiResource{}, fmt.Errorf("cannot discover the API group %q: %w", kind.Group, err)
+		// The cause is not wrapped: a 404 of discovery says nothing of an object.
+		return apiResource{}, fmt.Errorf("cannot discover the API group %q: %s", kind.Group, err.Error())
 	}
 	return apiResource{}, errNotServed
 }
