@@ -81,14 +81,17 @@ func findLinks(kind model.GroupKind, object fields) []model.Link {
 }
 
 func (f *linkFinder) mapping(parent string, holder fields) {
+	if holder["containers"] != nil && holder.text("serviceAccountName")+holder.text("serviceAccount") == "" {
+		account := objectID(model.GroupKind{Kind: "ServiceAccount"}, "", "default")
+		f.links = append(f.links, model.Link{To: account, Local: true, Field: f.field() + ".serviceAccountName"})
+	}
 	for key, value := range holder {
 		if key == "metadata" || key == "status" && len(f.path) == 0 {
 			continue
 		}
 		f.path = append(f.path, key)
 		if kind, local := linkTarget(parent, holder, key); kind.Kind != "" && holder.text(key) != "" {
-			link := model.Link{To: objectID(kind, "", holder.text(key)), Local: local}
-			link.Field = strings.ReplaceAll(strings.Join(f.path, "."), ".[", "[")
+			link := model.Link{To: objectID(kind, "", holder.text(key)), Local: local, Field: f.field()}
 			if namespace := holder.text("namespace"); local && key == "name" && namespace != "" {
 				link.To.Namespace, link.Local = namespace, false
 			}
@@ -98,6 +101,8 @@ func (f *linkFinder) mapping(parent string, holder fields) {
 		f.path = f.path[:len(f.path)-1]
 	}
 }
+
+func (f *linkFinder) field() string { return strings.ReplaceAll(strings.Join(f.path, "."), ".[", "[") }
 
 func (f *linkFinder) value(key string, value any) {
 	switch value := value.(type) {

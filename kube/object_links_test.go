@@ -34,6 +34,7 @@ func TestObjectLinks(t *testing.T) {
 				"secret/c in .", "configmap/f in .", "secret/g in .", "secret/d in .", "configmap/e in .", "priorityclass/b", "serviceaccount/a in .",
 				"secret/h in .", "persistentvolumeclaim/i in .", "configmap/j in .", "secret/k in .", "secret/l in .",
 			}},
+		"no account":      {`{kind: Job, spec: {template: {spec: {containers: [{name: x}]}}}}`, []string{"serviceaccount/default in ."}},
 		"custom resource": {`{kind: Task, spec: {steps: [{envFrom: [{secretRef: {name: a}}]}]}, status: {secretName: b}}`, []string{"secret/a in ."}},
 		"role":            {`{kind: RoleBinding, roleRef: {kind: Role, name: a}, subjects: [{kind: ServiceAccount, name: b}]}`, []string{"role/a in ."}},
 		"cluster role":    {`{kind: RoleBinding, roleRef: {kind: ClusterRole, name: a}}`, []string{"clusterrole/a"}},

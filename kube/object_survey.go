@@ -28,16 +28,17 @@ func (s survey) add(kind model.GroupKind, namespace string, leftovers ...model.O
 func (r *reading) findDependents(ctx context.Context) error {
 	lists := survey{}
 	for _, leftover := range r.leftovers() {
-		list, likely := dependentKinds(leftover.GroupKind())
-		for _, kind := range parseKinds(list) {
-			switch {
-			case leftover.Namespace != "" && !r.kinds[kind].namespaced: // it cannot own these
-			case likely:
-				lists.add(kind, leftover.Namespace, leftover.ObjectID)
-			default:
-				lists.add(kind, leftover.Namespace)
+		add := func(list string, needing ...model.ObjectID) {
+			for _, kind := range parseKinds(list) {
+				// Nothing in a namespace can own what is outside it.
+				if leftover.Namespace == "" || r.kinds[kind].namespaced {
+					lists.add(kind, leftover.Namespace, needing...)
+				}
 			}
 		}
+		likely, possible := dependentKinds(leftover.GroupKind())
+		add(likely, leftover.ObjectID)
+		add(possible)
 	}
 	return r.survey(ctx, lists, "what it owns", true)
 }

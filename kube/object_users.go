@@ -38,17 +38,6 @@ func userKinds(kind model.GroupKind) string {
 	return ""
 }
 
-// dependentKinds lists the kinds that a kind may own and that something else
-// may need. It is likely if controllers do set such owners, and not only people.
-func dependentKinds(kind model.GroupKind) (list string, likely bool) {
-	builtIn := !strings.Contains(kind.Group, ".") || strings.HasSuffix(kind.Group, ".k8s.io") || kind.Group == "route.openshift.io"
-	if builtIn {
-		return volumes, kind.Group == "apps" || kind.Group == "batch"
-	}
-	return volumes + "ConfigMap Secret ServiceAccount Service Namespace CustomResourceDefinition.apiextensions.k8s.io " +
-		"Role." + rbacGroup + " ClusterRole." + rbacGroup, true
-}
-
 func parseKinds(list string) []model.GroupKind {
 	var kinds []model.GroupKind
 	for name := range strings.FieldsSeq(list) {
@@ -56,4 +45,18 @@ func parseKinds(list string) []model.GroupKind {
 		kinds = append(kinds, model.GroupKind{Group: group, Kind: kind})
 	}
 	return kinds
+}
+
+// dependentKinds lists the kinds that a kind may own and that something else
+// may need. Without a list of the likely ones it cannot be judged; the possible
+// ones are listed where the user has the right.
+func dependentKinds(kind model.GroupKind) (likely, possible string) {
+	const settings = "ConfigMap Secret ServiceAccount Service "
+	switch {
+	case kind.Group == "apps" || kind.Group == "batch":
+		return volumes, settings // as a webhook's server owns the certificate that it makes
+	case !strings.Contains(kind.Group, ".") || strings.HasSuffix(kind.Group, ".k8s.io") || kind.Group == "route.openshift.io":
+		return "", volumes
+	}
+	return volumes + settings + "Namespace CustomResourceDefinition.apiextensions.k8s.io Role." + rbacGroup + " ClusterRole." + rbacGroup, ""
 }
