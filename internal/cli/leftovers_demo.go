@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -28,7 +29,11 @@ func (a *app) leftoversDemoCommand() *cobra.Command {
 					}
 				}
 				f.connection.config, f.oldPaths, f.newPaths, f.backup = config, []string{oldPath}, []string{newPath}, folder
-				return a.leftovers(cmd.Context(), f)
+				// One leftover is unreadable on purpose.
+				if err := a.leftovers(cmd.Context(), f); !errors.Is(err, errUnjudged) {
+					return err
+				}
+				return nil
 			}, sandbox.UpgradeDownGroup)
 		},
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,10 +46,20 @@ func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
 	}
 	if f.confirm {
 		outliveReader()
-		return a.deleteLeftovers(ctx, u, review, plan)
+		return cmp.Or(a.deleteLeftovers(ctx, u, review, plan), review.incomplete())
 	}
 	if report.Summary[model.ObjectDelete] > 0 && review.Refusal() == nil {
 		a.note("This was a dry run. Add --confirm to delete.")
+	}
+	return nil
+}
+
+// errUnjudged keeps an upgrade job that lacks a right from passing for one that has cleaned up.
+var errUnjudged = errors.New("could not be judged")
+
+func (r *upgradeReview) incomplete() error {
+	if n := r.Unknown(); n > 0 {
+		return fmt.Errorf("the clean-up is incomplete: %s %w\nthe report says what could not be read; run it again once that can be", text.Count(n, "leftover"), errUnjudged)
 	}
 	return nil
 }

@@ -105,7 +105,10 @@ func TestLeftoversOfTheDemo(t *testing.T) {
 		t.Fatalf("a dry run wrote: %v", writes)
 	}
 
-	out, errOut := u.run(exitOK, append(args, "--confirm")...)
+	out, errOut := u.run(exitError, append(args, "--confirm")...)
+	if !strings.Contains(errOut, "1 leftover could not be judged") {
+		t.Errorf("it does not say what it left: %s", errOut)
+	}
 	var order []string
 	for _, write := range u.server.Writes() {
 		order = append(order, write.Access.Resource)
@@ -196,6 +199,30 @@ func TestLeftoversWhoseUsersCannotBeListed(t *testing.T) {
 	u.expect(map[string]string{"configmap/old in op": "delete", "limitrange/old in op": "delete"}, append(args, "--skip-kind", "cronjobs.batch")...)
 }
 
+func TestALeftoverIsNotGoneWhenDiscoveryAnswers404(t *testing.T) {
+	u, args := smallUpgrade(t, "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: old, namespace: op}}\n")
+	u.server.Intercept(func(w http.ResponseWriter, r *http.Request, _ sandbox.Request) bool {
+		switch r.URL.Path {
+		case "/apis": // without the kinds, as a server with plain discovery answers
+			_, _ = io.WriteString(w, `{"groups": [{"name": "policy", "versions": [{"version": "v1"}]}]}`)
+		case "/apis/policy/v1":
+			http.NotFound(w, r)
+		default:
+			return false
+		}
+		return true
+	})
+	u.expect(map[string]string{"poddisruptionbudget/old in op": "keep unknown"}, args...)
+}
+
+func TestALeftoverWorkloadThatOwnsWhatAnotherUses(t *testing.T) {
+	u, args := smallUpgrade(t, "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: old, namespace: op}}\n")
+	u.AddYAML(manifestOf("Secret", "tls", u.ownedBy("apps/v1", "Deployment", "op/old")))
+	u.expect(map[string]string{"deployment/old in op": "delete"}, args...)
+	u.AddYAML("{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: op}, spec: {volumes: [{secret: {secretName: tls}}]}}")
+	u.expect(map[string]string{"deployment/old in op": "keep holds-release"}, args...)
+}
+
 func TestManyLeftoversAreListedOrElseGot(t *testing.T) {
 	var dropped string
 	want := map[string]string{}
@@ -241,6 +268,7 @@ func TestLeftoversRefusals(t *testing.T) {
 		"namespace":     {more: "{apiVersion: v1, kind: ConfigMap, metadata: {name: old, namespace: 'op '}}", want: "not a valid namespace"},
 		"template":      {more: manifestOf("Secret", `"${NAME}"`), want: "still a template"},
 		"kustomization": {more: "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}", want: "rendered first"},
+		"unprocessed":   {more: "{apiVersion: template.openshift.io/v1, kind: Template, metadata: {name: t}}", want: "oc process"},
 		"not applied":   {more: manifestOf("Secret", "a") + manifestOf("Secret", "b"), want: "lacks 2 of the 3 objects"},
 		"offline":       {flags: "--offline", want: "conflicts"},
 		"stdin twice":   {flags: "--old - --new -", want: "only once"},

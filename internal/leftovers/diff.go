@@ -38,6 +38,8 @@ type Diff struct {
 	dropped  []*dropped // in the order of deletion
 	// deployed names the Helm revision that still has an object.
 	deployed map[model.ObjectID]string
+	// assumed has the new objects that were given the default namespace.
+	assumed  map[model.ObjectID]model.ObjectID
 	warnings []string
 }
 
@@ -60,6 +62,7 @@ func Compare(sides Sides) (*Diff, error) {
 	if !slices.ContainsFunc(d.released, func(o model.Object) bool { return o.Name != "" }) {
 		return nil, fmt.Errorf("%s names no object: with an empty new side, everything would be a leftover", sides.NewSource)
 	}
+	d.assumed = assumed(sides.New, d.released)
 	old := places.place(sides.Old, sides.Namespace, sides.Renamed)
 	d.warnings = slices.Concat(sides.Warnings, places.warnings(sides))
 	for _, release := range sides.Helm {

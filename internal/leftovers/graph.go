@@ -39,6 +39,9 @@ type graph struct {
 	byUID     map[string]*node
 	oldOwners map[string]bool // by UID
 	trackers  map[tracker]bool
+	// unreadNew has one object of the new side that could not be read, for each
+	// namespace with any, and under "" for the whole cluster.
+	unreadNew map[string]model.ObjectID
 	// doomed has the UIDs that the run in progress deletes, or lets be collected.
 	doomed map[string]bool
 }
@@ -47,6 +50,7 @@ func newGraph(d *Diff, live *model.LiveObjects, doomed map[string]bool) *graph {
 	g := &graph{
 		diff: d, live: live, doomed: doomed, trackers: d.ownTrackers(live),
 		byID: map[model.ObjectID]*node{}, byUID: map[string]*node{}, oldOwners: map[string]bool{},
+		unreadNew: map[string]model.ObjectID{},
 	}
 	for _, owner := range d.sides.Owners {
 		g.oldOwners[owner.UID] = true
@@ -76,6 +80,9 @@ func (g *graph) addSides() {
 			n = g.add(manifest)
 			n.released = true
 			if !n.found {
+				if g.live != nil && g.live.Unread[n.ObjectID] != "" {
+					g.unreadNew[n.Namespace], g.unreadNew[""] = n.ObjectID, n.ObjectID
+				}
 				continue
 			}
 		}

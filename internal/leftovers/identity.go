@@ -97,6 +97,23 @@ func (p *placer) warnings(sides Sides) []string {
 	return warnings
 }
 
+// assumed indexes the manifests whose namespace is not their own word, by
+// their identity without it. placed is what place made of written.
+func assumed(written, placed []model.Object) map[model.ObjectID]model.ObjectID {
+	index := map[model.ObjectID]model.ObjectID{}
+	for i, object := range placed {
+		if written[i].Namespace == "" && object.Namespace != "" {
+			index[withoutNamespace(object.ObjectID)] = object.ObjectID
+		}
+	}
+	return index
+}
+
+func withoutNamespace(id model.ObjectID) model.ObjectID {
+	id.Namespace = ""
+	return id
+}
+
 // target returns the object that a link of from names.
 func target(from model.ObjectID, link model.Link) model.ObjectID {
 	if link.Local {

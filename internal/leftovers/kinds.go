@@ -18,6 +18,8 @@ func isDefinition(id model.ObjectID) bool {
 	return is(id, "apiextensions.k8s.io", "CustomResourceDefinition")
 }
 
+func isTemplate(id model.ObjectID) bool { return is(id, "template.openshift.io", "Template") }
+
 func isVolume(id model.ObjectID) bool {
 	return is(id, "", "PersistentVolumeClaim", "PersistentVolume")
 }

@@ -25,6 +25,16 @@ func (r *Review) Report() model.Report {
 	return model.NewReport("Leftovers of the upgrade", findings, r.now.warnings())
 }
 
+// Unknown counts the leftovers that stay because something could not be read.
+func (r *Review) Unknown() (count int) {
+	for _, n := range r.now.leftovers {
+		if slices.ContainsFunc(n.facts, func(h hold) bool { return h.rule == ruleUnknown }) {
+			count++
+		}
+	}
+	return count
+}
+
 // Refusal says why nothing may be deleted, or is nil.
 func (r *Review) Refusal() error { return r.now.refusal() }
 
@@ -34,6 +44,11 @@ func (g *graph) refusal() error {
 	}
 	released := g.diff.Released()
 	missing := slices.DeleteFunc(slices.Clone(released), func(id model.ObjectID) bool { return g.byID[id].found })
+	// Its objects are the release, and none of them has been counted.
+	if i := slices.IndexFunc(missing, isTemplate); i >= 0 && g.live.Absent[missing[i]] {
+		return fmt.Errorf("deletion is refused: the cluster lacks %s of %s, so it may be the release itself\n"+
+			"give the output of `oc process`, or apply the Template", missing[i], g.byID[missing[i]].Source)
+	}
 	if 2*len(missing) <= len(released) {
 		return nil
 	}

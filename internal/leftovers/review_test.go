@@ -58,6 +58,18 @@ func TestVerdicts(t *testing.T) {
 			upgrade: upgrade{Sides: Sides{Old: objects{obj(widget)}}, live: objects{obj(config, ownedBy(widget)), obj(deploy, uses(config))}},
 			want:    want{"widget": "keep holds-release"},
 		},
+		"a custom resource may own what is unread": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(widget), obj(config), obj("Widget.acme.example/far/far")}, New: objects{obj(deploy)}}, unread: []string{deploy}},
+			want:    want{"widget": "keep unknown", "config": "delete", "far": "delete"},
+		},
+		"the new side in the wrong namespace": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(config)}, New: objects{obj("ConfigMap/config")}, Namespace: "default"}, absent: []string{"ConfigMap/default/config"}},
+			want:    want{"config": "keep holds-release"},
+		},
+		"the new side has moved": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(config)}, New: objects{obj("ConfigMap/config")}, Namespace: "next"}, live: objects{obj("ConfigMap/next/config", uid("next"))}},
+			want:    want{"config": "delete"},
+		},
 		"one object under two names": {upgrade: upgrade{Sides: Sides{Old: objects{obj(widget)}, New: objects{obj("Widget.new.example/op/widget")}}}, want: want{"widget": "keep holds-release"}},
 		"marker in the manifest only": {
 			upgrade: upgrade{Sides: Sides{Old: objects{obj(config, note("helm.sh/resource-policy", "keep"))}}, live: objects{obj(config)}},

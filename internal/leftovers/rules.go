@@ -1,6 +1,7 @@
 package leftovers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,10 +53,14 @@ func (g *graph) unread(n *node) string {
 	if g.live == nil {
 		return ""
 	}
-	if why := g.live.Unread[n.ObjectID]; why != "" || n.found {
-		return why
+	if why := g.live.Unread[n.ObjectID]; why != "" || !n.found {
+		return cmp.Or(why, "it was not read")
 	}
-	return "it was not read"
+	// Custom resources are what operators make the owners of a release.
+	if id, ok := g.unreadNew[n.Namespace]; ok && n.dropped.stage == customStage {
+		return "it may own the new side's " + id.String() + ", which could not be read"
+	}
+	return ""
 }
 
 func (*graph) system(n *node) string {
@@ -67,10 +72,14 @@ func (*graph) system(n *node) string {
 	return ""
 }
 
-// aliased catches one object that is served under two groups.
+// aliased catches an object that the new side has under another identity: in
+// another group, or with no namespace and so in the wrong one.
 func (g *graph) aliased(n *node) string {
 	if twin := g.byUID[n.UID]; twin != nil && twin.released {
 		return fmt.Sprintf("it is the same object as the new side's %s (%s)", twin.ObjectID, twin.Group)
+	}
+	if twin, ok := g.diff.assumed[withoutNamespace(n.ObjectID)]; ok && g.live != nil && !g.byID[twin].found {
+		return fmt.Sprintf("the new side has it with no namespace, and it was not found in %s: is -n right?", twin.Namespace)
 	}
 	return ""
 }
