@@ -53,14 +53,14 @@ type objectDeletion struct {
 	ObjectRun
 	backup   objectBackup
 	attempts map[model.ObjectID]int
-	result   model.Result
+	reporter
 }
 
 // Objects reads the cluster again, backs up what is still safe to delete, and
 // deletes it stage by stage. The result's Journal is the backup, if one was
 // written. A failure to delete one object does not stop the run, but fails it.
 func Objects(ctx context.Context, run ObjectRun) (model.Result, error) {
-	d := &objectDeletion{ObjectRun: run, backup: objectBackup{path: run.Backup}, attempts: map[model.ObjectID]int{}}
+	d := &objectDeletion{ObjectRun: run, reporter: reporter{emit: run.Emit}, backup: objectBackup{path: run.Backup}, attempts: map[model.ObjectID]int{}}
 	approved := len(slices.Concat(run.Plan.Pending()...))
 	if approved == 0 {
 		return model.Result{}, nil
@@ -116,15 +116,6 @@ func (d *objectDeletion) catchUp(ctx context.Context) error {
 func (d *objectDeletion) report(events ...model.Event) {
 	for _, event := range events {
 		event.Step = model.StepObjects
-		switch event.Kind {
-		case model.Spared:
-			d.result.Spared = append(d.result.Spared, event)
-		case model.Failed:
-			d.result.Failed = append(d.result.Failed, event)
-		case model.Warned:
-			d.result.Warned = append(d.result.Warned, event)
-		default:
-		}
-		d.Emit(event)
+		d.reporter.report(event)
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -46,8 +44,7 @@ func (a *app) audit(ctx context.Context, f imagesFlags) error {
 	if report.Pruner == nil {
 		report.Warnings = append(report.Warnings, "there is no ImagePruner, or it could not be read, so nothing counts as at risk")
 	}
-	a.warn(report.Warnings...)
-	if err := format.WriteReport(a.out, report, cmp.Or(f.run.output, format.Table)); err != nil {
+	if err := a.printReport(report, f.run.output); err != nil {
 		return err
 	}
 	err = requireComplete(review.Snapshot())

@@ -32,12 +32,17 @@ func newStateFile(cluster model.Cluster, extension string) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", fmt.Errorf("cannot make the state folder: %w", err)
 	}
+	return newFileIn(folder, cluster, extension), nil
+}
+
+// newFileIn returns an unused path that names the cluster and the time.
+func newFileIn(folder string, cluster model.Cluster, extension string) string {
 	stem := filepath.Join(folder, fileNameOf(cluster)+time.Now().UTC().Format("-20060102T150405"))
 	path := stem + extension
 	for n := 2; exists(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-	return path, nil
+	return path
 }
 
 // pinsFile is where the cluster's own pins are. It is "" with no config folder.

@@ -21,36 +21,22 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// upgradeTrial is a served cluster and a folder for its manifests.
-type upgradeTrial struct {
-	*sandbox.Cluster
-	t      *testing.T
-	server *sandbox.Server
-	folder string
-	stdin  string
-}
+// upgradeTrial runs the command leftovers, against a server with short pages.
+type upgradeTrial struct{ *trial }
 
 func newUpgradeTrial(t *testing.T, cluster *sandbox.Cluster) *upgradeTrial {
-	return &upgradeTrial{Cluster: cluster, t: t, server: sandbox.Serve(t, cluster, sandbox.Options{PageSize: 7}), folder: t.TempDir()}
+	return &upgradeTrial{serveTrialWith(t, cluster, sandbox.Options{PageSize: 7})}
 }
 
 func (u *upgradeTrial) file(name, text string) string {
-	u.t.Helper()
-	path := filepath.Join(u.folder, name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		u.t.Fatal(err)
-	}
-	return path
+	u.write(name, text)
+	return name
 }
 
-func (u *upgradeTrial) run(want int, args ...string) (stdout, stderr string) {
+func (u *upgradeTrial) run(status int, args ...string) (stdout, stderr string) {
 	u.t.Helper()
-	var out, errOut strings.Builder
-	a := &app{name: "prune-review", in: strings.NewReader(u.stdin), out: &out, errOut: &errOut}
-	if status := a.run(u.t.Context(), slices.Concat([]string{"leftovers", "--kubeconfig", u.server.Kubeconfig, "--backup", u.folder}, args)); status != want {
-		u.t.Fatalf("exit status %d, want %d\n%s%s", status, want, &out, &errOut)
-	}
-	return out.String(), errOut.String()
+	u.runArgs(status, slices.Concat([]string{"leftovers", "--backup", "."}, args))
+	return u.out, u.errOut
 }
 
 // expect compares "verdict first-rule" by subject.
@@ -101,9 +87,7 @@ func TestLeftoversOfTheDemo(t *testing.T) {
 		"configmap/ca-bundle in conveyor": "keep in-use", "clusterrole/conveyor-view": "keep in-use", "ingress/console in conveyor": "keep diverged",
 	}
 	u.expect(want, args...)
-	if writes := u.server.Writes(); len(writes) > 0 {
-		t.Fatalf("a dry run wrote: %v", writes)
-	}
+	u.untouched()
 
 	out, errOut := u.run(exitError, append(args, "--confirm")...)
 	if !strings.Contains(errOut, "1 leftover could not be judged") {
@@ -121,7 +105,7 @@ func TestLeftoversOfTheDemo(t *testing.T) {
 	if len(order) != 5 || !slices.Equal(order[:3], []string{"validatingwebhookconfigurations", "services", "deployments"}) {
 		t.Errorf("deleted in the order %v", order)
 	}
-	backups, _ := filepath.Glob(filepath.Join(u.folder, "*-leftovers.yaml"))
+	backups, _ := filepath.Glob("*-leftovers.yaml")
 	backup, err := os.ReadFile(backups[0])
 	const secret = "bm90IGEgcmVhbCBrZXk="
 	if err != nil || !bytes.Contains(backup, []byte(secret)) || strings.Contains(out+errOut, secret) {

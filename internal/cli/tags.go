@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -87,11 +86,6 @@ func (a *app) browseTags(ctx context.Context, scope string, check func(context.C
 	a.say("%s", format.TagCounts(result.Report(), tags.Verdicts()))
 	a.warn(result.Report().Warnings...)
 	return result.status()
-}
-
-// saveReport writes a report in the format that the file's ending names.
-func saveReport(path string, report model.Report) error {
-	return writeAs(path, func(w io.Writer, form format.Format) error { return format.WriteReport(w, report, form) })
 }
 
 // tagsResult is one finished check.

@@ -37,7 +37,12 @@ func newTrial(t *testing.T) *trial {
 
 func serveTrial(t *testing.T, c *sandbox.Cluster) *trial {
 	t.Helper()
-	tr := &trial{Cluster: c, t: t, ctx: t.Context(), server: sandbox.Serve(t, c, sandbox.Options{})}
+	return serveTrialWith(t, c, sandbox.Options{})
+}
+
+func serveTrialWith(t *testing.T, c *sandbox.Cluster, options sandbox.Options) *trial {
+	t.Helper()
+	tr := &trial{Cluster: c, t: t, ctx: t.Context(), server: sandbox.Serve(t, c, options)}
 	home := t.TempDir()
 	t.Chdir(home)
 	t.Setenv("KUBECONFIG", tr.server.Kubeconfig)
