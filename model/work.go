@@ -48,6 +48,24 @@ type Counts struct {
 	Bytes                     int64
 }
 
+// Add counts an event of the kind Deleted.
+func (c *Counts) Add(event Event) {
+	c.Bytes += event.Bytes
+	switch {
+	case event.Step == StepStreams:
+		c.Streams++
+		c.Revisions += event.Count
+	case event.Step == StepLinks && event.Manifest:
+		c.ManifestLinks += event.Count
+	case event.Step == StepLinks:
+		c.LayerLinks += event.Count
+	case event.Step == StepBlobs:
+		c.Blobs += event.Count
+	case event.Step == StepImages:
+		c.Images += event.Count
+	}
+}
+
 // Links returns the number of links of both kinds.
 func (c Counts) Links() int { return c.LayerLinks + c.ManifestLinks }
 

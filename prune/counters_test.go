@@ -91,7 +91,11 @@ func checkCounters(t *testing.T, r *Review) {
 	if freed, images := recount(r); summary.FreedBytes != freed || summary.DeleteImages != images {
 		t.Fatalf("%+v, but a recount gives %d bytes and %d images", summary, freed, images)
 	}
-	if counts.Bytes != summary.FreedBytes || counts.Blobs != summary.DeleteBlobs || counts.Revisions != summary.DeleteRevisions {
+	var foretold model.Counts
+	for event := range r.Deletions() {
+		foretold.Add(event)
+	}
+	if foretold != counts || counts.Bytes != summary.FreedBytes || counts.Blobs != summary.DeleteBlobs || counts.Revisions != summary.DeleteRevisions {
 		t.Fatalf("the work %+v differs from the summary %+v", counts, summary)
 	}
 	if fresh := r.WithPolicy(r.policy); !slices.Equal(rows(fresh), rows(r)) || !slices.Equal(fresh.rules, r.rules) || !slices.Equal(fresh.tallies, r.tallies) {

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -8,27 +9,59 @@ import (
 
 // Work lists the requests that carry the review out.
 func (r *Review) Work() model.Work {
-	var work model.Work
-	images := r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 })
+	return model.Work{Streams: slices.Collect(r.streamsWork), Images: slices.AppendSeq(make([]model.ImageWork, 0, r.deletedImages), r.imagesWork)}
+}
+
+// Deletions yields what a faultless run of Work would report, without holding it all.
+func (r *Review) Deletions() iter.Seq[model.Event] {
+	return func(yield func(model.Event) bool) {
+		for stream := range r.streamsWork {
+			if stream.Revisions > 0 && !yield(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: stream.Stream, Count: stream.Revisions}) {
+				return
+			}
+			for link := range stream.Links() {
+				if !yield(link) {
+					return
+				}
+			}
+		}
+		for image := range r.imagesWork {
+			for _, blob := range image.Blobs {
+				if !yield(model.Event{Step: model.StepBlobs, Kind: model.Deleted, Digest: blob.Digest, Count: 1, Bytes: blob.Size}) {
+					return
+				}
+			}
+			if !yield(model.Event{Step: model.StepImages, Kind: model.Deleted, Digest: image.Digest, Count: 1}) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Review) streamsWork(yield func(model.StreamWork) bool) {
 	links := newLinkSweep(r)
 	for i := range r.streams {
-		stream := r.streamWork(&r.streams[i])
+		work := r.streamWork(&r.streams[i])
 		if !r.policy.KeepBlobs && !r.policy.UntagOnly {
-			links.collect(&r.streams[i], &stream)
+			links.collect(&r.streams[i], &work)
 		}
-		if stream.Revisions+len(stream.LayerLinks)+len(stream.ManifestLinks) > 0 {
-			work.Streams = append(work.Streams, stream)
+		if work.Revisions+len(work.LayerLinks)+len(work.ManifestLinks) > 0 && !yield(work) {
+			return
 		}
 	}
+}
+
+func (r *Review) imagesWork(yield func(model.ImageWork) bool) {
 	taken := make([]bool, r.blobs.Len())
-	work.Images = make([]model.ImageWork, len(images))
-	for i, id := range images {
-		work.Images[i] = model.ImageWork{Digest: r.images[id].Digest, UID: r.images[id].UID}
+	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 }) {
+		work := model.ImageWork{Digest: r.images[id].Digest, UID: r.images[id].UID}
 		if !r.policy.KeepBlobs {
-			work.Images[i].Blobs = r.blobsGoingWith(&r.images[id], taken)
+			work.Blobs = r.blobsGoingWith(&r.images[id], taken)
+		}
+		if !yield(work) {
+			return
 		}
 	}
-	return work
 }
 
 func (r *Review) streamWork(s *stream) model.StreamWork {
@@ -69,62 +102,6 @@ func (r *Review) blobsGoingWith(image *model.Image, taken []bool) []model.Blob {
 		blobs = append(blobs, model.Blob{Digest: image.Digest})
 	}
 	return blobs
-}
-
-// linkSweep finds the links that each repository no longer needs.
-type linkSweep struct {
-	*Review
-	// untagged holds the untagged images that go, by where they were pushed.
-	untagged map[model.StreamName][]imageID
-	// An image or a blob has been dealt with if its mark is the current stream.
-	imageMarks, blobMarks []*stream
-}
-
-func newLinkSweep(r *Review) linkSweep {
-	sweep := linkSweep{r, map[model.StreamName][]imageID{}, make([]*stream, len(r.images)), make([]*stream, r.blobs.Len())}
-	for _, listed := range r.entries[r.revisions:] {
-		if image := &r.images[listed.image]; image.Managed && r.imageHolds[listed.image] == 0 {
-			sweep.untagged[image.Origin] = append(sweep.untagged[image.Origin], listed.image)
-		}
-	}
-	return sweep
-}
-
-func (l linkSweep) collect(s *stream, work *model.StreamWork) {
-	going := slices.Clone(l.untagged[s.Name])
-	if len(going) == 0 && work.Revisions == 0 {
-		return
-	}
-	var staying model.StreamWork
-	for i := range s.tags {
-		for e := range s.tags[i].all() {
-			if l.deleted[e] {
-				going = append(going, l.entries[e].image)
-			} else {
-				l.mark(s, l.entries[e].image, &staying)
-			}
-		}
-	}
-	for _, image := range going {
-		l.mark(s, image, work)
-	}
-}
-
-// mark adds to work the links of an image that are not yet marked.
-func (l linkSweep) mark(s *stream, image imageID, work *model.StreamWork) {
-	for member := range l.family(image) {
-		if l.imageMarks[member] == s {
-			continue
-		}
-		l.imageMarks[member] = s
-		work.ManifestLinks = append(work.ManifestLinks, l.images[member].Digest)
-		for _, blob := range l.images[member].Blobs {
-			if l.blobMarks[blob] != s {
-				l.blobMarks[blob] = s
-				work.LayerLinks = append(work.LayerLinks, l.blobs.At(blob).Digest)
-			}
-		}
-	}
 }
 
 // Needs returns every digest that a pull of this one reads: itself, the

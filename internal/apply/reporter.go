@@ -53,7 +53,7 @@ func (r *reporter) report(event model.Event) {
 	defer r.mu.Unlock()
 	switch event.Kind {
 	case model.Deleted:
-		r.count(event)
+		r.result.Counts.Add(event)
 	case model.Spared:
 		r.result.Spared = append(r.result.Spared, event)
 		r.journal.note(record{Step: stepSpared, Subject: event.Subject, Cause: string(event.Reason.Rule)})
@@ -65,22 +65,4 @@ func (r *reporter) report(event model.Event) {
 	case model.Started, model.Ended:
 	}
 	r.emit(event)
-}
-
-func (r *reporter) count(event model.Event) {
-	counts := &r.result.Counts
-	counts.Bytes += event.Bytes
-	switch {
-	case event.Step == model.StepStreams:
-		counts.Streams++
-		counts.Revisions += event.Count
-	case event.Step == model.StepLinks && event.Manifest:
-		counts.ManifestLinks += event.Count
-	case event.Step == model.StepLinks:
-		counts.LayerLinks += event.Count
-	case event.Step == model.StepBlobs:
-		counts.Blobs += event.Count
-	case event.Step == model.StepImages:
-		counts.Images += event.Count
-	}
 }

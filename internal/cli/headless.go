@@ -77,10 +77,13 @@ func (s *session) dryRun(review *prune.Review) error {
 	s.note("Dry run enabled - no modifications will be made. Add --confirm to remove images")
 	if s.output == "" {
 		out := bufio.NewWriterSize(s.out, 64<<10)
-		work := review.Work()
 		writeOpening(out, review.Policy())
-		writeWork(out, work)
-		_, _ = fmt.Fprintln(out, text.Summary(work.Counts()))
+		var counts model.Counts
+		for event := range review.Deletions() {
+			writeDeleted(out, event)
+			counts.Add(event)
+		}
+		_, _ = fmt.Fprintln(out, text.Summary(counts))
 		if err := out.Flush(); err != nil {
 			return err
 		}

@@ -32,21 +32,3 @@ func writeDeleted(w io.Writer, event model.Event) {
 	}
 	_, _ = io.WriteString(w, text.Safe(line)+"\n")
 }
-
-// writeWork prints what a confirmed run would.
-func writeWork(w io.Writer, work model.Work) {
-	for _, s := range work.Streams {
-		if s.Revisions > 0 {
-			writeDeleted(w, model.Event{Step: model.StepStreams, Stream: s.Stream, Count: s.Revisions})
-		}
-		for link := range s.Links() {
-			writeDeleted(w, link)
-		}
-	}
-	for _, image := range work.Images {
-		for _, blob := range image.Blobs {
-			writeDeleted(w, model.Event{Step: model.StepBlobs, Digest: blob.Digest})
-		}
-		writeDeleted(w, model.Event{Step: model.StepImages, Digest: image.Digest})
-	}
-}

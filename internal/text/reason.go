@@ -21,6 +21,8 @@ type wording struct {
 	flag func(model.Reason) string
 	// users heads the list of its users.
 	users string
+	// unused is set if the rule, standing alone, tells that nothing uses the image.
+	unused bool
 }
 
 func span(d time.Duration) string    { return model.Duration(d).String() }
@@ -100,13 +102,13 @@ var wordings = map[model.Rule]wording{
 	model.RuleUntagOnly:   {label: "--untag-only leaves images", flag: always("--untag-only")},
 	model.RuleListed:      {label: "its image is listed elsewhere", phrase: withDetail("image stays as %s"), fact: detail},
 
-	model.RuleOldRevision:   {label: "past the newest of its tag", phrase: oldRevision, fact: position},
+	model.RuleOldRevision:   {label: "past the newest of its tag", phrase: oldRevision, fact: position, unused: true},
 	model.RuleOverSizeLimit: {label: "over the size limit", fact: size, flag: always("--prune-over-size-limit")},
-	model.RulePruneTags:     {label: "its whole tag goes", phrase: expiredTag, flag: always("--prune-tags")},
+	model.RulePruneTags:     {label: "its whole tag goes", phrase: expiredTag, unused: true, flag: always("--prune-tags")},
 	model.RuleSignedGoes:    {label: "signs an image that goes", phrase: withDetail("signs %s, which goes"), fact: detail},
 	model.RuleMissingImage:  {label: "its image no longer exists"},
 	model.RuleInPlan:        {label: "the saved plan deletes it"},
-	model.RuleUntagged:      {label: "no stream lists it"},
+	model.RuleUntagged:      {label: "no stream lists it", unused: true},
 
 	model.RuleKeptByUser:   {label: "kept by you"},
 	model.RuleMarkedByUser: {label: "marked by you"},
@@ -157,6 +159,9 @@ func Why(reasons []model.Reason) string {
 		if r.Rule != model.RuleRecord {
 			phrases = append(phrases, Reason(r))
 		}
+	}
+	if len(phrases) == 1 && wordings[reasons[0].Rule].unused {
+		phrases = append(phrases, "nothing uses it")
 	}
 	return strings.Join(phrases, "; ")
 }
