@@ -126,6 +126,12 @@ type Check struct {
 	Applies bool
 }
 
+// Overruled reports whether the rule applies, and the verdict went against it.
+func (c Check) Overruled(verdict Verdict) bool {
+	goes := verdict == VerdictDelete
+	return c.Applies && (c.Effect == Deletes && !goes || c.Effect == Keeps && goes)
+}
+
 // Share is a part of an image's storage, by who else needs it.
 type Share struct {
 	Blobs  int

@@ -35,7 +35,7 @@ func newCounters(c *catalog) counters {
 	return n
 }
 
-func (n counters) clone() counters {
+func (n counters) cloneCounters() counters {
 	n.imageHolds, n.blobHolds = slices.Clone(n.imageHolds), slices.Clone(n.blobHolds)
 	n.entryFreed, n.tallies = slices.Clone(n.entryFreed), slices.Clone(n.tallies)
 	return n

@@ -113,7 +113,7 @@ func (r *Review) Len() int { return len(r.entries) }
 func (r *Review) Clone() *Review {
 	clone := *r
 	clone.rules, clone.deleted, clone.toggles = slices.Clone(r.rules), slices.Clone(r.deleted), slices.Clone(r.toggles)
-	clone.history, clone.counters, clone.scratch = slices.Clone(r.history), r.counters.clone(), subject{}
+	clone.history, clone.counters, clone.scratch = slices.Clone(r.history), r.cloneCounters(), subject{}
 	return &clone
 }
 

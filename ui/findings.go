@@ -92,11 +92,11 @@ func (r *findingReview[Set]) summarise() {
 	start := func() {
 		set := r.set
 		r.app.startDeleting(deletion{
-			stages: []stage{{step: model.StepObjects, label: "Delete objects", total: count, cost: 1}},
+			stages: []stage{{step: model.StepObjects, total: count, cost: 1}},
 			do: func(ctx context.Context, emit func(model.Event)) (model.Result, error) {
 				return r.Delete(ctx, set, emit)
 			},
-			report: func(s *sheet, _ model.Result, _ error) {
+			report: func(s *sheet, _ model.Result) {
 				s.say(strong, "Deleted "+text.Count(r.app.runs[len(r.app.runs)-1].stages[0].done, "object")+".")
 			},
 			record: "Backup", reload: r.load,

@@ -16,9 +16,6 @@ type Images struct {
 	ReadOnly string
 	// Goal is the number of bytes that the user wants to free, or 0.
 	Goal int64
-	// RestartsRegistry is set when Delete does that itself, so that the user
-	// need not be told to.
-	RestartsRegistry bool
 	// Load reads the cluster and decides.
 	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
 	// Reload catches up with the cluster.

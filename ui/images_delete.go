@@ -52,13 +52,13 @@ func (r *imageReview) delete(counts model.Counts) {
 	perRevision := 2 * float64(counts.Streams) / float64(max(1, counts.Revisions))
 	var stages []stage
 	for _, s := range []stage{
-		{step: model.StepCheck, label: "Check and prepare"},
-		{step: model.StepCatchUp, label: "Read the cluster again"},
-		{step: model.StepStreams, label: "Remove tag revisions", total: counts.Revisions, cost: perRevision},
-		{step: model.StepCatchUpAgain, label: "Read the cluster again"},
-		{step: model.StepLinks, label: "Unlink repositories", total: counts.LayerLinks + counts.ManifestLinks, cost: 1},
-		{step: model.StepBlobs, label: "Delete blobs", total: counts.Blobs, cost: 1},
-		{step: model.StepImages, label: "Delete images", total: counts.Images, cost: 1},
+		{step: model.StepCheck},
+		{step: model.StepCatchUp},
+		{step: model.StepStreams, total: counts.Revisions, cost: perRevision},
+		{step: model.StepCatchUpAgain},
+		{step: model.StepLinks, total: counts.LayerLinks + counts.ManifestLinks, cost: 1},
+		{step: model.StepBlobs, total: counts.Blobs, cost: 1},
+		{step: model.StepImages, total: counts.Images, cost: 1},
 	} {
 		if s.total > 0 || s.cost == 0 && s.step != model.StepStreams {
 			stages = append(stages, s)
@@ -73,7 +73,7 @@ func (r *imageReview) delete(counts model.Counts) {
 	})
 }
 
-func (r *imageReview) writeResult(s *sheet, result model.Result, err error) {
+func (r *imageReview) writeResult(s *sheet, result model.Result) {
 	c := result.Counts
 	if c == (model.Counts{}) {
 		s.say(strong, "Nothing was deleted.")
@@ -81,7 +81,7 @@ func (r *imageReview) writeResult(s *sheet, result model.Result, err error) {
 	}
 	s.say(strong, "Freed "+text.Size(c.Bytes)+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
 	switch {
-	case c.Blobs > 0 && r.RestartsRegistry && err == nil:
+	case result.Restarted:
 		s.say(plain, "The registry is restarting, so that it forgets the deleted blobs.")
 	case c.Blobs > 0:
 		s.skip()

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,31 +47,25 @@ func (r *imageReview) writeEntry(s *sheet, e prune.Entry) {
 	if warning := risk(r.review, e); warning != "" {
 		s.hang(line{caution.of(" ! ")}, caution, sentence(warning))
 	}
-	titles := map[model.Rule]string{
-		model.RuleMentioned: "Mentioned by", model.RuleMissingRequest: "A missing tag is requested by",
-		model.RuleRecord: "On record, which holds nothing",
-	}
 	for _, check := range x.Checks {
-		writeUsers(s, cmp.Or(titles[check.Rule], "Used by"), check.UsedBy)
+		writeUsers(s, text.UsersHeading(check.Rule), check.UsedBy)
 	}
-	writeChecks(s, x.Checks, x.Verdict == model.VerdictDelete)
+	writeChecks(s, x.Checks, x.Verdict)
 	writeStorage(s, x, row)
 	s.skip()
 	writeAdvice(s, x, row)
 }
 
-func writeChecks(s *sheet, checks []model.Check, goes bool) {
-	effects := [...]span{model.Locks: good.of("locks"), model.Keeps: good.of("keeps"), model.Deletes: danger.of("deletes"), model.Informs: plain.of("note")}
+func writeChecks(s *sheet, checks []model.Check, verdict model.Verdict) {
+	tones := [...]tone{model.Locks: good, model.Keeps: good, model.Deletes: danger, model.Informs: plain}
 	rows := make([]line, len(checks))
 	for i, check := range checks {
-		effect, t := faint.of("-"), faint
-		if check.Applies && (check.Effect == model.Deletes && !goes || check.Effect == model.Keeps && goes) {
-			effect = faint.of("overruled")
-		} else if check.Applies {
-			effect, t = effects[check.Effect], plain
+		effectTone, t := faint, faint
+		if check.Applies && !check.Overruled(verdict) {
+			effectTone, t = tones[check.Effect], plain
 		}
 		rule, fact, flag := text.Check(check)
-		rows[i] = line{effect, t.of(rule), t.of(fact), faint.of(flag)}
+		rows[i] = line{effectTone.of(text.Effect(check, verdict)), t.of(rule), t.of(fact), faint.of(flag)}
 	}
 	s.heading("Rules")
 	s.grid("llll", rows)

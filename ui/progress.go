@@ -50,7 +50,7 @@ func (r *run) writeResult(s *sheet) {
 	} else if r.err != nil {
 		s.hang(line{danger.of(" ! ")}, danger, r.err.Error())
 	}
-	r.deletion.report(s, r.result, r.err)
+	r.deletion.report(s, r.result)
 	if r.result.Journal != "" {
 		s.skip()
 		s.hang(line{gap(margin), strong.of(r.deletion.record), gap(gutter)}, plain, r.result.Journal)
@@ -78,7 +78,7 @@ func (r *run) writeStages(s *sheet) {
 			progress = bar(min(20, s.width/8), int64(stage.done), int64(stage.total))
 			count = text.Number(stage.done) + " of " + text.Number(stage.total)
 		}
-		rows = append(rows, line{state.fit(4, false), plain.of(stage.label), accent.of(progress), plain.of(count), stage.exceptions()})
+		rows = append(rows, line{state.fit(4, false), plain.of(text.Step(stage.step)), accent.of(progress), plain.of(count), stage.exceptions()})
 	}
 	s.skip()
 	s.grid("lllrl", rows)

@@ -14,7 +14,7 @@ type deletion struct {
 	bytes  int64
 	do     func(context.Context, func(model.Event)) (model.Result, error)
 	// report says what was deleted, and what to do next.
-	report func(*sheet, model.Result, error)
+	report func(*sheet, model.Result)
 	// record is what the result's journal is called.
 	record string
 	reload func()

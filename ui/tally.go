@@ -9,8 +9,7 @@ import (
 
 // stage is the progress of one step of a deletion.
 type stage struct {
-	step  model.Step
-	label string
+	step model.Step
 	// total is what the plan has for it, until the step says what is left.
 	total int
 	// cost is the number of requests for each of total.

@@ -14,7 +14,7 @@ import (
 const prunersResource = "imagepruners.imageregistry.operator.openshift.io"
 
 func (a *app) auditCommand() *cobra.Command {
-	var f imagesFlags
+	f := imagesFlags{policy: defaultPolicyFlags()}
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Show what the cluster's scheduled pruner is about to break",
@@ -29,7 +29,6 @@ already, and that pruner's health. It exits 2 if there are findings:
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.audit(cmd.Context(), f) },
 	}
 	section(cmd, defaultSection, func(flags *pflag.FlagSet) { outputFlag(flags, &f.run.output, "print the report") })
-	f.policy.register(&cobra.Command{}, false)
 	f.source.register(cmd, true)
 	f.source.connection.register(cmd)
 	return cmd

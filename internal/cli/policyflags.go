@@ -34,9 +34,15 @@ type policyFlags struct {
 	keepYoungTags      model.Duration
 }
 
+// defaultPolicyFlags is for a command that has none of these flags.
+func defaultPolicyFlags() policyFlags {
+	return policyFlags{given: func(string) bool { return false }, set: model.DefaultPolicy(), all: true, pruneRegistry: true}
+}
+
 // register adds the flags that protect, and with widening those that delete more.
 func (f *policyFlags) register(cmd *cobra.Command, widening bool) {
-	f.given, f.set = cmd.Flags().Changed, model.DefaultPolicy()
+	*f = defaultPolicyFlags()
+	f.given = cmd.Flags().Changed
 	section(cmd, "What to keep", func(flags *pflag.FlagSet) {
 		flags.IntVar(&f.set.KeepTagRevisions, keepRevisionsFlag, f.set.KeepTagRevisions, "keep the newest `n` revisions of each tag")
 		flags.Var(durationValue{&f.set.KeepYoungerThan}, keepYoungerFlag, "keep whatever is younger than this `age`, such as 90m, 12h or 2w")
@@ -46,12 +52,12 @@ func (f *policyFlags) register(cmd *cobra.Command, widening bool) {
 			flags.Var(durationValue{&f.keepYoungTags}, keepYoungTagsFlag, "but keep the matching tags younger than this `age`")
 			flags.BoolVar(&f.set.OverSizeLimit, overSizeFlag, false, "delete only the images over their namespace's size limit")
 		}
-		flags.BoolVar(&f.all, "all", true, "delete imported Image objects too, not only pushed ones")
+		flags.BoolVar(&f.all, "all", f.all, "delete imported Image objects too, not only pushed ones")
 		flags.Var(globsValue{&f.set.Include}, "include", "delete only in streams whose namespace/name matches this `glob`")
 		flags.Var(globsValue{&f.set.Exclude}, "exclude", "delete nothing in streams that match this `glob`")
 		flags.StringVarP(&f.set.Namespace, "namespace", "n", "", "only edit the streams of this `name`; frees no space, unlike --include")
 		flags.BoolVar(&f.set.UntagOnly, "untag-only", false, "remove revisions but leave their content, so that restore can undo it")
-		flags.BoolVar(&f.pruneRegistry, "prune-registry", true, "delete links and blobs too, not only API objects")
+		flags.BoolVar(&f.pruneRegistry, "prune-registry", f.pruneRegistry, "delete links and blobs too, not only API objects")
 		flags.BoolVar(&f.set.IgnoreInvalidRefs, "ignore-invalid-refs", false, "do not warn of references that do not parse")
 	})
 }

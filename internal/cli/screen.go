@@ -22,7 +22,7 @@ func (s *session) screen(ctx context.Context) error {
 	var reading sync.Mutex
 	var skips skipList
 	images := ui.Images{
-		Goal: int64(s.goal), RestartsRegistry: s.restart,
+		Goal: int64(s.goal),
 		Load: s.load,
 		Reload: func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
 			reading.Lock()

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
-	var f imagesFlags
+	f := imagesFlags{policy: defaultPolicyFlags()}
 	cmd := &cobra.Command{
 		Use:   "snapshot FILE",
 		Short: "Save what a review reads, to review it offline",
@@ -23,7 +23,6 @@ no token, and of an env value only an image that it names.`,
 		Args:    oneArgument("the file to write, or - for standard output"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd.Context(), f, args[0]) },
 	}
-	f.policy.register(&cobra.Command{}, false)
 	f.source.register(cmd, true)
 	f.source.connection.register(cmd)
 	return cmd

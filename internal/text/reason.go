@@ -185,11 +185,10 @@ func Check(c model.Check) (rule, fact, flag string) {
 
 // Effect says in a word what a rule did for a verdict: "-" if it does not apply.
 func Effect(c model.Check, verdict model.Verdict) string {
-	goes := verdict == model.VerdictDelete
 	switch {
 	case !c.Applies:
 		return "-"
-	case c.Effect == model.Deletes && !goes, c.Effect == model.Keeps && goes:
+	case c.Overruled(verdict):
 		return "overruled"
 	}
 	return [...]string{model.Locks: "locks", model.Keeps: "keeps", model.Deletes: "deletes", model.Informs: "note"}[c.Effect]

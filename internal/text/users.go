@@ -83,7 +83,7 @@ const (
 // Step names a stage of a run.
 func Step(step model.Step) string {
 	return [...]string{
-		model.StepCheck:        "Check the registry",
+		model.StepCheck:        "Check and prepare",
 		model.StepCatchUp:      "Read the cluster again",
 		model.StepStreams:      "Remove tag revisions",
 		model.StepCatchUpAgain: "Read the cluster again",
