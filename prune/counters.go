@@ -41,8 +41,16 @@ func (n counters) cloneCounters() counters {
 	return n
 }
 
-// The two ways in which a hold changes.
-const hold1, release1 = 1, -1
+// holdChange is 1 for a hold that begins, -1 for one that ends, and else 0.
+func holdChange(was, is bool) int {
+	switch {
+	case was == is:
+		return 0
+	case is:
+		return 1
+	}
+	return -1
+}
 
 // crossed applies delta and reports whether the count left or reached zero.
 func crossed(count *int32, delta int) bool {
@@ -52,6 +60,9 @@ func crossed(count *int32, delta int) bool {
 }
 
 func (r *Review) countEntry(e Entry, delta int) {
+	if delta == 0 {
+		return
+	}
 	if int(e) < r.revisions {
 		r.deletedRevisions -= delta
 	}
@@ -60,6 +71,9 @@ func (r *Review) countEntry(e Entry, delta int) {
 }
 
 func (r *Review) countImage(image imageID, delta int) {
+	if delta == 0 {
+		return
+	}
 	for member := range r.family(image) {
 		if !crossed(&r.imageHolds[member], delta) {
 			continue

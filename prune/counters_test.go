@@ -98,7 +98,9 @@ func checkCounters(t *testing.T, r *Review) {
 	if foretold != counts || counts.Bytes != summary.FreedBytes || counts.Blobs != summary.DeleteBlobs || counts.Revisions != summary.DeleteRevisions {
 		t.Fatalf("the work %+v differs from the summary %+v", counts, summary)
 	}
-	if fresh := r.WithPolicy(r.policy); !slices.Equal(rows(fresh), rows(r)) || !slices.Equal(fresh.rules, r.rules) || !slices.Equal(fresh.tallies, r.tallies) {
+	fresh := newReview(r.catalog, r.policy, nil)
+	copy(fresh.toggles, r.toggles)
+	if fresh.decide(); fresh.Summary() != summary || !slices.Equal(rows(fresh), rows(r)) || !slices.Equal(fresh.rules, r.rules) || !slices.Equal(fresh.tallies, r.tallies) {
 		t.Fatalf("deciding anew differs: %s", cmp.Diff(rows(fresh), rows(r)))
 	}
 	for g := range Group(len(r.groups)) {
@@ -143,6 +145,12 @@ func TestCountersMatchARecount(t *testing.T) {
 				default:
 					r.Toggle(e)
 				}
+			}
+			for range 3 {
+				other := randomFixture(rnd).policy
+				other.UntagOnly = rnd.IntN(4) == 0
+				checkCounters(t, r.WithPolicy(other))
+				r = r.WithPolicy(other).WithPolicy(untouched.policy)
 			}
 			for r.Undo() != nil {
 				checkCounters(t, r)

@@ -48,27 +48,31 @@ func newReview(c *catalog, policy model.Policy, approval *Approval) *Review {
 }
 
 func (r *Review) decide() {
+	r.settleAll()
+	r.counters = newCounters(r.catalog)
+	for e := range Entry(len(r.entries)) {
+		r.countEntry(e, holdChange(false, !r.deleted[e]))
+		if r.toggles[e] != noToggle {
+			r.countToggle(e, 1)
+		}
+	}
+	for image := range imageID(len(r.images)) {
+		r.countImage(image, holdChange(false, r.holdsImage(image)))
+	}
+}
+
+func (r *Review) settleAll() {
 	all := make([]Entry, len(r.entries))
 	for i := range all {
 		all[i] = Entry(i)
 	}
 	r.rules, r.deleted = make([]RuleSet, len(all)), slices.Repeat([]bool{true}, len(all))
 	r.settle(all)
+}
 
-	r.counters = newCounters(r.catalog)
-	for _, e := range all {
-		if !r.deleted[e] {
-			r.countEntry(e, hold1)
-		}
-		if r.toggles[e] != noToggle {
-			r.countToggle(e, 1)
-		}
-	}
-	for image := range imageID(len(r.images)) {
-		if _, held := r.imageReason(image); held {
-			r.countImage(image, hold1)
-		}
-	}
+func (r *Review) holdsImage(id imageID) bool {
+	_, held := r.imageReason(id)
+	return held
 }
 
 func (r *Review) evaluate(e Entry) RuleSet {
@@ -122,7 +126,14 @@ func (r *Review) WithPolicy(policy model.Policy) *Review {
 	next := newReview(r.catalog, policy, r.approval)
 	copy(next.toggles, r.toggles)
 	next.history = slices.Clone(r.history)
-	next.decide()
+	next.settleAll()
+	next.counters = r.cloneCounters()
+	for e := range Entry(len(r.entries)) {
+		next.countEntry(e, holdChange(!r.deleted[e], !next.deleted[e]))
+	}
+	for image := range imageID(len(r.images)) {
+		next.countImage(image, holdChange(r.holdsImage(image), next.holdsImage(image)))
+	}
 	return next
 }
 

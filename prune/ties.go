@@ -126,12 +126,7 @@ func (r *Review) reconsider(changed []Entry) {
 	}
 	r.settle(affected)
 	for _, e := range affected {
-		switch {
-		case wasDeleted[e] && !r.deleted[e]:
-			r.countEntry(e, hold1)
-		case !wasDeleted[e] && r.deleted[e]:
-			r.countEntry(e, release1)
-		}
+		r.countEntry(e, holdChange(!wasDeleted[e], !r.deleted[e]))
 	}
 }
 
