@@ -113,43 +113,54 @@ func Run(ctx context.Context, job Job) (model.Result, error) {
 	if err == nil && !r.unsettled {
 		err = r.Journal.finish()
 	}
-	r.result.Journal = job.Journal.Path()
+	r.result.Journal = r.Journal.Path()
 	if failures := len(r.result.Failed); err == nil && failures > 0 {
 		err = fmt.Errorf("%d step(s) failed, the first with: %w\nrun again to finish", failures, r.result.Failed[0].Err)
 	}
 	return r.result, err
 }
 
+// steps lets go of each review before it makes the next, since one can take
+// hundreds of megabytes.
 func (r *run) steps(ctx context.Context) error {
 	if err := r.step(model.StepCheck, 0, func() error { return r.check(ctx) }); err != nil {
 		return err
 	}
+	if err := r.untag(ctx); err != nil {
+		return err
+	}
+	review, aged, err := r.unlink(ctx)
+	if err == nil && aged {
+		// A deleted blob is the one thing that cannot be put back, so it gets
+		// the freshest look that we can give it.
+		review, err = r.settle(ctx, true)
+	}
+	if err != nil {
+		return err
+	}
+	return r.deleteContent(ctx, review)
+}
+
+func (r *run) untag(ctx context.Context) error {
 	var review *prune.Review
 	if err := r.step(model.StepCatchUp, 0, func() (err error) { review, err = r.narrow(ctx); return err }); err != nil {
 		return err
 	}
 	work := review.Work()
-	if err := r.step(model.StepStreams, work.Counts().Revisions, func() error { return r.editStreams(ctx, review, work) }); err != nil {
-		return err
-	}
+	return r.step(model.StepStreams, work.Counts().Revisions, func() error { return r.editStreams(ctx, review, work) })
+}
+
+// unlink returns the review of what is free to go. It has aged if links were
+// deleted since, and images are still to go.
+func (r *run) unlink(ctx context.Context) (review *prune.Review, aged bool, err error) {
 	// Removing a revision already breaks its pulls, so look again at once.
 	if err := r.step(model.StepCatchUpAgain, 0, func() (err error) { review, err = r.settle(ctx, len(r.removals) > 0); return err }); err != nil {
-		return err
+		return nil, false, err
 	}
-	work = review.Work()
+	work := review.Work()
 	links := work.Counts().Links()
-	if err := r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) }); err != nil {
-		return err
-	}
-	if links > 0 && len(work.Images) > 0 {
-		// A deleted blob is the one thing that cannot be put back, so it gets
-		// the freshest look that we can give it.
-		var err error
-		if review, err = r.settle(ctx, true); err != nil {
-			return err
-		}
-	}
-	return r.deleteContent(ctx, review)
+	err = r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })
+	return review, links > 0 && len(work.Images) > 0, err
 }
 
 func (r *run) check(ctx context.Context) error {

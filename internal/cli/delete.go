@@ -17,13 +17,13 @@ const journalExtension = ".jsonl"
 
 // carryOut deletes what a review marks, as far as that is still safe.
 func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(model.Event)) (result model.Result, err error) {
-	snapshot := review.Snapshot()
+	snapshot, cluster := review.Snapshot(), review.Snapshot().Cluster
 	if err := errors.Join(requireComplete(snapshot), s.abortOver.refuse(review.Summary())); err != nil {
 		return result, err
 	}
 	job := apply.Job{
 		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
-		Pins:    func() ([]model.Pin, error) { return s.source.currentPins(snapshot.Cluster) },
+		Pins:    func() ([]model.Pin, error) { return s.source.currentPins(cluster) },
 		CatchUp: s.catchUp, Cluster: s.source.client, Emit: emit, Tuning: apply.DefaultTuning(),
 	}
 	if s.workers > 0 {
@@ -37,19 +37,20 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 		defer closeRegistry()
 		job.Registry = client
 	}
-	if job.Unfinished, err = apply.ReadLogs(knownJournals(s.journal), snapshot.Cluster, true); err != nil {
+	if job.Unfinished, err = apply.ReadLogs(knownJournals(s.journal), cluster, true); err != nil {
 		return result, err
 	}
-	if job.Journal, err = s.openJournal(snapshot.Cluster); err != nil {
+	if job.Journal, err = s.openJournal(cluster); err != nil {
 		return result, err
 	}
+	journal := job.Journal // so that the job's snapshot can be freed during the run
 	result, err = apply.Run(ctx, job)
 	if s.restart && result.Counts.Blobs > 0 {
 		// An interrupted run has deleted blobs too.
 		restartErr := s.source.client.RestartRegistry(context.WithoutCancel(ctx))
 		result.Restarted, err = restartErr == nil, errors.Join(err, restartErr)
 	}
-	return result, errors.Join(err, job.Journal.Close())
+	return result, errors.Join(err, journal.Close())
 }
 
 func usesRegistry(policy model.Policy) bool { return !policy.KeepBlobs && !policy.UntagOnly }
