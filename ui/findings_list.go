@@ -77,9 +77,9 @@ func (f *findingList) shown() model.FindingVerdict {
 func (f *findingList) byName() bool { return f.order%2 == 1 }
 
 func (f *findingList) arrange() {
-	wanted, _ := f.current()
+	wanted := f.followed()
 	if f.filter != "" && f.filter != f.arrangedFor {
-		wanted = -1
+		wanted = noRow
 	}
 	f.arrangedFor = f.filter
 	f.replace(f.pick(), wanted)

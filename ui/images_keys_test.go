@@ -30,6 +30,7 @@ func TestKeysChooseTheRows(t *testing.T) {
 		"revisions":               {toAPI, ">p1 a1 a2 a3 a4 a5 a6 a7 (shared)"},
 		"up to where it was":      {"j enter j enter esc esc esc", "ci >shop (untagged) (shared)"},
 		"sort follows the cursor": {toAPI + "j j j s", "a7 a6 a5 a4 >a3 a2 p1 a1 (shared)"},
+		"sort stays at the top":   {toAPI + "s", ">a7 a6 a5 a4 a3 a2 p1 a1 (shared)"},
 		"groups by name":          {"j enter j s s", "api >web"},
 		"only what goes":          {toAPI + "f", ">a4 a7"},
 		"only what stays":         {toAPI + "f f", ">p1 a1 a2 a3 a5 a6"},

@@ -16,7 +16,7 @@ func (r *imageReview) display(l listing, wanted int) {
 }
 
 func (r *imageReview) arrange() {
-	cursor, _ := r.current()
+	cursor := r.followed()
 	if r.listed.filter == "" {
 		r.left = cursor
 	}

@@ -54,6 +54,15 @@ func (l *list) current() (id int, ok bool) {
 	return l.rows[l.cursor], true
 }
 
+// followed returns the row that the cursor keeps to when the rows are arranged
+// anew. At the top it stays at the top, where a sort puts what was asked for.
+func (l *list) followed() int {
+	if l.cursor == 0 {
+		return noRow
+	}
+	return l.rows[l.cursor]
+}
+
 // onRow makes an action's function of one that needs a row.
 func (l *list) onRow(do func(id int)) func() {
 	return func() {
