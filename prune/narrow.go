@@ -62,12 +62,13 @@ func (r *Review) newGuards(e Entry) RuleSet {
 	return guards
 }
 
-// Spared returns an event for each approved entry that Narrow keeps.
+// Spared returns an event for each approved entry that Narrow keeps. It is no
+// news that --untag-only leaves an image.
 func (r *Review) Spared() []model.Event {
 	var spared []model.Event
 	for i, g := range r.grants {
 		e := Entry(i)
-		if g == nil || !r.locked(e) {
+		if g == nil || !r.locked(e) || r.rules[e]&untagOnly != 0 {
 			continue
 		}
 		grounds, s, id := r.rules[e]&locking|r.newGuards(e), r.subjectOf(e), r.identify(e)

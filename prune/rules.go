@@ -106,6 +106,7 @@ var (
 	inUse     = setOf(model.RuleInUse, model.RulePointedAt)
 	pinned    = setOf(model.RulePinned)
 	mentioned = setOf(model.RuleMentioned)
+	untagOnly = setOf(model.RuleUntagOnly)
 )
 
 func (s *subject) applying() (set RuleSet) {

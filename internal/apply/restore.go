@@ -26,6 +26,8 @@ type Restorable struct {
 	// Removals is in the order of writing: the last removed comes back first.
 	Removals []model.Removal
 	Refused  []error
+	// Dangling names the revisions that had no image before the run either.
+	Dangling []string
 	// Unverified is why the registry could not vouch for some blob, or nil.
 	Unverified error
 }
@@ -45,7 +47,8 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 		removal = prune.Missing(s, removal).Where(func(t model.Tag, position int) bool {
 			digest := t.Revisions[position].Digest
 			if slices.Contains(removal.Imageless, digest) && check.review.Image(digest) == nil {
-				return false // it could not be pulled before the run either
+				found.Dangling = append(found.Dangling, revisionName(removal.Stream, t, position))
+				return false
 			}
 			problem := "its stream was deleted"
 			if exists && s.UID == removal.UID {

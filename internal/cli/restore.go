@@ -88,6 +88,9 @@ func (a *app) restore(ctx context.Context, path string, connection *connectionFl
 			tell(removal)
 		}
 	}
+	for _, name := range found.Dangling {
+		a.note("Left out %s: its image was gone before the run.", name)
+	}
 	a.say("Summary: restored %s, refused %d", text.Count(restored, "revision"), len(found.Refused))
 	return errors.Join(append(found.Refused, err)...)
 }

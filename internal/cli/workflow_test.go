@@ -212,3 +212,16 @@ func TestAnAuditThatCannotReadThePrunerDoesNotPass(t *testing.T) {
 	tr.run(1, "audit").says("cannot tell what is at risk")
 	tr.run(2, "audit --skip-kind "+prunersResource).says("nothing counts as at risk")
 }
+
+func TestEveryUntaggedRevisionIsAccountedFor(t *testing.T) {
+	tr := serveTrial(t, sandbox.New(time.Now()))
+	history := tr.History(shopAPI+":latest", 5)
+	loose := tr.Store(shopAPI, sandbox.Image{Age: 48 * time.Hour})
+	tr.Remove("Image", history[0])
+	tr.write("plan.json", tr.run(0, "images -o json").out)
+	tr.run(0, "apply plan.json --untag-only --confirm --journal run.jsonl --summary-json").says("deleted 2 image stream tag item", `"spared":0`)
+	tr.run(0, "restore run.jsonl --confirm").says("restored 1 revision", "Left out", history[0][7:19]).kept(history[1])
+	if tr.Get("Image", loose) == nil {
+		t.Error("--untag-only deleted an image")
+	}
+}
