@@ -42,6 +42,13 @@ func (s *sheet) item(t tone, message string) { s.hang(line{gap(inset)}, t, messa
 // hang writes a message after a lead, and its further lines under its start.
 func (s *sheet) hang(lead line, t tone, message string) {
 	indent := lead.width()
+	// A path or a reference is moved below the lead sooner than cut in two.
+	const below = inset + gutter
+	first, _, _ := strings.Cut(message, " ")
+	if room := s.width - margin - (line{t.of(first)}).width(); indent > room && below <= room {
+		s.lines = append(s.lines, lead)
+		lead, indent = line{gap(below)}, below
+	}
 	for _, part := range wrap(message, s.width-indent-margin) {
 		s.lines = append(s.lines, append(slices.Clip(lead), t.of(part)))
 		lead = line{gap(indent)}
