@@ -122,14 +122,16 @@ func TestLeftoversOfAnUpgrade(t *testing.T) {
 	}
 }
 
-// A job that may read and delete only some kinds in its namespace keeps what it cannot judge.
+// A job that may read and delete only some kinds in its namespace keeps what it cannot judge, and fails.
 func TestLeftoversWithFewRights(t *testing.T) {
 	c := startCluster(t)
 	c.apply(t, newRelease+droppedByTheUpgrade)
 	c.oc(t, "create", "clusterrole", "few", "--verb", "get,delete", "--resource", "namespaces,configmaps,poddisruptionbudgets")
 	kubeconfig := c.kubeconfig(t, c.userWithRole(t, "upgrader", "few"))
 	args := []string{"leftovers", "--old", tempFile(t, "old.yaml", droppedByTheUpgrade), "--new", tempFile(t, "new.yaml", newRelease)}
-	run(t, kubeconfig, append(args, "--confirm")...).want(t, 0)
+	if result := run(t, kubeconfig, append(args, "--confirm")...).want(t, 1); !strings.Contains(result.stderr, "7 leftovers could not be judged") {
+		t.Errorf("the run does not say that it is incomplete: %s", result.stderr)
+	}
 	for name, verdict := range leftoverVerdicts(t, run(t, kubeconfig, append(args, "-o", "json")...).want(t, 0)) {
 		if (name == "budget") != (verdict == model.ObjectGone) || verdict == model.ObjectDelete {
 			t.Errorf("%s: %s", name, verdict)
