@@ -2,7 +2,11 @@ package kube
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -49,6 +53,9 @@ func (d *dump) read(m manifest) error {
 	}
 	kind, metadata := m.kind(identity), identity.Get("metadata")
 	if !belongsInSnapshot(kind, m) {
+		if metadata.Exists() && isMisspelt(kind.Name) {
+			return fmt.Errorf("no API server writes the kind %q, so this object cannot be read: correct it", kind.Name)
+		}
 		return nil
 	}
 	id := model.ObjectID{Group: kind.Group, Kind: kind.Name, Namespace: metadata.Get("namespace").String(), Name: metadata.Get("name").String()}
@@ -80,6 +87,16 @@ func belongsInSnapshot(kind extract.Kind, m manifest) bool {
 		return object.Get("metadata", "labels", "owner").Is("helm") || kind.Plural == "configmaps" && object.Get("data", "IMAGES").Exists()
 	}
 	return kind.Plural != "" || !isSystemGroup(kind.Group)
+}
+
+var kindCharacters = regexp.MustCompile(`^[A-Za-z0-9]*$`)
+
+// isMisspelt tells a damaged kind from one that is of no interest. Skipping it could lose a stream or a user.
+func isMisspelt(kind string) bool {
+	return !kindCharacters.MatchString(kind) ||
+		slices.ContainsFunc(append(dumpKinds(), imagesResource, streamsResource), func(r apiResource) bool {
+			return r.kind != kind && strings.EqualFold(r.kind, kind)
+		})
 }
 
 func resourceOf(kind extract.Kind) apiResource {

@@ -100,6 +100,10 @@ func TestADumpThatWouldMisleadIsRefused(t *testing.T) {
 		"just: settings":                         {"nothing to review"},
 		"\n" + dumpedImage("a", "yesterday"):     {"dump.yaml", "3", "creationTimestamp"},
 		dumpedStream(1) + "---\nkind: [":         {"dump.yaml"},
+
+		strings.Replace(dumpedStream(1), "ImageStream", "IMAGESTREAM", 1): {"dump.yaml", `"IMAGESTREAM"`},
+		"{apiVersion: apps/v1, kind: deployment, metadata: {name: api}}":  {"dump.yaml", `"deployment"`},
+		"{apiVersion: v1, kind: Pod., metadata: {name: api}}":             {"dump.yaml", `"Pod."`},
 	} {
 		_, err := ReadDump(savedFile(t, t.TempDir(), "dump.yaml", content))
 		wantErrorSaying(t, err, want...)

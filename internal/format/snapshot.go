@@ -7,6 +7,9 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
@@ -47,7 +50,7 @@ func ReadSnapshot(path string) (*model.Snapshot, error) {
 		return nil, err
 	}
 	defer r.Close()
-	if start, _ := r.Peek(r.Size()); !ourFile.Match(start) {
+	if start, _ := r.Peek(r.Size()); !ourFile.Match(start) && !hasOurVersion(path) {
 		return nil, &input.Error{File: path, Err: ErrNotSnapshot}
 	}
 	s := snapshotReader{Snapshot: &model.Snapshot{}}
@@ -64,6 +67,29 @@ func ReadSnapshot(path string) (*model.Snapshot, error) {
 		return nil, err
 	}
 	return s.Snapshot, nil
+}
+
+// hasOurVersion finds our apiVersion wherever a tool has moved it among the keys of a JSON file.
+func hasOurVersion(path string) bool {
+	r, err := input.Open(path, maxSnapshotBytes)
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	d := jsontext.NewDecoder(r)
+	if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
+		return false
+	}
+	for d.PeekKind() == '"' {
+		if key, err := d.ReadToken(); err == nil && key.String() == "apiVersion" {
+			version, err := d.ReadToken()
+			return err == nil && strings.HasPrefix(version.String(), "prune-review/")
+		}
+		if d.SkipValue() != nil {
+			break
+		}
+	}
+	return false
 }
 
 type snapshotReader struct {

@@ -110,6 +110,14 @@ func TestSnapshotOfVersion1(t *testing.T) {
 	}
 }
 
+func TestASnapshotsVersionMayComeLast(t *testing.T) {
+	text := load(t, sample("snapshot.json"))
+	version, rest, _ := strings.Cut(strings.TrimPrefix(text, "{"), ",")
+	s, err := ReadSnapshot(save(t, "s", "{"+strings.TrimSuffix(rest, "}\n")+","+version+"}"))
+	must(t, err)
+	same(t, text, snapshotText(t, s))
+}
+
 func TestReadSnapshotRefuses(t *testing.T) {
 	text := load(t, sample("snapshot.json"))
 	for name, c := range map[string]struct{ text, want string }{
@@ -128,7 +136,7 @@ func TestReadSnapshotRefuses(t *testing.T) {
 }
 
 func TestADumpIsNotASnapshot(t *testing.T) {
-	for _, path := range []string{t.TempDir(), "-", save(t, "empty", ""), save(t, "dump", "apiVersion: v1\nkind: ConfigMap\ndata:\n  policy: |\n    "+policyTop)} {
+	for _, path := range []string{t.TempDir(), "-", save(t, "empty", ""), save(t, "list", `{"items": [{"apiVersion": "prune-review/v1"}], "apiVersion": "v1"}`), save(t, "dump", "apiVersion: v1\nkind: ConfigMap\ndata:\n  policy: |\n    "+policyTop)} {
 		if _, err := ReadSnapshot(path); !errors.Is(err, ErrNotSnapshot) {
 			t.Errorf("%s: got %v", path, err)
 		}
