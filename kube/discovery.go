@@ -13,8 +13,11 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/prune-review/prune-review/model"
 )
 
 const (
@@ -45,6 +48,12 @@ func (r apiResource) path(namespace, name string) string {
 		path += "/" + url.PathEscape(name)
 	}
 	return path
+}
+
+// guessResource names a kind that discovery has not told of.
+func guessResource(kind model.GroupKind) apiResource {
+	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: kind.Group, Kind: kind.Kind})
+	return apiResource{group: kind.Group, kind: kind.Kind, plural: guess.Resource}
 }
 
 func versionPath(group, version string) string {

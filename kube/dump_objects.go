@@ -9,9 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
@@ -30,8 +27,10 @@ type dump struct {
 	streamReader extract.Streams
 	users        extract.Users
 	// seen holds each object once: a must-gather has many twice.
-	seen      map[model.ObjectID]sighting
-	counts    map[string]int
+	seen   map[model.ObjectID]sighting
+	counts map[string]int
+	// wanted holds the built-in kinds that are read.
+	wanted    []apiResource
 	hasCustom bool
 	newest    time.Time
 }
@@ -41,7 +40,9 @@ type sighting struct {
 	stream  int // its position among the streams, if it is one
 }
 
-func newDump() *dump { return &dump{seen: map[model.ObjectID]sighting{}, counts: map[string]int{}} }
+func newDump() *dump {
+	return &dump{seen: map[model.ObjectID]sighting{}, counts: map[string]int{}, wanted: append(dumpKinds(), imagesResource, streamsResource)}
+}
 
 func (d *dump) read(m manifest) error {
 	if !bytes.HasPrefix(bytes.TrimSpace(m.json), []byte("{")) {
@@ -53,7 +54,7 @@ func (d *dump) read(m manifest) error {
 	}
 	kind, metadata := m.kind(identity), identity.Get("metadata")
 	if !belongsInSnapshot(kind, m) {
-		if metadata.Exists() && isMisspelt(kind.Name) {
+		if metadata.Exists() && d.isMisspelt(kind.Name) {
 			return fmt.Errorf("no API server writes the kind %q, so this object cannot be read: correct it", kind.Name)
 		}
 		return nil
@@ -63,7 +64,7 @@ func (d *dump) read(m manifest) error {
 	earlier, repeated := d.seen[id]
 	if !repeated {
 		earlier.stream = len(d.streams)
-		d.counts[resourceOf(kind).String()]++
+		d.counts[guessResource(id.GroupKind()).String()]++
 	}
 	d.seen[id] = sighting{version: max(version, earlier.version), stream: earlier.stream}
 	switch isImageAPI := kind.Group == imageGroup; {
@@ -92,16 +93,11 @@ func belongsInSnapshot(kind extract.Kind, m manifest) bool {
 var kindCharacters = regexp.MustCompile(`^[A-Za-z0-9]*$`)
 
 // isMisspelt tells a damaged kind from one that is of no interest. Skipping it could lose a stream or a user.
-func isMisspelt(kind string) bool {
+func (d *dump) isMisspelt(kind string) bool {
 	return !kindCharacters.MatchString(kind) ||
-		slices.ContainsFunc(append(dumpKinds(), imagesResource, streamsResource), func(r apiResource) bool {
+		slices.ContainsFunc(d.wanted, func(r apiResource) bool {
 			return r.kind != kind && strings.EqualFold(r.kind, kind)
 		})
-}
-
-func resourceOf(kind extract.Kind) apiResource {
-	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind.Name})
-	return apiResource{group: kind.Group, plural: guess.Resource}
 }
 
 func (d *dump) decode(m manifest, wanted wire.Schema) (wire.Value, error) {

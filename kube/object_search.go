@@ -111,6 +111,6 @@ func (o *Objects) search(ctx context.Context, q listQuery, clusterScoped bool) (
 // isView recognises the kinds that no release installs: records, and other
 // faces of stored objects. Images are the other review's, and very many.
 func isView(r apiResource) bool {
-	return r.plural == "events" || r.group == "image.openshift.io" && r.plural != "imagestreams" ||
+	return r.plural == "events" || r.group == imageGroup && r.plural != "imagestreams" ||
 		r.group == "oauth.openshift.io" && strings.HasSuffix(r.plural, "tokens")
 }

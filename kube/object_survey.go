@@ -8,9 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -29,7 +26,7 @@ func (r *reading) findDependents(ctx context.Context) error {
 	lists := survey{}
 	for _, leftover := range r.leftovers() {
 		add := func(list string, needing ...model.ObjectID) {
-			for _, kind := range parseKinds(list) {
+			for _, kind := range model.GroupKinds(list) {
 				// Nothing in a namespace can own what is outside it.
 				if leftover.Namespace == "" || r.kinds[kind].namespaced {
 					lists.add(kind, leftover.Namespace, needing...)
@@ -51,7 +48,7 @@ func (r *reading) findUsers(ctx context.Context) error {
 		if len(leftovers) == 0 {
 			continue
 		}
-		for _, kind := range parseKinds(userKinds(id.GroupKind())) {
+		for _, kind := range model.GroupKinds(userKinds(id.GroupKind())) {
 			namespace := id.Namespace
 			if !r.kinds[kind].namespaced {
 				namespace = ""
@@ -106,12 +103,6 @@ func (r *reading) survey(ctx context.Context, lists survey, question string, met
 		}
 		return nil
 	})
-}
-
-// guessResource names a kind whose discovery failed, for --skip-kind.
-func guessResource(kind model.GroupKind) apiResource {
-	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: kind.Group, Kind: kind.Kind})
-	return apiResource{group: kind.Group, kind: kind.Kind, plural: guess.Resource}
 }
 
 func (r *reading) addAll(ctx context.Context, q listQuery) error {

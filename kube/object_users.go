@@ -38,15 +38,6 @@ func userKinds(kind model.GroupKind) string {
 	return ""
 }
 
-func parseKinds(list string) []model.GroupKind {
-	var kinds []model.GroupKind
-	for name := range strings.FieldsSeq(list) {
-		kind, group, _ := strings.Cut(name, ".")
-		kinds = append(kinds, model.GroupKind{Group: group, Kind: kind})
-	}
-	return kinds
-}
-
 // dependentKinds lists the kinds that a kind may own and that something else
 // may need. Without a list of the likely ones it cannot be judged; the possible
 // ones are listed where the user has the right.

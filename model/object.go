@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // The verdicts of the review of leftovers.
 const (
 	ObjectDelete FindingVerdict = "delete"
@@ -9,6 +11,16 @@ const (
 
 // GroupKind identifies a kind, whatever its API version.
 type GroupKind struct{ Group, Kind string }
+
+// GroupKinds reads a list of "Kind.group", divided by spaces.
+func GroupKinds(list string) []GroupKind {
+	var kinds []GroupKind
+	for name := range strings.FieldsSeq(list) {
+		kind, group, _ := strings.Cut(name, ".")
+		kinds = append(kinds, GroupKind{Group: group, Kind: kind})
+	}
+	return kinds
+}
 
 // GroupKind returns the object's kind.
 func (o ObjectID) GroupKind() GroupKind { return GroupKind{Group: o.Group, Kind: o.Kind} }

@@ -53,6 +53,5 @@ func (s *stream) servedTags() (names []string) {
 			names = append(names, t.Name)
 		}
 	}
-	slices.Sort(names)
 	return names
 }

@@ -94,7 +94,7 @@ func startCluster(t testing.TB, change func(*cluster, *Images)) *cluster {
 		Reload: func(context.Context, *model.Snapshot, func(model.KindStatus)) (*model.Snapshot, error) {
 			return c.snapshot, nil
 		},
-		CheckRegistry: func(context.Context, *model.Snapshot) (string, error) { return "registry.example", nil },
+		CheckRegistry: func(context.Context, *model.Snapshot) error { return nil },
 		Pin:           func(pin model.Pin) (string, error) { c.pins = append(c.pins, pin); return "pins.yaml", nil },
 		Delete: func(_ context.Context, review *prune.Review, _ func(model.Event)) (model.Result, error) {
 			c.deleted = labels(review, func(e prune.Entry) bool { return review.Row(e).Verdict == model.VerdictDelete })

@@ -37,7 +37,7 @@ func (c *confirmation) open(obstacles func() []string, start func(), keys ...act
 	c.live = func(s *sheet) {
 		for _, obstacle := range c.obstacles() {
 			s.skip()
-			s.hang(line{danger.of(" ! ")}, danger, obstacle)
+			s.flag(danger, obstacle)
 		}
 	}
 	c.app.push(c)

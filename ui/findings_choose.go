@@ -31,7 +31,7 @@ func newChooser(f *findingList, set FindingChoices, before map[string]carried) *
 	c, chosen := &chooser{findingList: f, set: set, untouched: slices.Clone(set.Report().Findings)}, map[int]model.Action{}
 	for i, finding := range c.untouched {
 		old := before[finding.Subject]
-		if old.choice == model.Keep || old.choice == model.Delete && old.why == findingWhy(finding) && !set.Locked(i) && !set.HoldsData(i) {
+		if old.choice == model.Keep || old.choice == model.Delete && old.why == text.Finding(finding) && !set.Locked(i) && !set.HoldsData(i) {
 			chosen[i] = old.choice
 		}
 	}
@@ -46,7 +46,7 @@ func (c *chooser) carry() map[string]carried {
 	choices := map[string]carried{}
 	if c != nil {
 		for i, choice := range c.chosen {
-			choices[c.untouched[i].Subject] = carried{choice, findingWhy(c.untouched[i])}
+			choices[c.untouched[i].Subject] = carried{choice, text.Finding(c.untouched[i])}
 		}
 	}
 	return choices
@@ -59,7 +59,7 @@ func (c *chooser) rowActions() []action {
 func (c *chooser) listActions() []action {
 	return []action{{keyMarkAll, "", c.markAll}, {keyReset, "", func() {
 		c.change(map[int]model.Action{})
-		c.app.tell("Dropped all your changes. Press u to undo.")
+		c.app.tell("Dropped all your changes. %s", undoHint)
 	}}}
 }
 
@@ -92,7 +92,7 @@ func (c *chooser) toggle(id int) {
 	case finding.Verdict == doomed:
 		c.choose(id, model.Keep)
 	case c.set.Locked(id):
-		c.app.warn("It cannot be marked: %s.", findingWhy(finding))
+		c.app.warn("It cannot be marked: %s.", text.Finding(finding))
 	case c.set.HoldsData(id):
 		name := finding.Subject
 		if finding.Object != nil {
@@ -124,7 +124,7 @@ func (c *chooser) choose(id int, choice model.Action) {
 	if others = max(others, -others) - 1; others > 0 {
 		did += ", and with it " + text.Count(others, "other object")
 	}
-	c.app.tell("%s. Press u to undo.", did)
+	c.app.tell("%s. %s", did, undoHint)
 }
 
 func (c *chooser) markAll() {
@@ -145,7 +145,7 @@ func (c *chooser) markAll() {
 	if left > 0 {
 		message += ", and left " + text.Number(left) + " locked or holding data"
 	}
-	c.app.tell("%s. Press u to undo.", message)
+	c.app.tell("%s. %s", message, undoHint)
 }
 
 func (c *chooser) advise(s *sheet, id int) {

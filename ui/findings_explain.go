@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -10,7 +11,7 @@ func (f *findingList) explain(id int) (title string, write func(*sheet)) {
 	finding := f.report.Findings[id]
 	return shortDigests(finding.Subject), func(s *sheet) {
 		verdict := f.verdict(finding.Verdict)
-		writeAnswer(s, verdict, findingWhy(finding))
+		writeAnswer(s, verdict, text.Finding(finding))
 		if title != finding.Subject || len(title) > s.width-12 {
 			s.item(plain, finding.Subject)
 		}

@@ -36,7 +36,7 @@ type findingList struct {
 
 func newFindingList(a *app, title string, urgent []model.FindingVerdict) *findingList {
 	none := func() []action { return nil }
-	f := &findingList{title: title, urgent: urgent, nothing: "Nothing was found.", brief: findingWhy, onRows: none, onList: none}
+	f := &findingList{title: title, urgent: urgent, nothing: "Nothing was found.", brief: text.Finding, onRows: none, onList: none}
 	f.list = &list{app: a, source: f}
 	return f
 }
@@ -172,19 +172,11 @@ func (f *findingList) counts() (l line) {
 	return l
 }
 
-func findingWhy(finding model.Finding) string {
-	messages := make([]string, len(finding.Reasons))
-	for i, reason := range finding.Reasons {
-		messages[i] = reason.Message
-	}
-	return strings.Join(messages, "; ")
-}
-
 func (f *findingList) detail(id int) []line {
 	finding := f.report.Findings[id]
 	s := sheet{width: f.app.width}
 	s.lines = []line{{gap(margin), strong.of(shortDigests(finding.Subject)), gap(gutter), faint.of(origin(finding))}}
-	s.say(plain, findingWhy(finding))
+	s.say(plain, text.Finding(finding))
 	return append(s.lines, nil)[:3]
 }
 

@@ -92,9 +92,12 @@ func (a *app) withNotice(footer []line) []line {
 	}
 	s := sheet{width: a.width}
 	s.say(n.tone, n.message)
-	lines := s.lines[:min(len(s.lines), a.height-minHeight/2-2)]
+	lines := a.fitFooter(s.lines)
 	return append(footer[:max(0, len(footer)-len(lines))], lines...)
 }
+
+// fitFooter drops the lines that would crowd the body out.
+func (a *app) fitFooter(lines []line) []line { return lines[:min(len(lines), a.height-minHeight/2-2)] }
 
 func (a *app) header() []line {
 	h, status := a.heading(), line{}

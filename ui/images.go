@@ -24,7 +24,7 @@ type Images struct {
 	Skip func(resource string)
 	// CheckRegistry runs in the background after each load. Its failure stops
 	// deleting, and not browsing.
-	CheckRegistry func(context.Context, *model.Snapshot) (address string, err error)
+	CheckRegistry func(context.Context, *model.Snapshot) error
 	// Refuse says why a plan may not be carried out, or returns nil.
 	Refuse func(model.Summary) error
 	// Pin saves a pin, and returns the file that holds it.

@@ -30,7 +30,7 @@ func (r *imageReview) showAudit() {
 		if len(finding.Reasons) > 0 && len(finding.Reasons[0].UsedBy) > 0 {
 			return text.Users(finding.Reasons[0].UsedBy)
 		}
-		return findingWhy(finding)
+		return text.Finding(finding)
 	}
 	f.banner = func(s *sheet) { writePruner(s, r.review.Snapshot()) }
 	f.setReport(r.audit)
@@ -54,6 +54,6 @@ func writePruner(s *sheet, snapshot *model.Snapshot) {
 	}
 	s.say(plain, "Scheduled pruner: "+strings.Join(facts, "; ")+".")
 	for _, problem := range pruner.Problems {
-		s.hang(line{caution.of(" ! ")}, caution, problem)
+		s.flag(caution, problem)
 	}
 }

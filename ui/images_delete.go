@@ -56,7 +56,7 @@ func (r *imageReview) delete(counts model.Counts) {
 		{step: model.StepCatchUp},
 		{step: model.StepStreams, total: counts.Revisions, cost: perRevision},
 		{step: model.StepCatchUpAgain},
-		{step: model.StepLinks, total: counts.LayerLinks + counts.ManifestLinks, cost: 1},
+		{step: model.StepLinks, total: counts.Links(), cost: 1},
 		{step: model.StepBlobs, total: counts.Blobs, cost: 1},
 		{step: model.StepImages, total: counts.Images, cost: 1},
 	} {
@@ -82,7 +82,7 @@ func (r *imageReview) writeResult(s *sheet, result model.Result) {
 	s.say(strong, "Freed "+text.Size(c.Bytes)+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
 	switch {
 	case result.Restarted:
-		s.say(plain, "The registry is restarting, so that it forgets the deleted blobs.")
+		s.say(plain, text.Restarting)
 	case c.Blobs > 0:
 		s.skip()
 		s.say(caution, text.RestartAdvice)

@@ -45,7 +45,7 @@ func (r *imageReview) writeEntry(s *sheet, e prune.Entry) {
 	x, row := r.review.Explain(e), r.review.Row(e)
 	writeAnswer(s, verdictOf(row), sentence(text.Why(x.Reasons)))
 	if warning := risk(r.review, e); warning != "" {
-		s.hang(line{caution.of(" ! ")}, caution, sentence(warning))
+		s.flag(caution, sentence(warning))
 	}
 	for _, check := range x.Checks {
 		writeUsers(s, text.UsersHeading(check.Rule), check.UsedBy)

@@ -22,7 +22,7 @@ func (r *imageReview) showKinds() {
 	m.footer = func(row int) []line {
 		s := sheet{width: r.app.width}
 		writeKind(&s, kinds[row], r.Skip != nil)
-		return s.lines[:min(len(s.lines), r.app.height-minHeight/2-2)]
+		return r.app.fitFooter(s.lines)
 	}
 	m.keys = []action{r.app.back()}
 	if len(r.unread) > 0 && r.Skip != nil {

@@ -40,9 +40,8 @@ func surveyOf(review *prune.Review) survey {
 }
 
 type registryCheck struct {
-	done    bool
-	address string
-	err     error
+	done bool
+	err  error
 }
 
 func startImages(a *app, images Images) {
@@ -76,8 +75,8 @@ func (r *imageReview) checkRegistry() {
 	check, snapshot := &registryCheck{}, r.review.Snapshot()
 	r.registry = check
 	r.app.background(func() update {
-		address, err := r.CheckRegistry(r.app.ctx, snapshot)
-		return func() { *check = registryCheck{true, address, err} }
+		err := r.CheckRegistry(r.app.ctx, snapshot)
+		return func() { *check = registryCheck{true, err} }
 	})
 }
 

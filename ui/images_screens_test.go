@@ -88,8 +88,8 @@ func TestSpecialStates(t *testing.T) {
 			i.Refuse = func(model.Summary) error { return errors.New("more than --abort-over") }
 		}, "registry ok", "more than --abort-over", false},
 		"no registry": {func(_ *cluster, i *Images) {
-			i.CheckRegistry = func(context.Context, *model.Snapshot) (string, error) {
-				return "", errors.New("unknown CA\npass --certificate-authority")
+			i.CheckRegistry = func(context.Context, *model.Snapshot) error {
+				return errors.New("unknown CA\npass --certificate-authority")
 			}
 		}, "registry failed: cannot delete", "unknown CA pass --certificate-authority", false},
 	} {

@@ -101,7 +101,7 @@ func (p *planSummary) write(s *sheet) {
 	}
 	s.heading(p.headline())
 	if len(p.skipped) > 0 {
-		s.hang(line{caution.of(" ! ")}, caution, "Not read, so not protecting anything: "+strings.Join(p.skipped, ", "))
+		s.flag(caution, "Not read, so not protecting anything: "+strings.Join(p.skipped, ", "))
 	}
 	s.skip()
 	s.grid("rl", p.countRows())
@@ -144,7 +144,7 @@ func (p *planSummary) countRows() (rows []line) {
 	add(danger, p.mentioned, "revision", " that an object mentions, marked by you")
 	add(caution, p.removedTags, "whole tag", ", named below")
 	add(caution, p.movedTags, "tag", " moved back to an older image, named below")
-	add(plain, c.Images, "image", ", with "+text.Count(c.Blobs, "blob")+" and "+text.Count(c.LayerLinks+c.ManifestLinks, "repository link"))
+	add(plain, c.Images, "image", ", with "+text.Count(c.Blobs, "blob")+" and "+text.Count(c.Links(), "repository link"))
 	if p.summary.ImportedBytes > 0 {
 		rows = append(rows, line{{}, faint.of("and up to " + text.Size(p.summary.ImportedBytes) + " of imported layers, if they were ever stored")})
 	}

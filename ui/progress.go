@@ -48,7 +48,7 @@ func (r *run) writeResult(s *sheet) {
 	if errors.Is(r.err, context.Canceled) {
 		s.say(caution, "You stopped it. Nothing is broken, and a later run finishes the job.")
 	} else if r.err != nil {
-		s.hang(line{danger.of(" ! ")}, danger, r.err.Error())
+		s.flag(danger, r.err.Error())
 	}
 	r.deletion.report(s, r.result)
 	if r.result.Journal != "" {

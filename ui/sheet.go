@@ -39,6 +39,9 @@ func (s *sheet) say(t tone, message string) { s.hang(line{gap(margin)}, t, messa
 
 func (s *sheet) item(t tone, message string) { s.hang(line{gap(inset)}, t, message) }
 
+// flag writes a message that the user must not miss.
+func (s *sheet) flag(t tone, message string) { s.hang(line{t.of(" ! ")}, t, message) }
+
 // hang writes a message after a lead, and its further lines under its start.
 func (s *sheet) hang(lead line, t tone, message string) {
 	indent := lead.width()

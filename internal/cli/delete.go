@@ -84,7 +84,7 @@ func knownJournals(named string) []string {
 
 // checkAccess tells, before the user has reviewed anything, whether a deletion
 // could go ahead. It changes nothing.
-func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) (address string, err error) {
+func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) error {
 	policy := s.policy.over(model.Policy{})
 	if s.saved != nil {
 		policy = s.policy.over(s.saved.policy)
@@ -97,20 +97,22 @@ func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) (ad
 		// With --include, rights in just those namespaces may do.
 		{"update", "imagestreams/status", policy.Namespace, len(policy.Include) == 0},
 	} {
+		if !right.needed {
+			continue
+		}
 		// If the question itself fails, the deletion will give the answer.
-		if allowed, err := s.source.client.Can(ctx, right.verb, right.resource, right.namespace); err == nil && !allowed && right.needed {
-			return "", fmt.Errorf("you may not %s %s\ngrant the role that `prune-review rbac` prints, or system:image-pruner", right.verb, right.resource)
+		if allowed, err := s.source.client.Can(ctx, right.verb, right.resource, right.namespace); err == nil && !allowed {
+			return fmt.Errorf("you may not %s %s\ngrant the role that `prune-review rbac` prints, or system:image-pruner", right.verb, right.resource)
 		}
 	}
 	if !usesRegistry(policy) {
-		return "not needed", nil
+		return nil
 	}
-	client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
-	if err != nil {
-		return "", err
+	_, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
+	if err == nil {
+		closeRegistry()
 	}
-	defer closeRegistry()
-	return client.Host(), nil
+	return err
 }
 
 // tellResult says what a run did. Its last line on summary is oc's.
@@ -131,7 +133,7 @@ func (s *session) tellResult(result model.Result, summary io.Writer) {
 	s.note("Journal: %s", result.Journal)
 	switch {
 	case result.Restarted:
-		s.note("The registry is restarting, so that it forgets the deleted blobs.")
+		s.note(text.Restarting)
 	case result.Counts.Blobs > 0:
 		s.note("%s\n  %s", text.RestartAdvice, text.RestartCommand)
 	case result.Counts.Revisions > 0 && result.Counts.Images == 0:

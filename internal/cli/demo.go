@@ -61,25 +61,32 @@ demo really deletes from them, and touches nothing else.`,
 
 // withSandbox serves a cluster on loopback while use runs. Its kubeconfig and
 // whatever use puts in the folder are removed afterwards.
-func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder string) error, downGroups ...string) (err error) {
+func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder string) error, downGroups ...string) error {
+	return withDemoFolder(func(folder string) error {
+		server, err := cluster.Start(sandbox.Options{})
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+		for _, group := range downGroups {
+			server.SetDown(group, true)
+		}
+		config := kube.Config{Kubeconfig: filepath.Join(folder, "kubeconfig")}
+		if err := server.WriteKubeconfig(config.Kubeconfig, server.Token); err != nil {
+			return err
+		}
+		return use(config, folder)
+	})
+}
+
+// withDemoFolder lends use a folder, and removes it afterwards.
+func withDemoFolder(use func(folder string) error) (err error) {
 	folder, err := os.MkdirTemp("", "prune-review-demo-")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	server, err := cluster.Start(sandbox.Options{})
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	for _, group := range downGroups {
-		server.SetDown(group, true)
-	}
-	config := kube.Config{Kubeconfig: filepath.Join(folder, "kubeconfig")}
-	if err := server.WriteKubeconfig(config.Kubeconfig, server.Token); err != nil {
-		return err
-	}
-	return use(config, folder)
+	return use(folder)
 }
 
 // serveDemo hands the kubeconfig out until ctx ends. It never replaces a real one.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -141,7 +141,7 @@ func (s *source) ownPins(cluster model.Cluster) string {
 func (s *source) currentPins(cluster model.Cluster) (pins []model.Pin, err error) {
 	file := s.file
 	// A pipe can be read only once; a file that has vanished is an error.
-	if info, err := os.Stat(s.inputs.Policy); err != nil || info.Mode().IsRegular() {
+	if !input.NotAFile(s.inputs.Policy) {
 		if file, err = s.readPolicy(); err != nil {
 			return nil, err
 		}

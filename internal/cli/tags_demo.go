@@ -23,27 +23,24 @@ func (a *app) demoTagsCommand() *cobra.Command {
 		Use:   "tags",
 		Short: "Find the tag that an example release inherits and never pushed",
 		Args:  noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			folder, err := os.MkdirTemp("", "prune-review-demo-")
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-			if err := os.CopyFS(folder, tagsDemo); err != nil {
-				return err
-			}
-			flags := tagsFlags{
-				sources: filepath.Join(folder, "tags_demo", "release.yml"), match: tags.MatchName, output: output,
-				ansible: ansible.Options{Suffix: ansible.DefaultSuffix},
-			}
-			if err := flags.connection.registry.validate(); err != nil {
-				return err
-			}
-			// The findings are what the demo is there to show, and no failure of it.
-			if err := a.runTags(cmd.Context(), &flags); !errors.Is(err, errFindings) {
-				return err
-			}
-			return nil
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return withDemoFolder(func(folder string) error {
+				if err := os.CopyFS(folder, tagsDemo); err != nil {
+					return err
+				}
+				flags := tagsFlags{
+					sources: filepath.Join(folder, "tags_demo", "release.yml"), match: tags.MatchName, output: output,
+					ansible: ansible.Options{Suffix: ansible.DefaultSuffix},
+				}
+				if err := flags.connection.registry.validate(); err != nil {
+					return err
+				}
+				// The findings are what the demo is there to show, and no failure of it.
+				if err := a.runTags(cmd.Context(), &flags); !errors.Is(err, errFindings) {
+					return err
+				}
+				return nil
+			})
 		},
 	}
 	section(cmd, defaultSection, func(flags *pflag.FlagSet) { outputFlag(flags, &output, "print the report") })

@@ -110,7 +110,7 @@ func (w chainWriter) problem(findings []model.Finding) {
 // alike counts the findings at the start that have one subject, verdict and set of reasons.
 func alike(findings []model.Finding) int {
 	first, n := findings[0], 1
-	for n < len(findings) && findings[n].Subject == first.Subject && findings[n].Verdict == first.Verdict && why(findings[n]) == why(first) {
+	for n < len(findings) && findings[n].Subject == first.Subject && findings[n].Verdict == first.Verdict && text.Finding(findings[n]) == text.Finding(first) {
 		n++
 	}
 	return n

@@ -46,7 +46,7 @@ func AddPin(path string, pin model.Pin) error {
 
 // readOrStart reads a policy, and gives a header to one that is absent or empty.
 func readOrStart(path string) (*input.File, error) {
-	if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
+	if input.NotAFile(path) {
 		return nil, fmt.Errorf("cannot add a pin to %s: it is not a file", path)
 	}
 	file, err := input.Read(path, maxPolicyBytes)

@@ -47,7 +47,7 @@ func writeReportTable(w *bufio.Writer, report model.Report) error {
 		columns := findingColumns(report)
 		err := writeTable(w, columns, slices.Values(report.Findings), func(cells []string, f model.Finding) []string {
 			return append(cells, string(f.Verdict), f.Subject, origin(f))[:len(columns)-1]
-		}, why)
+		}, text.Finding)
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func writeReportCSV(w *bufio.Writer, report model.Report) error {
 	titles := []string{"verdict", "subject", "origin", "rules", "why"}
 	return writeCSV(w, titles, mapped(slices.Values(report.Findings), func(f model.Finding) []string {
 		rules := converted(f.Reasons, func(r model.FindingReason) string { return string(r.Rule) })
-		return []string{string(f.Verdict), f.Subject, origin(f), strings.Join(rules, " "), why(f)}
+		return []string{string(f.Verdict), f.Subject, origin(f), strings.Join(rules, " "), text.Finding(f)}
 	}))
 }
 
@@ -81,10 +81,6 @@ func origin(f model.Finding) string {
 		return ""
 	}
 	return f.Origin.String()
-}
-
-func why(f model.Finding) string {
-	return strings.Join(converted(f.Reasons, func(r model.FindingReason) string { return r.Message }), "; ")
 }
 
 func verdicts(report model.Report) []model.FindingVerdict {

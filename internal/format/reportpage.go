@@ -56,7 +56,7 @@ func writeFindings(p page, columns []column, id, title string, findings []model.
 		if needsAttention(f.Verdict) {
 			cells[0].style = alarming
 		}
-		p.row(append(cells[:len(columns)-1], cell{text: why(f)})...)
+		p.row(append(cells[:len(columns)-1], cell{text: text.Finding(f)})...)
 	}
 	p.endTable()
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func WriteSnapshot(w io.Writer, s *model.Snapshot) error {
 // ReadSnapshot reads what WriteSnapshot wrote. It takes nothing from a pipe, so
 // that the caller can still read a dump from it.
 func ReadSnapshot(path string) (*model.Snapshot, error) {
-	if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
+	if input.NotAFile(path) {
 		return nil, &input.Error{File: path, Err: ErrNotSnapshot}
 	}
 	r, err := input.Open(path, maxSnapshotBytes)
@@ -83,7 +82,7 @@ func hasOurVersion(path string) bool {
 	for d.PeekKind() == '"' {
 		if key, err := d.ReadToken(); err == nil && key.String() == "apiVersion" {
 			version, err := d.ReadToken()
-			return err == nil && strings.HasPrefix(version.String(), "prune-review/")
+			return err == nil && strings.HasPrefix(version.String(), ourGroup)
 		}
 		if d.SkipValue() != nil {
 			break

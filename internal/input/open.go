@@ -19,6 +19,13 @@ const (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// NotAFile reports whether a path is Stdin, a pipe, a device or a folder. One
+// that does not exist is none of those.
+func NotAFile(path string) bool {
+	info, err := os.Stat(path)
+	return path == Stdin || err == nil && !info.Mode().IsRegular()
+}
+
 // Reader streams a file as UTF-8 with no byte-order mark. Unlike Read, it
 // leaves line endings as they are.
 type Reader struct {

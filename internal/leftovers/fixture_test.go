@@ -11,7 +11,7 @@ import (
 // id reads "Kind.group/namespace/name" or "Kind.group/name".
 func id(text string) model.ObjectID {
 	parts := strings.Split(text, "/")
-	kind := kindsOf(parts[0])[0]
+	kind := model.GroupKinds(parts[0])[0]
 	return model.ObjectID{Group: kind.Group, Kind: kind.Kind, Namespace: strings.Join(parts[1:len(parts)-1], ""), Name: parts[len(parts)-1]}
 }
 
@@ -47,7 +47,7 @@ func note(key, value string) option {
 func uid(value string) option { return func(o *model.Object) { o.UID = value } }
 
 func defines(kind string, namespaced bool) option {
-	return func(o *model.Object) { o.Defines, o.DefinesNamespaced = kindsOf(kind)[0], namespaced }
+	return func(o *model.Object) { o.Defines, o.DefinesNamespaced = model.GroupKinds(kind)[0], namespaced }
 }
 
 type objects = []model.Object

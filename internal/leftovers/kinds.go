@@ -2,7 +2,6 @@ package leftovers
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -27,16 +26,6 @@ func isVolume(id model.ObjectID) bool {
 // holdsData reports whether deleting id destroys more than a manifest restores.
 func holdsData(id model.ObjectID) bool { return isNamespace(id) || isDefinition(id) || isVolume(id) }
 
-// kindsOf reads a list of "Kind.group".
-func kindsOf(list string) []model.GroupKind {
-	var kinds []model.GroupKind
-	for name := range strings.FieldsSeq(list) {
-		kind, group, _ := strings.Cut(name, ".")
-		kinds = append(kinds, model.GroupKind{Group: group, Kind: kind})
-	}
-	return kinds
-}
-
 // builtInScopes says, for each kind that is known without a cluster, whether it
 // is namespaced.
 func builtInScopes() map[model.GroupKind]bool {
@@ -44,7 +33,7 @@ func builtInScopes() map[model.GroupKind]bool {
 	for kind := range deletionStages() {
 		scopes[kind] = true
 	}
-	for _, kind := range kindsOf(clusterScoped) {
+	for _, kind := range model.GroupKinds(clusterScoped) {
 		scopes[kind] = false
 	}
 	return scopes

@@ -39,7 +39,7 @@ func deletionStages() map[model.GroupKind]int {
 		`CustomResourceDefinition.apiextensions.k8s.io`,
 		`Namespace`,
 	} {
-		for _, kind := range kindsOf(list) {
+		for _, kind := range model.GroupKinds(list) {
 			stages[kind] = stage
 		}
 	}

@@ -166,6 +166,15 @@ func Why(reasons []model.Reason) string {
 	return strings.Join(phrases, "; ")
 }
 
+// Finding joins the reasons of a finding. It leaves making them safe to whatever shows them.
+func Finding(finding model.Finding) string {
+	messages := make([]string, len(finding.Reasons))
+	for i, reason := range finding.Reasons {
+		messages[i] = reason.Message
+	}
+	return strings.Join(messages, "; ")
+}
+
 // Check returns the columns of one row of the explain view: the rule, what was
 // measured, and the flag that sets it. The last two may be empty.
 func Check(c model.Check) (rule, fact, flag string) {

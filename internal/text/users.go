@@ -80,6 +80,9 @@ const (
 	RestartAdvice  = "Restart the registry now. For ten minutes its other replicas believe that the deleted blobs exist, and a push that reuses one would be broken."
 )
 
+// Restarting tells that the restart has been made for the user.
+const Restarting = "The registry is restarting, so that it forgets the deleted blobs."
+
 // Step names a stage of a run.
 func Step(step model.Step) string {
 	return [...]string{
