@@ -30,6 +30,8 @@ type apiResource struct {
 	group, version, plural, kind string
 	namespaced                   bool
 	verbs                        []string
+	// otherVersions also serve the resource, in order of preference.
+	otherVersions []string
 }
 
 // String returns resource.group, or the bare resource of the core group.
@@ -61,25 +63,6 @@ func versionPath(group, version string) string {
 		return "/api/" + url.PathEscape(version)
 	}
 	return "/apis/" + url.PathEscape(group) + "/" + url.PathEscape(version)
-}
-
-// catalog is what a server serves. A kind that it lacks is absent only if its
-// group is not among the failed.
-type catalog struct {
-	// resources holds each kind once, at the most preferred version that serves it.
-	resources []apiResource
-	// failed holds the groups of which some version could not be discovered.
-	failed map[string]error
-	// date is the server's clock as it first answered, if it told.
-	date time.Time
-}
-
-func (c catalog) findKind(group, kind string) (apiResource, bool) {
-	i := slices.IndexFunc(c.resources, func(r apiResource) bool { return r.group == group && r.kind == kind })
-	if i < 0 {
-		return apiResource{}, false
-	}
-	return c.resources[i], true
 }
 
 // servedVersion is one version of a group. With neither resources nor an error,
@@ -115,23 +98,6 @@ func (c *Client) discover(ctx context.Context) (catalog, error) {
 		return catalog{}, err
 	}
 	return newCatalog(versions, date), nil
-}
-
-func newCatalog(versions []servedVersion, date time.Time) catalog {
-	found := catalog{failed: map[string]error{}, date: date}
-	seen := map[string]bool{}
-	for _, v := range versions {
-		if v.err != nil {
-			found.failed[v.group] = v.err
-		}
-		for _, r := range v.resources {
-			if !seen[r.String()] {
-				seen[r.String()] = true
-				found.resources = append(found.resources, r)
-			}
-		}
-	}
-	return found
 }
 
 func (c *Client) discoverRoot(ctx context.Context, path string) ([]servedVersion, time.Time, error) {

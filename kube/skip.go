@@ -28,7 +28,7 @@ func (l skipList) cover(r apiResource) bool {
 }
 
 func parseSkips(written []string, served catalog) (skips skipList, warnings []string, err error) {
-	known := slices.Clone(served.resources)
+	known := slices.Concat(served.resources, served.actions)
 	for _, kind := range extract.Builtin() {
 		known = append(known, builtinResource(kind))
 	}
