@@ -1,7 +1,7 @@
 # .ci/tools installs what a target needs into .tools, at the pinned versions.
 export PATH := $(CURDIR)/.tools/e2e/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/registry/usr/bin:$(PATH)
 
-.PHONY: check e2e bench release
+.PHONY: check api e2e bench release
 
 # Tests, formatting, vet and the linter.
 check:
@@ -9,6 +9,10 @@ check:
 	! gofmt -l . | grep .
 	go vet -tags e2e ./...
 	.ci/tools lint && golangci-lint run
+
+# The exported Go names, against those of each release.
+api:
+	.ci/tools api && .ci/api/check
 
 # Tests against real etcd, kube-apiserver, oc, docker-registry and Ansible.
 e2e:
