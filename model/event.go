@@ -3,7 +3,8 @@ package model
 // Step is one stage of a run.
 type Step uint8
 
-// The steps of deleting images, in order, and the one step of deleting leftovers.
+// The steps of deleting images, in order; the one step of deleting leftovers;
+// and the steps that a run takes only when asked to.
 const (
 	StepCheck Step = iota // try the registry, and mend an unfinished run
 	StepCatchUp
@@ -13,6 +14,9 @@ const (
 	StepBlobs
 	StepImages
 	StepObjects
+	StepPause   // make the registry read-only, before StepBlobs
+	StepResume  // make it writable again
+	StepRestart // replace its pods
 )
 
 // EventKind is what an event tells.
@@ -52,6 +56,15 @@ type Result struct {
 	Spared, Failed, Warned []Event
 	// Journal is the path of the run's journal, if it got as far as opening one.
 	Journal string
-	// Restarted is set when the registry was restarted afterwards.
+	// Restarted is set when all of the registry's pods were replaced afterwards.
 	Restarted bool
+	// LoneReplica is set when one pod served every deletion, and so knows of them.
+	LoneReplica bool
+	// RestartCommands replace the registry's pods, one after another. There are
+	// none where that is not known to be safe.
+	RestartCommands []string
 }
+
+// RestartOwed reports whether a replica of the registry may still believe in a
+// blob that the run deleted.
+func (r Result) RestartOwed() bool { return r.Counts.Blobs > 0 && !r.Restarted && !r.LoneReplica }

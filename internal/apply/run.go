@@ -50,6 +50,9 @@ type Job struct {
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
 	Journal  *Journal
+	// PausePushes, if set, returns once the registry accepts no push. It is called
+	// only if blobs are to go. Whoever sets it lets pushes go on after the run.
+	PausePushes func(context.Context) error
 	// Unfinished holds this cluster's journals of runs that were cut short.
 	Unfinished []*Log
 	// Emit is called from one goroutine at a time.
@@ -151,7 +154,7 @@ func (r *run) untag(ctx context.Context) error {
 }
 
 // unlink returns the review of what is free to go. It has aged if links were
-// deleted since, and images are still to go.
+// deleted or pushes were paused since, and images are still to go.
 func (r *run) unlink(ctx context.Context) (review *prune.Review, aged bool, err error) {
 	// Removing a revision already breaks its pulls, so look again at once.
 	if err := r.step(model.StepCatchUpAgain, 0, func() (err error) { review, err = r.settle(ctx, len(r.removals) > 0); return err }); err != nil {
@@ -160,6 +163,10 @@ func (r *run) unlink(ctx context.Context) (review *prune.Review, aged bool, err 
 	work := review.Work()
 	links := work.Counts().Links()
 	err = r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })
+	if err == nil && r.PausePushes != nil && work.Counts().Blobs > 0 {
+		// Not sooner, because a read-only registry refuses to delete links.
+		return review, true, r.step(model.StepPause, 0, func() error { return r.PausePushes(ctx) })
+	}
 	return review, links > 0 && len(work.Images) > 0, err
 }
 

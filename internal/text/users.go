@@ -94,5 +94,8 @@ func Step(step model.Step) string {
 		model.StepBlobs:        "Delete blobs",
 		model.StepImages:       "Delete images",
 		model.StepObjects:      "Delete objects",
+		model.StepPause:        "Pause pushes",
+		model.StepResume:       "Resume pushes",
+		model.StepRestart:      "Restart the registry",
 	}[step]
 }
