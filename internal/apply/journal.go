@@ -90,23 +90,24 @@ func openJournal(path string, cluster model.Cluster) (*Journal, error) {
 	return &Journal{file: file}, err
 }
 
-// prepareAppend makes sure that the file is this cluster's journal, and drops a
-// half-written last line, whose request was never sent.
+// prepareAppend makes sure that the file is this cluster's journal, and cuts off
+// what follows its last whole record. That needs no free space, as a copy would.
 func prepareAppend(path string, cluster model.Cluster) error {
-	log, err := ReadLog(path)
+	log, err := readLog(path)
+	switch {
+	case err != nil:
+		return err
+	case log.length == 0:
+		return os.Truncate(path, 0)
+	case log.Cluster.Server != cluster.Server:
+		return fmt.Errorf("%s is the journal of another cluster, %s", path, log.Cluster.Server)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	if log.Cluster.Server != cluster.Server {
-		return fmt.Errorf("%s is the journal of another cluster, %s", path, log.Cluster.Server)
-	}
-	if log.repaired == nil {
-		return nil
-	}
-	if err := os.WriteFile(path+".tmp", log.repaired, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".tmp", path)
+	_, err = file.WriteAt([]byte("\n"), int64(log.length))
+	return errors.Join(err, file.Truncate(int64(log.length)+1), file.Close())
 }
 
 // Path returns the file's absolute path.

@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -24,13 +22,32 @@ type Log struct {
 	blobs, links []model.Digest
 	// What lies beyond these counts belongs to runs that did not finish.
 	settledRemovals, settledBlobs int
-	// repaired is the text to go on from, if the file's own will not do.
-	repaired []byte
+	// length is where the last whole record ends, before its line break.
+	length int
 }
 
-// ReadLog reads a journal. A half-written last line is what a killed run leaves.
+// maxJournalBytes is some millions of deletions.
+const maxJournalBytes = 1 << 30
+
+// byteOrderMark is what an editor may have put first.
+const byteOrderMark = "\ufeff"
+
+// ReadLog reads a journal, less what a kill, a full disk or a power cut left half written.
 func ReadLog(path string) (*Log, error) {
-	file, err := input.Read(path, input.GiB)
+	log, err := readLog(path)
+	if err == nil && log.length == 0 {
+		return nil, notAJournal(path)
+	}
+	return log, err
+}
+
+func notAJournal(path string) error {
+	return fmt.Errorf("%s is not a journal: a confirmed run prints the path of its own", path)
+}
+
+// readLog gives an empty Log for a journal that was torn in its first line.
+func readLog(path string) (*Log, error) {
+	data, err := readBytes(path)
 	if err != nil {
 		return nil, err
 	}
@@ -38,37 +55,62 @@ func ReadLog(path string) (*Log, error) {
 	if log.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	text, number := file.Text, 0
-	for line := range bytes.Lines(text) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
-			continue
+	offset, number := 0, 0
+	for line := range bytes.Lines(data) {
+		number++
+		// A power cut leaves zeros in place of what was not synced. No revision or
+		// blob is deleted before its line is synced, so nothing is lost with them.
+		torn := !bytes.HasSuffix(line, []byte("\n")) || bytes.IndexByte(line, 0) >= 0
+		for part := range bytes.SplitSeq(line, []byte{0}) {
+			end := offset + len(bytes.TrimRight(part, "\r\n"))
+			offset += len(part) + 1
+			if len(bytes.TrimSpace(part)) == 0 {
+				continue
+			}
+			r, err := parseRecord(part)
+			switch {
+			case err != nil && torn && (log.length > 0 || beginsJournal(part)):
+				continue
+			case log.length == 0 && r.Kind != journalKind:
+				return nil, notAJournal(path)
+			case err == nil:
+				err = log.add(r)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+			}
+			log.length = end
 		}
-		var r record
-		err := json.Unmarshal(line, &r)
-		if err != nil && !bytes.HasSuffix(line, []byte("\n")) && log.Cluster.Server != "" {
-			text = text[:len(text)-len(line)]
-			break
-		}
-		if log.Cluster.Server == "" && r.Kind != journalKind {
-			break
-		}
-		if err == nil {
-			err = log.add(r)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-	}
-	if log.Cluster.Server == "" {
-		return nil, fmt.Errorf("%s is not a journal: a confirmed run prints the path of its own", path)
-	}
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() != int64(len(text)) {
-		log.repaired = text
+		offset-- // no zero follows the last part
 	}
 	return log, nil
+}
+
+func readBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the journal: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, maxJournalBytes))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the journal: %w", err)
+	}
+	if len(data) == maxJournalBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of 1 GiB", path)
+	}
+	return data, nil
+}
+
+func parseRecord(line []byte) (r record, err error) {
+	err = json.Unmarshal(bytes.TrimPrefix(line, []byte(byteOrderMark)), &r)
+	return r, err
+}
+
+// beginsJournal reports whether text is the start of a journal's first line.
+func beginsJournal(text []byte) bool {
+	const opening = `{"apiVersion":"` + model.APIVersion + `","kind":"` + journalKind + `"`
+	return bytes.HasPrefix([]byte(opening), text[:min(len(text), len(opening))])
 }
 
 func (l *Log) add(r record) error {
@@ -100,57 +142,4 @@ func wellFormed(removal *model.Removal) bool {
 	return removal != nil && !slices.ContainsFunc(removal.Tags, func(t model.TagRemoval) bool {
 		return len(t.Removed) == 0 || !slices.IsSorted(t.Removed) || t.Removed[0] < 0 || t.Removed[len(t.Removed)-1] >= len(t.Before.Revisions)
 	})
-}
-
-// ReadLogs reads those of the files that are journals of the cluster; with
-// unfinished, only the ones whose last run was cut short.
-func ReadLogs(paths []string, cluster model.Cluster, unfinished bool) ([]*Log, error) {
-	var logs []*Log
-	for _, path := range paths {
-		first, last := ends(path)
-		if first.Kind != journalKind || first.Cluster.Server != cluster.Server || unfinished && last.Step == stepEnd {
-			continue
-		}
-		log, err := ReadLog(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot tell what an earlier run did: %w\nmend that file or move it away", err)
-		}
-		if !slices.ContainsFunc(logs, func(other *Log) bool { return other.path == log.path }) {
-			logs = append(logs, log)
-		}
-	}
-	return logs, nil
-}
-
-// ends returns a file's first and last records, as far as it has any, without
-// reading what lies between.
-func ends(path string) (first, last record) {
-	const window = 4096
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return first, last
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return first, last
-	}
-	defer func() { _ = file.Close() }()
-	head, _ := bufio.NewReaderSize(file, window).ReadSlice('\n')
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-window), window))
-	tail = bytes.TrimSpace(tail)
-	_ = json.Unmarshal(head, &first)
-	_ = json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &last)
-	return first, last
-}
-
-// finish marks the journal's runs as mended.
-func (l *Log) finish(current *Journal) error {
-	if l.path == current.Path() {
-		return current.finish()
-	}
-	j, err := openJournal(l.path, l.Cluster)
-	if err != nil {
-		return err
-	}
-	return errors.Join(j.finish(), j.Close())
 }

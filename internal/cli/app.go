@@ -45,7 +45,7 @@ type app struct {
 
 // Main runs the command line of the process, and returns its exit status.
 func Main(version string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	// The first signal asks to stop. A second one kills, which is safe too.
 	context.AfterFunc(ctx, stop)
@@ -59,6 +59,14 @@ func Main(version string) int {
 		terminal: isTerminal(os.Stdin) && isTerminal(os.Stdout), errTerminal: isTerminal(os.Stderr),
 	}
 	return a.run(ctx, os.Args[1:])
+}
+
+// stopSignals leaves out a hang-up that is ignored: listening for it would undo nohup.
+func stopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 func (a *app) run(ctx context.Context, args []string) int {

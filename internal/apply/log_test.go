@@ -1,0 +1,55 @@
+package apply
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestATornJournalOpensAndCanBeAddedTo(t *testing.T) {
+	whole := sample(t)
+	zeros := strings.Repeat("\x00", 700)
+	for cut := range len(whole) {
+		for name, tail := range map[string]string{"nothing": "", "zeros": zeros, "zeros and the end of a line": zeros + "ab\"}\n"} {
+			firstLineEnd := strings.Index(whole, "\n")
+			if cut%37 != 0 && whole[cut] != '\n' || cut < firstLineEnd && strings.HasSuffix(tail, "\n") {
+				continue
+			}
+			path := fileWith(t, whole[:cut]+tail)
+			removals := min(1, max(0, strings.Count(whole[:cut+1], "\n")-1))
+			if logs, err := ReadLogs([]string{path}, testCluster, true); err != nil || removals > 0 && len(logs) == 0 && cut < len(whole)-1 {
+				t.Fatalf("cut at %d, then %s: found %d journals, %v", cut, name, len(logs), err)
+			}
+			journal, err := OpenJournal(path, testCluster)
+			if err != nil {
+				t.Fatalf("cut at %d, then %s: %v", cut, name, err)
+			}
+			if err := journal.Close(); err != nil {
+				t.Fatal(err)
+			}
+			if log, err := ReadLog(path); err != nil || len(log.removals) != removals {
+				t.Fatalf("cut at %d, then %s: read %+v, %v; want %d removals", cut, name, log, err, removals)
+			}
+		}
+	}
+}
+
+func TestRecordsAfterZerosCount(t *testing.T) {
+	log, err := ReadLog(fileWith(t, strings.Replace(sample(t), "\n", "\n{\"st\x00\x00\x00", 1)))
+	if err != nil || len(log.removals) != 1 {
+		t.Errorf("read %+v, %v", log, err)
+	}
+}
+
+func TestAFileOfOneUnfinishedLineIsNotTakenForATornJournal(t *testing.T) {
+	for _, content := range []string{"notes", `{"apiVersion":"prune-review/v1","kind":"Plan"`, "\xff\xfe{\x00\"\x00"} {
+		if _, err := OpenJournal(fileWith(t, content), testCluster); err == nil || !strings.Contains(err.Error(), "is not a journal") {
+			t.Errorf("%q: got %v", content, err)
+		}
+	}
+}
+
+func TestAnUnknownStepIsRefused(t *testing.T) {
+	if _, err := ReadLogs([]string{fileWith(t, sample(t)+`{"step":"trash"}`+"\n")}, testCluster, true); err == nil || !strings.Contains(err.Error(), "unknown step") {
+		t.Errorf("got %v", err)
+	}
+}
