@@ -52,9 +52,10 @@ func (r *Review) decide() {
 	r.counters = newCounters(r.catalog)
 	for e := range Entry(len(r.entries)) {
 		r.countEntry(e, holdChange(false, !r.deleted[e]))
-		if r.toggles[e] != noToggle {
+		if r.toggles[e].overrules() {
 			r.countToggle(e, 1)
 		}
+		r.showKeep(e)
 	}
 	for image := range imageID(len(r.images)) {
 		r.countImage(image, holdChange(false, r.holdsImage(image)))
@@ -130,6 +131,7 @@ func (r *Review) WithPolicy(policy model.Policy) *Review {
 	next.counters = r.cloneCounters()
 	for e := range Entry(len(r.entries)) {
 		next.countEntry(e, holdChange(!r.deleted[e], !next.deleted[e]))
+		next.showKeep(e)
 	}
 	for image := range imageID(len(r.images)) {
 		next.countImage(image, holdChange(r.holdsImage(image), next.holdsImage(image)))
@@ -162,7 +164,7 @@ func (r *Review) Row(e Entry) Row {
 	row := Row{
 		Stream: id.stream, Tag: id.tag, Position: id.position, Digest: id.digest, Created: id.created,
 		Group: r.entries[e].group, Verdict: r.verdict(e),
-		Toggled: r.toggles[e] != noToggle, Locked: r.locked(e),
+		Toggled: r.toggles[e].overrules(), Locked: r.locked(e),
 		Stored: r.entryStored[e], Frees: r.freeable(r.entryFreed[e]),
 	}
 	if image := r.entries[e].image; image != none {

@@ -56,7 +56,7 @@ var rules = []rule{
 	{model.RuleUntagged, model.Deletes, (*subject).isUntagged, nil, nil},
 	{model.RuleInPlan, model.Deletes, func(s *subject) bool { return s.approval != nil && s.grants[s.e] != nil }, nil, nil},
 
-	{model.RuleKeptByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e] == keepToggle }, nil, nil},
+	{model.RuleKeptByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e].keeps() }, nil, nil},
 	{model.RuleMarkedByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e] == deleteToggle }, nil, nil},
 	{model.RuleRecord, model.Informs, func(s *subject) bool { return s.held[model.Record] }, usersOf(model.Record), nil},
 }

@@ -127,6 +127,7 @@ func (r *Review) reconsider(changed []Entry) {
 	r.settle(affected)
 	for _, e := range affected {
 		r.countEntry(e, holdChange(!wasDeleted[e], !r.deleted[e]))
+		r.showKeep(e)
 	}
 }
 

@@ -13,7 +13,14 @@ const (
 	noToggle toggle = iota
 	keepToggle
 	deleteToggle
+	// standingKeep is a keep that the policy agrees with so far.
+	standingKeep
 )
+
+func (t toggle) keeps() bool { return t == keepToggle || t == standingKeep }
+
+// overrules reports whether the toggle shows as a change by the user.
+func (t toggle) overrules() bool { return t == keepToggle || t == deleteToggle }
 
 type change struct {
 	e  Entry
@@ -28,22 +35,6 @@ func (r *Review) Toggle(e Entry) bool {
 	}
 	r.record([]change{r.wish(e, !r.deleted[e])})
 	return true
-}
-
-// ToggleGroup keeps all of a group, or returns it to the policy if all of it is
-// kept already. It returns the number of entries that it changed.
-func (r *Review) ToggleGroup(g Group) int {
-	var changes []change
-	keepAll := r.tallies[g].deleted > 0
-	for e := r.groups[g].first; e < r.groups[g].end; e++ {
-		switch {
-		case keepAll && r.deleted[e]:
-			changes = append(changes, r.wish(e, false))
-		case !keepAll && r.toggles[e] == keepToggle:
-			changes = append(changes, change{e, noToggle})
-		}
-	}
-	return r.record(changes)
 }
 
 // Mark marks the entries for deletion, but for the locked ones. It returns the
@@ -61,13 +52,15 @@ func (r *Review) Mark(entries []Entry) int {
 // Reset drops every toggle, and returns how many there were. It can be undone.
 func (r *Review) Reset() int {
 	var changes []change
-	for _, e := range r.Changed() {
-		changes = append(changes, change{e, noToggle})
+	for e, t := range r.toggles {
+		if t != noToggle {
+			changes = append(changes, change{Entry(e), noToggle})
+		}
 	}
 	return r.record(changes)
 }
 
-// Undo takes back the last Toggle, ToggleGroup, Mark or Reset. It returns the
+// Undo takes back the last Toggle, ToggleGroup, Keep, Mark or Reset. It returns the
 // entries that this changed, none if there was nothing to undo.
 func (r *Review) Undo() []Entry {
 	if len(r.history) == 0 {
@@ -75,15 +68,14 @@ func (r *Review) Undo() []Entry {
 	}
 	last := r.history[len(r.history)-1]
 	r.history = r.history[:len(r.history)-1]
-	r.set(last)
-	return entriesOf(last)
+	return r.visible(r.set(last))
 }
 
 // Changed returns the toggled entries.
 func (r *Review) Changed() []Entry {
 	var changed []Entry
 	for e, t := range r.toggles {
-		if t != noToggle {
+		if t.overrules() {
 			changed = append(changed, Entry(e))
 		}
 	}
@@ -102,12 +94,27 @@ func (r *Review) wish(e Entry, deleted bool) change {
 }
 
 func (r *Review) record(changes []change) int {
-	if len(changes) > 0 {
-		undo := r.set(changes)
-		slices.Reverse(undo)
-		r.history = append(r.history, undo)
+	if len(changes) == 0 {
+		return 0
 	}
-	return len(changes)
+	undo := r.set(changes)
+	slices.Reverse(undo)
+	r.history = append(r.history, undo)
+	return len(r.visible(undo))
+}
+
+// visible returns the entries whose change shows, given what each had before.
+// If none shows, it returns them all.
+func (r *Review) visible(before []change) (entries []Entry) {
+	for _, c := range before {
+		if c.to.overrules() || r.toggles[c.e].overrules() {
+			entries = append(entries, c.e)
+		}
+	}
+	if entries == nil {
+		return entriesOf(before)
+	}
+	return entries
 }
 
 // set makes the changes, and returns what each entry had before.
@@ -115,10 +122,11 @@ func (r *Review) set(changes []change) []change {
 	before := make([]change, len(changes))
 	for i, c := range changes {
 		before[i] = change{c.e, r.toggles[c.e]}
-		if before[i].to != noToggle {
+		if before[i].to.overrules() {
 			r.countToggle(c.e, -1)
 		}
-		if r.toggles[c.e] = c.to; c.to != noToggle {
+		r.toggles[c.e] = c.to
+		if c.to.overrules() {
 			r.countToggle(c.e, 1)
 		}
 	}
@@ -144,8 +152,13 @@ func entriesOf(changes []change) []Entry {
 func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
 	next := newReview(newCatalog(snapshot), r.policy, r.approval)
 	toggled := map[revisionKey]Entry{}
-	for _, e := range r.Changed() {
-		toggled[r.identify(e).key()] = e
+	for e, t := range r.toggles {
+		if t != noToggle {
+			toggled[r.identify(Entry(e)).key()] = Entry(e)
+		}
+	}
+	if len(toggled) > 0 {
+		next.inheritKeeps(Cluster, r, Cluster)
 	}
 	for e := Entry(0); len(toggled) > 0 && int(e) < len(next.entries); e++ {
 		now := next.identify(e)
@@ -155,7 +168,7 @@ func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
 		}
 		seen := r.mentions(old)
 		unseen := func(m mention) bool { return !slices.Contains(seen, m) }
-		if r.toggles[old] == keepToggle || (now.position != 1 || r.identify(old).position == 1) && !slices.ContainsFunc(next.mentions(e), unseen) {
+		if r.toggles[old].keeps() || (now.position != 1 || r.identify(old).position == 1) && !slices.ContainsFunc(next.mentions(e), unseen) {
 			next.toggles[e] = r.toggles[old]
 		}
 	}

@@ -99,7 +99,7 @@ func (r *findingReview[Set]) summarise() {
 			report: func(s *sheet, _ model.Result) {
 				s.say(strong, "Deleted "+text.Count(r.app.runs[len(r.app.runs)-1].stages[0].done, "object")+".")
 			},
-			record: "Backup", reload: r.load,
+			record: "Backup", reload: r.load, retry: r.summarise, write: r.writeAction().do,
 		})
 	}
 	newConfirmation(r.app, r.app.width, r.chooser.writeSummary).open(func() []string { return obstacles }, start, r.writeAction())

@@ -19,6 +19,7 @@ var manual = []struct {
 	{keyFilter, "/", "filter by name, digest or reason; a leading ! inverts"},
 	{keyShow, "f s", "cycle what is shown; cycle the sort"},
 	{keyToggle, "space", "keep or delete; on a group, keep all or follow the policy"},
+	{keyKeepAll, "A D", "keep all that the list shows; mark all that is not locked"},
 	{keyMarkAll, "D", "mark all that the list shows, but for what is locked"},
 	{keyUndo, "u", "undo; in the list, U drops all your changes"},
 	{keyMore, "+ -", "keep more or fewer revisions of each tag"},
@@ -37,8 +38,12 @@ func (a *app) help() action {
 	return action{keyHelp, "help", func() {
 		var rows []line
 		actions := a.top().actions()
+		has := func(binding key.Binding) bool {
+			return slices.ContainsFunc(actions, func(a action) bool { return a.is(binding) })
+		}
 		for _, entry := range manual {
-			if slices.ContainsFunc(actions, func(a action) bool { return a.is(entry.binding) }) {
+			// Where A works too, one row tells of both.
+			if has(entry.binding) && (entry.keys != "D" || !has(keyKeepAll)) {
 				rows = append(rows, line{accent.of(entry.keys), plain.of(entry.does)})
 			}
 		}

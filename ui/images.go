@@ -20,6 +20,9 @@ type Images struct {
 	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
 	// Reload catches up with the cluster.
 	Reload func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error)
+	// Redecide applies the policy files as they are now, after each Reload and
+	// each change of policy. It must leave its argument unchanged.
+	Redecide func(*prune.Review) (*prune.Review, error)
 	// Skip accepts the risk of leaving a kind unread, from the next Reload on.
 	Skip func(resource string)
 	// CheckRegistry runs in the background after each load. Its failure stops

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/prune-review/prune-review/internal/text"
@@ -9,10 +10,16 @@ import (
 
 func (r *imageReview) summarise() {
 	review, width := r.review, r.app.width
+	failed := r.registry != nil && r.registry.err != nil
 	r.app.await(func() update {
+		var again *registryCheck
+		if failed { // the user may have logged in since
+			again = &registryCheck{true, r.CheckRegistry(r.app.ctx, review.Snapshot())}
+		}
 		summary := newPlanSummary(review)
 		c := newConfirmation(r.app, width, summary.write)
 		return func() {
+			r.registry = cmp.Or(again, r.registry)
 			keys := []action{{keyWrite, "write the plan", r.writePlan}}
 			if len(r.unread) > 0 {
 				keys = append(keys, action{keyKinds, "kinds", r.showKinds})
@@ -67,6 +74,7 @@ func (r *imageReview) delete(counts model.Counts) {
 	review := r.review.Clone()
 	r.app.startDeleting(deletion{
 		stages: stages, bytes: counts.Bytes, report: r.writeResult, record: "Journal", reload: r.reload,
+		retry: r.summarise, write: r.writePlan,
 		do: func(ctx context.Context, emit func(model.Event)) (model.Result, error) {
 			return r.Delete(ctx, review, emit)
 		},

@@ -46,7 +46,7 @@ func (r *imageReview) edit(size int, nothing, hint string, change func(*prune.Re
 			}
 			r.review, r.app.unsaved = next, next.Group(prune.Cluster).Changed > 0
 			if r.changed(o, before, hint); hint == undoHint {
-				r.edits = append(r.edits, count)
+				r.edits = append(r.edits, size)
 			}
 		}
 	}
@@ -89,21 +89,16 @@ func (r *imageReview) toggleEntry(e prune.Entry) {
 
 func (r *imageReview) toggleGroup(g prune.Group) {
 	before := r.review.Group(g)
-	r.edit(int(before.End-before.First), "The policy deletes nothing here.", undoHint, func(review *prune.Review) (int, outcome) {
+	r.edit(int(before.End-before.First), "There is nothing here.", undoHint, func(review *prune.Review) (int, outcome) {
 		count := review.ToggleGroup(g)
-		if before.Deleted == 0 {
+		if !review.KeepsAll(g) {
 			return count, outcome{did: before.Name + " follows the policy again."}
 		}
-		o, atRisk := outcome{did: "Kept all of " + before.Name + "."}, 0
+		var entries []prune.Entry
 		for e := before.First; e < before.End; e++ {
-			if review.AtRisk(e) {
-				atRisk++
-			}
+			entries = append(entries, e)
 		}
-		if atRisk > 0 {
-			o.warning = "But " + prunerDeletes(review.Snapshot(), text.Number(atRisk)+" of them")
-		}
-		return count, o
+		return count, keptOutcome(review, "Kept all of "+before.Name+".", entries)
 	})
 }
 
@@ -114,12 +109,7 @@ func (r *imageReview) markAll() {
 	}
 	rows := r.rows
 	r.edit(len(rows), "Every row here is marked already, or locked.", undoHint, func(review *prune.Review) (int, outcome) {
-		entries := make([]prune.Entry, 0, len(rows))
-		for _, id := range rows {
-			if id != sharedRow {
-				entries = append(entries, prune.Entry(id))
-			}
-		}
+		entries := entriesOf(rows)
 		count := review.Mark(entries)
 		did := "Marked " + text.Count(count, "revision")
 		if stay := len(slices.DeleteFunc(entries, func(e prune.Entry) bool { return !review.Row(e).Locked })); stay > 0 {
@@ -127,6 +117,38 @@ func (r *imageReview) markAll() {
 		}
 		return count, outcome{did: did + "."}
 	})
+}
+
+func (r *imageReview) keepAll() {
+	if !r.listed.entries {
+		r.app.tell("A keeps the revisions in the list. Press space to keep a namespace or a stream.")
+		return
+	}
+	rows := r.rows
+	r.edit(len(rows), "You have kept every row here already.", undoHint, func(review *prune.Review) (int, outcome) {
+		entries := entriesOf(rows)
+		count := review.Keep(entries)
+		return count, keptOutcome(review, "Kept "+text.Count(len(entries), "revision")+".", entries)
+	})
+}
+
+// keptOutcome warns of the kept entries that the scheduled pruner will delete.
+func keptOutcome(review *prune.Review, did string, entries []prune.Entry) outcome {
+	atRisk := slices.DeleteFunc(entries, func(e prune.Entry) bool { return !review.AtRisk(e) })
+	if len(atRisk) == 0 {
+		return outcome{did: did}
+	}
+	return outcome{did, "But " + prunerDeletes(review.Snapshot(), text.Number(len(atRisk))+" of them")}
+}
+
+func entriesOf(rows []int) []prune.Entry {
+	entries := make([]prune.Entry, 0, len(rows))
+	for _, id := range rows {
+		if id != sharedRow {
+			entries = append(entries, prune.Entry(id))
+		}
+	}
+	return entries
 }
 
 func (r *imageReview) undo() {
@@ -144,7 +166,7 @@ func (r *imageReview) undo() {
 }
 
 func (r *imageReview) reset() {
-	r.edit(r.review.Group(prune.Cluster).Changed, "You have changed nothing.", undoHint, func(review *prune.Review) (int, outcome) {
+	r.edit(r.review.Len(), "You have changed nothing.", undoHint, func(review *prune.Review) (int, outcome) {
 		count := review.Reset()
 		return count, outcome{did: "Dropped your " + text.Count(count, "change") + "."}
 	})

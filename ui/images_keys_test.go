@@ -83,7 +83,7 @@ func TestKeysDecideWhatIsDeleted(t *testing.T) {
 		"nothing to undo":     {"u", "nothing to undo", policyDeletes},
 		"reset":               {"space j space U", "Dropped your 5 changes", policyDeletes},
 		"keep more":           {"+", "keep 4 per tag", "b5 a7 loose"},
-		"keep fewer":          {"space -", "keep 2 per tag", "b3 a3 a4 a7 w3 w4 loose"},
+		"keep fewer":          {"space -", "keep 2 per tag", "a3 a4 a7 w3 w4 loose"},
 		"never below none":    {"- - - - + + +", "keep 3 per tag", policyDeletes},
 		"pin":                 {find("a4") + "p audit enter space", "cannot be marked: pinned: audit", "b4 b5 a7 w4 loose"},
 		"a pin at risk":       {find("a4") + "p enter", "Pinned in pins.yaml. But the cluster's scheduled pruner", "b4 b5 a7 w4 loose"},

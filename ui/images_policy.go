@@ -11,7 +11,7 @@ import (
 func (r *imageReview) keepRevisions(more int) {
 	policy := r.review.Policy()
 	policy.KeepTagRevisions += more
-	o := outcome{did: fmt.Sprintf("Trying --keep-tag-revisions=%d.", policy.KeepTagRevisions)}
+	var o outcome
 	switch {
 	case policy.OverSizeLimit:
 		r.app.warn("With --prune-over-size-limit, revisions are not counted.")
@@ -24,15 +24,26 @@ func (r *imageReview) keepRevisions(more int) {
 	}
 	review, c := r.review, r.choice()
 	r.app.await(func() update {
-		next := review.WithPolicy(policy)
+		next, err := r.redecide(review.WithPolicy(policy))
+		if err != nil {
+			return func() { r.app.warn("Nothing was changed: %v", err) }
+		}
+		o.did = fmt.Sprintf("Trying --keep-tag-revisions=%d.", next.Policy().KeepTagRevisions)
 		listed := newListing(r.app.ctx, next, c)
 		return func() {
 			cursor, _ := r.current()
-			r.review = next
+			r.takeOver(next)
 			r.display(listed, cursor)
 			r.changed(o, review.Summary().FreedBytes, "")
 		}
 	})
+}
+
+func (r *imageReview) redecide(review *prune.Review) (*prune.Review, error) {
+	if r.Redecide == nil {
+		return review, nil
+	}
+	return r.Redecide(review)
 }
 
 func (r *imageReview) pin(id int) {

@@ -22,7 +22,11 @@ func (r *imageReview) reloadThen(then func()) {
 		if err != nil {
 			return nil, err
 		}
-		review, wanted := old.WithSnapshot(snapshot), noRow
+		review, err := r.redecide(old.WithSnapshot(snapshot))
+		if err != nil {
+			return nil, err
+		}
+		wanted := noRow
 		group, found := sameGroup(old, review, c.group)
 		if c.group = group; hasRow && cursor != sharedRow && (found || c.filter != "") {
 			wanted = sameRow(old, review, cursor, listsEntries)

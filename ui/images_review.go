@@ -61,11 +61,21 @@ func startImages(a *app, images Images) {
 func (r *imageReview) adopt(ctx context.Context, review *prune.Review, c choice, wanted int) update {
 	survey, listed := surveyOf(review), newListing(ctx, review, c)
 	return func() {
-		r.review, r.survey, r.edits, r.at, r.left = review, survey, nil, c.group, noRow
+		r.takeOver(review)
+		r.survey, r.edits, r.at, r.left = survey, nil, c.group, noRow
 		r.display(listed, wanted)
 		r.app.views = []view{r.list}
 		r.checkRegistry()
 	}
+}
+
+// takeOver shows a review that was decided anew, in which a group that the user
+// kept may have come to overrule the policy.
+func (r *imageReview) takeOver(next *prune.Review) {
+	if r.review != nil && next.Group(prune.Cluster).Changed > r.review.Group(prune.Cluster).Changed {
+		r.app.unsaved = true
+	}
+	r.review = next
 }
 
 func (r *imageReview) checkRegistry() {
@@ -93,6 +103,7 @@ func (r *imageReview) listActions() []action {
 		{keyDelete, "delete…", r.summarise},
 		{keyKept, "what stays", r.showKept},
 		{keyMarkAll, "", r.markAll},
+		{keyKeepAll, "", r.keepAll},
 		{keyReset, "", r.reset},
 		{keyMore, "revisions", func() { r.keepRevisions(+1) }},
 		{keyFewer, "", func() { r.keepRevisions(-1) }},

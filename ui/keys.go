@@ -33,6 +33,7 @@ var (
 
 	keyToggle  = bind("space", " ")
 	keyMarkAll = bind("D")
+	keyKeepAll = bind("A")
 	keyUndo    = bind("u")
 	keyReset   = bind("U")
 	keyMore    = bind("+/-", "+", "=")

@@ -17,7 +17,8 @@ type deletion struct {
 	report func(*sheet, model.Result)
 	// record is what the result's journal is called.
 	record string
-	reload func()
+	// reload reads again, retry shows the summary again, and write saves the review.
+	reload, retry, write func()
 }
 
 // run is the view of a deletion, and then of its result.
@@ -39,7 +40,7 @@ func (a *app) startDeleting(d deletion) {
 	ctx, cancel := context.WithCancel(a.ctx)
 	r := &run{app: a, deletion: d, began: a.clock.now(), cancel: cancel}
 	r.stages, r.toFree, r.live = d.stages, d.bytes, r.writeProgress
-	a.runs, a.unsaved = append(a.runs, r), false
+	a.runs = append(a.runs, r)
 	a.home()
 	a.push(r)
 	now := a.clock.now
@@ -49,7 +50,11 @@ func (a *app) startDeleting(d deletion) {
 		if ctx.Err() != nil && r.err != nil && !errors.Is(r.err, context.Canceled) {
 			r.err = errors.Join(r.err, context.Canceled)
 		}
-		return func() { r.ended, r.live, r.fixed, r.top, a.notice = now(), nil, r.writeResult, 0, notice{} }
+		return func() {
+			r.ended, r.live, r.fixed, r.top, a.notice = now(), nil, r.writeResult, 0, notice{}
+			// The next run needs the changes that this one did not carry out.
+			a.unsaved = a.unsaved && r.err != nil
+		}
 	}))
 }
 
@@ -64,6 +69,12 @@ func (a *app) running() *run {
 func (r *run) stop() {
 	r.stopping = true
 	r.cancel()
+}
+
+// leave returns to the review as it was before a run that did not finish.
+func (r *run) leave() {
+	r.app.home()
+	r.app.warn("This is the review from before the run, with your changes. Press r to read again.")
 }
 
 func (r *run) caption() (title, note string, footer []line) {
@@ -84,6 +95,13 @@ func (r *run) caption() (title, note string, footer []line) {
 func (r *run) actions() []action {
 	if r.ended.IsZero() {
 		return append(r.scrolling(), action{keyStop, "stop after the requests in flight (a later run finishes the job)", r.stop})
+	}
+	if r.err != nil {
+		// All but the reload work while the cluster refuses every request.
+		return append(r.scrolling(),
+			action{keyReload, "review what is left", r.deletion.reload},
+			action{keyDelete, "try again…", func() { r.app.home(); r.deletion.retry() }},
+			action{keyBack, "back", r.leave}, action{keyWrite, "write", r.deletion.write}, action{keyQuit, "quit", r.app.quit})
 	}
 	return append(r.scrolling(),
 		action{keyReload, "review what is left", r.deletion.reload}, action{keyBack, "", r.deletion.reload},
