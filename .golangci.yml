@@ -51,6 +51,7 @@ linters:
             - "${base-path}/kube/*.go"
             - "${base-path}/kube/internal/**"
             - "${base-path}/registry/*.go"
+            - "${base-path}/internal/state/*.go"
             - "${base-path}/internal/ansible/**"
             - "!$test"
           allow:

@@ -101,3 +101,39 @@ subjects:
 - kind: ServiceAccount
   name: pruner
   namespace: prune-review
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: prune-review:prune-review:pruner
+  namespace: openshift-image-registry
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - prune-review
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: prune-review:prune-review:pruner
+  namespace: openshift-image-registry
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prune-review:prune-review:pruner
+subjects:
+- kind: ServiceAccount
+  name: pruner
+  namespace: prune-review

@@ -69,7 +69,12 @@ func (d Duties) imageRules() []rbacv1.PolicyRule {
 	return rules
 }
 
-func (d Duties) registryRules() (rules []rbacv1.PolicyRule) {
+func (d Duties) registryRules() []rbacv1.PolicyRule {
+	// The Lease keeps two runs apart. RBAC cannot limit a create to one name.
+	rules := []rbacv1.PolicyRule{
+		policyRule("coordination.k8s.io", "leases", "create"),
+		onlyNamed(policyRule("coordination.k8s.io", "leases", "get", "update"), "prune-review"),
+	}
 	if d.PortForward {
 		rules = append(rules, policyRule("", "pods", "list"), policyRule("", "pods/portforward", "create"),
 			onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))

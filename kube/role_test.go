@@ -60,7 +60,8 @@ func TestRoleListsExactlyWhatLoadDoes(t *testing.T) {
 				t.Errorf("-listed +listable:\n%s", diff)
 			}
 			anyConfigMap := sandbox.Request{Access: sandbox.Access{Verb: "list", Resource: "configmaps"}}
-			if listable["secrets"] != scan.Helm || grants(role.Cluster, anyConfigMap) != scan.Helm || role.Registry != nil {
+			beyondLease := slices.ContainsFunc(role.Registry, func(rule rbacv1.PolicyRule) bool { return !slices.Equal(rule.Resources, []string{"leases"}) })
+			if listable["secrets"] != scan.Helm || grants(role.Cluster, anyConfigMap) != scan.Helm || beyondLease {
 				t.Errorf("the role is too wide: %v", role)
 			}
 		})
