@@ -24,11 +24,21 @@ const (
 	maxEventBytes = 64 << 20
 )
 
-// Watch tells of everything that was pushed, imported or tagged after the
+// WatchOnce tells of everything that was pushed, imported or tagged after the
 // snapshot. It returns once it is listening. arrived may be called from two
 // goroutines at once, and never after wait has returned. wait returns nil when
-// ctx ends, and an error as soon as an arrival may have been missed.
+// ctx ends, and an error as soon as a connection ends, however politely.
+func (c *Client) WatchOnce(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error) {
+	return c.watch(ctx, from, arrived, (*watcher).once)
+}
+
+// Watch is WatchOnce, but it resumes a connection that has ended. No arrival is
+// missed, yet some come late, so it must not guard a deletion.
 func (c *Client) Watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error) {
+	return c.watch(ctx, from, arrived, (*watcher).resuming)
+}
+
+func (c *Client) watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival), run func(*watcher, context.Context) error) (wait func() error, err error) {
 	if from.ImagesVersion == "" || from.StreamsVersion == "" {
 		return nil, errors.New("cannot watch for pushes: the snapshot does not say which versions it read")
 	}
@@ -40,7 +50,7 @@ func (c *Client) Watch(ctx context.Context, from *model.Snapshot, arrived func(m
 	for _, w := range watchers {
 		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{})
 		watches.Go(func() error {
-			if err := w.run(watchCtx); ctx.Err() == nil {
+			if err := run(w, watchCtx); ctx.Err() == nil {
 				return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, err)
 			}
 			return nil
@@ -69,8 +79,21 @@ type watcher struct {
 	tree    wire.Tree
 }
 
-// run resumes the watch whenever it ends, and so returns only errors.
-func (w *watcher) run(ctx context.Context) error {
+var errHungUp = errors.New("the connection ended")
+
+// once tries again only until the first connection is open. It returns only errors.
+func (w *watcher) once(ctx context.Context) error {
+	return w.retries.Do(ctx, func() error {
+		err := cmp.Or(w.follow(ctx), errHungUp)
+		if transient, ok := errors.AsType[*model.TransientError](err); ok && w.trusted {
+			return transient.Err
+		}
+		return err
+	})
+}
+
+// resuming opens the watch again whenever it ends. It returns only errors.
+func (w *watcher) resuming(ctx context.Context) error {
 	for {
 		if err := w.retries.Do(ctx, func() error { return w.follow(ctx) }); err != nil {
 			return err
@@ -92,7 +115,7 @@ func (w *watcher) follow(parent context.Context) error {
 		"timeoutSeconds": {strconv.Itoa(int(watchLength.Seconds()))},
 	}})
 	if transient, ok := errors.AsType[*model.TransientError](err); ok && w.trusted {
-		return transient.Err // blobs would go on being deleted while it waited to try again
+		return transient.Err // the caller believes that it listens
 	}
 	if err != nil {
 		return err

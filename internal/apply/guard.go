@@ -2,58 +2,83 @@ package apply
 
 import (
 	"sync"
+	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
 
-// guard decides, at the last moment, whether a blob or an Image may still go.
+// guard decides, at the last moment, whether a blob or an Image may still go,
+// and remembers which deletes were sent.
 type guard struct {
 	mu sync.Mutex
 	// arrived holds what was pushed or tagged since the last snapshot.
 	arrived map[model.Digest]bool
 	// deleted holds the blobs that this run is sure to have deleted. doubtful
-	// holds all for which this run or an unfinished one sent a delete.
+	// holds those that keep a revision from being put back.
 	deleted, doubtful map[model.Digest]bool
+	// sent holds every delete of this run, whatever came of it.
+	sent deletes
+	// slowest is the longest that a delete has taken.
+	slowest time.Duration
+	// late names the arrivals that needed a blob whose delete was already sent.
+	late map[string]bool
 }
 
 func newGuard() *guard {
-	return &guard{deleted: map[model.Digest]bool{}, doubtful: map[model.Digest]bool{}}
+	return &guard{
+		deleted: map[model.Digest]bool{}, doubtful: map[model.Digest]bool{}, late: map[string]bool{},
+		sent: deletes{blobs: map[model.Digest]bool{}, images: map[model.Digest]bool{}, planned: map[model.Digest]string{}},
+	}
 }
 
-// reset starts from a new snapshot, which accounts for the earlier arrivals.
-func (g *guard) reset() {
+// startRound starts from a new snapshot, which accounts for the earlier arrivals.
+func (g *guard) startRound(images []model.ImageWork) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.arrived = map[model.Digest]bool{}
-}
-
-// save protects digests, and returns one that comes too late, if any does.
-func (g *guard) save(digests []model.Digest) (late model.Digest) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, digest := range digests {
-		if g.deleted[digest] && !g.arrived[digest] {
-			late = digest
-		}
-		g.arrived[digest] = true
+	for _, image := range images {
+		g.sent.planned[image.Digest] = image.UID
 	}
-	return late
 }
 
-func (g *guard) saved(digest model.Digest) bool {
+// save protects what an arrival needs.
+func (g *guard) save(arrival model.Arrival, needs []model.Digest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.arrived[digest]
+	for _, digest := range needs {
+		g.arrived[digest] = true
+		if g.sent.blobs[digest] {
+			g.late[arrivalName(arrival)] = true
+		}
+	}
 }
 
-// claim reports whether a blob is still to be deleted, and notes the attempt.
-func (g *guard) claim(blob model.Digest) bool {
+func arrivalName(arrival model.Arrival) string {
+	if arrival.Stream == (model.StreamName{}) {
+		return "image " + arrival.Digests[0].Short()
+	}
+	return "stream " + arrival.Stream.String()
+}
+
+// claimBlob reports whether a blob is still to be deleted, and notes the attempt.
+func (g *guard) claimBlob(blob model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.arrived[blob] || g.deleted[blob] {
+	if g.arrived[blob] {
 		return false
 	}
-	g.doubtful[blob] = true
+	g.sent.blobs[blob], g.doubtful[blob] = true, true
+	return true
+}
+
+// claimImage is claimBlob for an Image.
+func (g *guard) claimImage(image model.Digest) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.arrived[image] {
+		return false
+	}
+	g.sent.images[image] = true
 	return true
 }
 
@@ -61,6 +86,12 @@ func (g *guard) confirm(blob model.Digest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.deleted[blob] = true
+}
+
+func (g *guard) observe(took time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.slowest = max(g.slowest, took)
 }
 
 // dealtWith reports whether a blob is gone, or has another Image to record it.

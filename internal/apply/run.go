@@ -25,7 +25,10 @@ type Streams interface {
 type Cluster interface {
 	Streams
 	DeleteImage(ctx context.Context, digest model.Digest, uid string) error
-	Watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error)
+	// WatchOnce never reconnects: wait fails as soon as the watch has ended.
+	WatchOnce(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (wait func() error, err error)
+	// RefreshImages lists only the streams and the Images again.
+	RefreshImages(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
 }
 
 // Registry is what a run needs of the registry. A delete makes one attempt.
@@ -68,13 +71,14 @@ type Tuning struct {
 	// the cluster is read again before the next batch.
 	Batch int
 	Stale time.Duration
-	// WatchLag is how long a new watch gets to deliver its backlog.
-	WatchLag time.Duration
+	// PushLag is how long a push that the registry has accepted may take to
+	// show up as an Image.
+	PushLag time.Duration
 }
 
 // DefaultTuning suits production servers.
 func DefaultTuning() Tuning {
-	return Tuning{Workers: 64, Retry: retry.Default(), Batch: 500, Stale: 2 * time.Minute, WatchLag: 200 * time.Millisecond}
+	return Tuning{Workers: 64, Retry: retry.Default(), Batch: 500, Stale: 2 * time.Minute, PushLag: 2 * time.Second}
 }
 
 var errUnchecked = errors.New("the run stopped before it could check that nothing came to use the removed revisions\n" +
@@ -211,6 +215,7 @@ func (r *run) narrow(ctx context.Context) (*prune.Review, error) {
 	if err := r.catchUp(ctx); err != nil {
 		return nil, err
 	}
+	r.checkEarlierPushes()
 	if err := r.mend(ctx); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,6 @@ type bug string
 
 const (
 	noCatchUp     bug = "catching up returns the old snapshot"
-	deafWatch     bug = "the watch delivers nothing"
 	blindWrite    bug = "a stream write ignores the resourceVersion"
 	lyingRegistry bug = "a failed blob delete counts as done"
 	hiddenFailure bug = "an unreadable kind looks empty"
@@ -38,6 +37,7 @@ type servers struct {
 	stopAt    int
 	interrupt context.CancelFunc
 	journal   string
+	races     races
 
 	approvedRevisions map[string]bool
 	approvedContent   map[model.Digest]bool
@@ -85,6 +85,7 @@ func (s *servers) serve(effect func() error) error {
 		s.lastBreath, _ = os.ReadFile(s.journal)
 		return errKilled
 	}
+	s.race()
 	s.maybeAct()
 	return err
 }
@@ -201,29 +202,6 @@ func (s *servers) DeleteImage(_ context.Context, digest model.Digest, uid string
 		delete(s.images, digest)
 		return nil
 	})
-}
-
-func (s *servers) Watch(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (func() error, error) {
-	err := s.serve(func() error {
-		if s.bug == deafWatch {
-			return nil
-		}
-		for i, arrival := range s.arrivals {
-			version := from.StreamsVersion
-			if arrival.Stream == (model.StreamName{}) {
-				version = from.ImagesVersion
-			}
-			if since, _ := strconv.Atoi(version); i >= since {
-				arrived(arrival)
-			}
-		}
-		s.watcher = arrived
-		return nil
-	})
-	if err != nil {
-		s.watcher = nil
-	}
-	return func() error { <-ctx.Done(); s.watcher = nil; return nil }, err
 }
 
 func (s *servers) CheckDelete(context.Context) error { return s.serve(func() error { return nil }) }

@@ -42,6 +42,7 @@ func simulate(seed uint64, folder string, b bug) (model.Counts, error) {
 	s := newSimulation(seed, folder, b)
 	for range 1 + s.rand.IntN(3) {
 		trouble := &servers{faults: pick(s.world, []int{0, 4, 15}), bustle: pick(s.world, []int{0, 2, 6}), stopAt: s.rand.IntN(60)}
+		trouble.races.lagging = s.rand.IntN(3) == 0
 		if _, err := s.run(trouble, s.rand.IntN(3) == 0); trouble.violation != nil {
 			return s.deleted, errors.Join(trouble.violation, err)
 		}
@@ -96,7 +97,9 @@ func (s *simulation) run(with *servers, interrupt bool) (model.Result, error) {
 		with.violate("%w", err)
 		return model.Result{}, err
 	}
+	hadEarlierDamage := len(s.broken()) > 0
 	result, err := Run(ctx, job)
+	with.checkReported(result, err, hadEarlierDamage)
 	s.deleted.Revisions += result.Counts.Revisions
 	s.deleted.Blobs += result.Counts.Blobs
 	err = errors.Join(err, job.Journal.Close())
@@ -174,7 +177,8 @@ func TestSimulation(t *testing.T) {
 }
 
 func TestSimulationFindsBugs(t *testing.T) {
-	for _, b := range []bug{noCatchUp, deafWatch, blindWrite, lyingRegistry, hiddenFailure, lostJournal, greedyWrite} {
+	for _, b := range []bug{noCatchUp, deafWatch, blindWrite, lyingRegistry, hiddenFailure, lostJournal, greedyWrite,
+		resumingWatch, trustedBacklog, noLastLook, hastyLastLook} {
 		t.Run(string(b), func(t *testing.T) {
 			t.Parallel()
 			found := false

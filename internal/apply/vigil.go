@@ -9,7 +9,7 @@ import (
 // longestPause is well above the time in which a failing request is given up.
 const longestPause = 2 * time.Minute
 
-var errPaused = fmt.Errorf("%w: the run stood still for over %s", errBlind, longestPause)
+var errPaused = fmt.Errorf("%w: the run stood still for over %s", errWatchLost, longestPause)
 
 // vigil notices that a round has stood still, as when a laptop sleeps or the
 // process is stopped. Its watch may then be dead or behind without having said so.
@@ -22,15 +22,13 @@ type vigil struct {
 
 func newVigil(stop func(error)) *vigil { return &vigil{last: time.Now().Round(0), stop: stop} }
 
-// check is called before each delete. After a pause it stops the round, and fails for good.
-func (v *vigil) check() error {
+// check is called before each delete. After a pause it stops the round.
+func (v *vigil) check() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	now := time.Now().Round(0)
 	if now.Sub(v.last) > longestPause {
 		v.stop(errPaused)
-		return errPaused
 	}
 	v.last = now
-	return nil
 }

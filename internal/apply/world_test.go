@@ -26,6 +26,8 @@ type world struct {
 	// arrivals is the change log; a snapshot's version is a position in it.
 	arrivals []model.Arrival
 	watcher  func(model.Arrival)
+	// raced holds the content that may be lost, as long as a run says so.
+	raced map[model.Digest]bool
 }
 
 type worldStream struct {
@@ -54,7 +56,7 @@ const worldHost = "registry.test"
 func newWorld(seed uint64) *world {
 	w := &world{
 		rand: rand.New(rand.NewPCG(seed, 1)), now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
-		images: map[model.Digest]*worldImage{}, blobs: map[model.Digest]bool{},
+		images: map[model.Digest]*worldImage{}, blobs: map[model.Digest]bool{}, raced: map[model.Digest]bool{},
 	}
 	for i := range 1 + w.rand.IntN(3) {
 		name := model.StreamName{Namespace: "ns" + strconv.Itoa(i%2), Name: "app" + strconv.Itoa(i)}
@@ -95,6 +97,9 @@ func (w *world) act() {
 		w.tag(s, tag, digest, &model.SpecTag{Kind: model.FromStreamImage, From: s.Name.Name + "@" + digest.String()})
 	default:
 		user := pick(w, listed)
+		if w.whole(user.digest, nil) != nil {
+			return
+		}
 		if children := w.images[user.digest].children; kind == 9 && len(children) > 0 {
 			user.digest = children[0]
 		}
@@ -121,9 +126,17 @@ func (w *world) push(image *worldImage) model.Digest {
 	for _, child := range image.children {
 		w.push(w.made[slices.IndexFunc(w.made, func(i *worldImage) bool { return i.digest == child })])
 	}
+	w.store(image)
+	return w.register(image)
+}
+
+func (w *world) store(image *worldImage) {
 	for _, blob := range append([]model.Digest{image.digest}, image.layers...) {
 		w.blobs[blob] = true
 	}
+}
+
+func (w *world) register(image *worldImage) model.Digest {
 	if w.images[image.digest] == nil {
 		fresh := *image
 		fresh.uid, fresh.created = w.unique().Short(), w.now
@@ -236,19 +249,22 @@ func (u worldUser) reference(serial int) model.Reference {
 	return model.Reference{User: &model.User{ObjectID: model.ObjectID{Kind: "Deployment", Namespace: "x", Name: strconv.Itoa(serial)}}, Text: text}
 }
 
-// whole tells what a pull of the digest would lack.
-func (w *world) whole(digest model.Digest) error {
+// whole tells what a pull of the digest would lack, apart from what is excused.
+func (w *world) whole(digest model.Digest, excused map[model.Digest]bool) error {
 	image := w.images[digest]
+	if image == nil && excused[digest] {
+		return nil
+	}
 	if image == nil {
 		return fmt.Errorf("the Image %s is gone", digest.Short())
 	}
 	for _, blob := range append([]model.Digest{digest}, image.layers...) {
-		if !w.blobs[blob] {
+		if !w.blobs[blob] && !excused[blob] {
 			return fmt.Errorf("%s has lost the blob %s", digest.Short(), blob.Short())
 		}
 	}
 	for _, child := range image.children {
-		if err := w.whole(child); err != nil {
+		if err := w.whole(child, excused); err != nil {
 			return err
 		}
 	}
@@ -271,10 +287,19 @@ func (w *world) serves(u worldUser) bool {
 // sound checks the first and the third invariant.
 func (w *world) sound() error {
 	for _, listed := range w.listed() {
-		if err := w.whole(listed.digest); err != nil {
+		if err := w.whole(listed.digest, w.raced); err != nil {
 			return fmt.Errorf("invariant 1: %s:%s lists a revision, but %w", listed.stream.Name, listed.tag, err)
 		}
 	}
+	for blob := range w.orphans() {
+		if !w.raced[blob] {
+			return fmt.Errorf("invariant 3: no Image records the blob %s", blob.Short())
+		}
+	}
+	return nil
+}
+
+func (w *world) orphans() map[model.Digest]bool {
 	orphans := maps.Clone(w.blobs)
 	for digest, image := range w.images {
 		delete(orphans, digest)
@@ -282,8 +307,5 @@ func (w *world) sound() error {
 			delete(orphans, layer)
 		}
 	}
-	if len(orphans) > 0 {
-		return fmt.Errorf("invariant 3: no Image records %d of the blobs", len(orphans))
-	}
-	return nil
+	return orphans
 }

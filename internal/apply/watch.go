@@ -1,0 +1,109 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+var errWatchLost = errors.New("cannot watch images and streams, so a new push would not be seen")
+
+// watch spares whatever has arrived since the snapshot, and whatever arrives
+// from now on. Its context ends if the watch does.
+func (r *run) watch(parent context.Context, review *prune.Review) (ctx context.Context, stop func(), err error) {
+	started := time.Now().Round(0) // the wall clock counts a sleep too
+	arrived := func(arrival model.Arrival) {
+		for _, digest := range arrival.Digests {
+			r.guard.save(arrival, review.Needs(digest))
+		}
+	}
+	// The watch outlives an interrupt, for the sake of the requests in flight.
+	watching, stopWatching := context.WithCancel(context.WithoutCancel(parent))
+	wait, err := r.Cluster.WatchOnce(watching, r.Snapshot, arrived)
+	if err != nil {
+		stopWatching()
+		return nil, nil, fmt.Errorf("%w: %w", errWatchLost, err)
+	}
+	ctx, cancel := context.WithCancelCause(parent)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		cancel(errors.Join(errWatchLost, wait()))
+	}()
+	stop = func() { stopWatching(); <-ended }
+
+	// A watch never says that it has delivered its backlog, so a list stands in for it.
+	current, err := r.Cluster.RefreshImages(ctx, r.Snapshot)
+	if err != nil {
+		stop()
+		if parent.Err() != nil {
+			return nil, nil, context.Cause(parent)
+		}
+		return nil, nil, fmt.Errorf("%w: %w", errWatchLost, err)
+	}
+	for _, arrival := range arrivalsBetween(r.Snapshot, current) {
+		arrived(arrival)
+	}
+	// On the largest clusters the list is slow, but then the snapshot lasts longer too.
+	if now := time.Now(); now.Sub(started) > longestPause && now.After(r.staleAt) {
+		cancel(errPaused)
+	}
+	r.vigil = newVigil(cancel)
+	return ctx, stop, nil
+}
+
+// arrivalsBetween returns the Images and the revisions that after has and before lacks.
+func arrivalsBetween(before, after *model.Snapshot) []model.Arrival {
+	return append(newImages(before, after), newRevisions(before, after)...)
+}
+
+func newImages(before, after *model.Snapshot) (arrivals []model.Arrival) {
+	uids := make(map[model.Digest]string, len(before.Images))
+	for _, image := range before.Images {
+		uids[image.Digest] = image.UID
+	}
+	for _, image := range after.Images {
+		if uid, known := uids[image.Digest]; known && uid == image.UID {
+			continue
+		}
+		digests := []model.Digest{image.Digest}
+		for _, blob := range image.Blobs {
+			digests = append(digests, after.Blobs.At(blob).Digest)
+		}
+		for _, child := range image.Children {
+			digests = append(digests, child.Digest)
+		}
+		arrivals = append(arrivals, model.Arrival{Digests: digests})
+	}
+	return arrivals
+}
+
+func newRevisions(before, after *model.Snapshot) (arrivals []model.Arrival) {
+	listed := make(map[model.Digest]bool, len(before.Images))
+	for _, stream := range before.Streams {
+		for _, digest := range listedBy(stream) {
+			listed[digest] = true
+		}
+	}
+	for _, stream := range after.Streams {
+		for _, digest := range listedBy(stream) {
+			if !listed[digest] {
+				arrivals = append(arrivals, model.Arrival{Stream: stream.Name, Digests: []model.Digest{digest}})
+			}
+		}
+	}
+	return arrivals
+}
+
+func listedBy(stream model.Stream) (digests []model.Digest) {
+	for _, tag := range stream.Tags {
+		for _, revision := range tag.Revisions {
+			digests = append(digests, revision.Digest)
+		}
+	}
+	return digests
+}
