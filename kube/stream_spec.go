@@ -10,8 +10,26 @@ import (
 )
 
 // UpdateSpec makes spec.tags hold exactly the tags of want that have a Spec, in
-// one attempt. A tag that the spec lacks is made from its Spec.Document.
+// one attempt. A tag that the spec lacks is made from its Spec.Document. If it
+// has a revision, the cluster does not import it again.
 func (c *Client) UpdateSpec(ctx context.Context, from model.StreamCopy, want []model.Tag) (model.StreamCopy, error) {
+	imports := returningImports(from.Stream, want)
+	if len(imports) == 0 {
+		return c.putSpec(ctx, from, want)
+	}
+	marked, err := c.markImported(ctx, from, imports)
+	if err != nil {
+		return model.StreamCopy{}, err
+	}
+	written, err := c.putSpec(ctx, marked, want)
+	if err != nil {
+		// Left in place, the mark could hold back the next import that someone asks for.
+		_, _ = c.putGenerations(ctx, marked, imports)
+	}
+	return written, err
+}
+
+func (c *Client) putSpec(ctx context.Context, from model.StreamCopy, want []model.Tag) (model.StreamCopy, error) {
 	document, err := withTags(from.Document, "spec", func(entries []json.RawMessage) ([]json.RawMessage, error) {
 		return editSpec(entries, want)
 	})

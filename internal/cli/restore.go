@@ -71,6 +71,10 @@ func (a *app) restore(ctx context.Context, path string, connection *connectionFl
 	if found.Unverified != nil {
 		a.warn(fmt.Sprintf("only the journals vouch for the blobs, because the registry could not: %v", found.Unverified))
 	}
+	summary := "Summary: would restore %s, would refuse %d"
+	if confirm {
+		summary = "Summary: restored %s, refused %d"
+	}
 	restored := 0
 	tell := func(removal model.Removal) {
 		restored += removal.Len()
@@ -91,6 +95,6 @@ func (a *app) restore(ctx context.Context, path string, connection *connectionFl
 	for _, name := range found.Dangling {
 		a.note("Left out %s: its image was gone before the run.", name)
 	}
-	a.say("Summary: restored %s, refused %d", text.Count(restored, "revision"), len(found.Refused))
+	a.say(summary, text.Count(restored, "revision"), len(found.Refused))
 	return errors.Join(append(found.Refused, err)...)
 }

@@ -103,7 +103,7 @@ func TestUntagRestoreApply(t *testing.T) {
 		t.Fatal("the revisions or the spec tag are left")
 	}
 	pushed := tr.Push(shopAPI+":latest", sandbox.Image{})
-	tr.run(0, "restore run.jsonl").says("Dry run", "restored 3 revisions")
+	tr.run(0, "restore run.jsonl").says("Dry run", "would restore 3 revisions")
 	tr.run(0, "restore run.jsonl --confirm").kept(tr.a, tr.b)
 	if after := tr.Revisions(shopAPI + ":latest"); !slices.Equal(after, append([]string{pushed}, before...)) || !hasSpec() {
 		t.Errorf("the history is %v, and the spec tag is back: %t", after, hasSpec())

@@ -2,12 +2,14 @@ package sandbox
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	imagev1 "github.com/openshift/api/image/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // Alias makes "namespace/stream:tag" follow another tag of its stream, as `oc tag --alias` does.
@@ -81,4 +83,31 @@ func setSpecTag(s *imagev1.ImageStream, name string, from corev1.ObjectReference
 		ReferencePolicy: imagev1.TagReferencePolicy{Type: imagev1.SourceTagReferencePolicy},
 	})
 	return &s.Spec.Tags[len(s.Spec.Tags)-1]
+}
+
+// stampSpecTags gives the stream's generation to each spec tag that is new, has another source or
+// asks for an import with generation 0. The others keep theirs, whatever the request says.
+func stampSpecTags(stream, stored *unstructured.Unstructured) {
+	before := specTagsOf(stored)
+	for name, tag := range specTagsOf(stream) {
+		old := before[name]
+		if old == nil || old["generation"] == nil || tag["generation"] == int64(0) || !reflect.DeepEqual(tag["from"], old["from"]) {
+			tag["generation"] = stream.GetGeneration()
+		} else {
+			tag["generation"] = old["generation"]
+		}
+	}
+}
+
+func specTagsOf(stream *unstructured.Unstructured) map[string]map[string]any {
+	spec, _ := stream.Object["spec"].(map[string]any)
+	entries, _ := spec["tags"].([]any)
+	tags := map[string]map[string]any{}
+	for _, entry := range entries {
+		if tag, ok := entry.(map[string]any); ok {
+			name, _ := tag["name"].(string)
+			tags[name] = tag
+		}
+	}
+	return tags
 }

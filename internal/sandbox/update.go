@@ -50,6 +50,9 @@ func protect(r Request, res resource, obj, stored *unstructured.Unstructured) {
 		if !reflect.DeepEqual(obj.Object["spec"], stored.Object["spec"]) {
 			obj.SetGeneration(stored.GetGeneration() + 1)
 		}
+		if res.Kind == streamKind {
+			stampSpecTags(obj, stored)
+		}
 	case res.Kind == streamKind:
 		// As on OpenShift, labels, annotations and the lookup policy come from the request.
 		copyField(obj, stored, "spec", "tags")
