@@ -47,7 +47,7 @@ func (r *Review) stockDeletes(e Entry) bool {
 }
 
 // Audit reports what the scheduled pruner is about to break, and the
-// references that are broken already.
+// references and indexes that are broken already.
 func (r *Review) Audit() model.Report {
 	var findings []model.Finding
 	reported := map[string]bool{}
@@ -62,7 +62,7 @@ func (r *Review) Audit() model.Report {
 	}
 	quiet := *r
 	quiet.policy.IgnoreInvalidRefs = true // they are findings here
-	report := model.NewReport("Audit", append(findings, r.faultFindings()...), quiet.Warnings())
+	report := model.NewReport("Audit", slices.Concat(findings, r.incompleteIndexes(), r.faultFindings()), quiet.Warnings())
 	report.Pruner = r.snapshot.Pruner
 	return report
 }
