@@ -19,6 +19,7 @@ const outage = 20
 // pool runs tasks side by side, as many as the pace allows.
 type pool struct {
 	schedule retry.Schedule
+	fence    *fence
 
 	mu       sync.Mutex
 	room     sync.Cond
@@ -69,8 +70,10 @@ func (p *pool) done(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.running--
-	if p.failures++; err == nil {
+	if err == nil {
 		p.failures = 0
+	} else {
+		p.failures++
 	}
 	p.lastErr = err
 	p.room.Signal()
@@ -80,6 +83,9 @@ func (p *pool) done(err error) {
 // the retries, but never an attempt under way: its outcome would be unknown.
 func (p *pool) request(ctx context.Context, send func(context.Context) error) error {
 	return p.schedule.Do(ctx, func() error {
+		if err := p.fence.check(ctx); err != nil {
+			return err
+		}
 		started := time.Now()
 		err := send(context.WithoutCancel(ctx))
 		transient, failed := errors.AsType[*model.TransientError](err)

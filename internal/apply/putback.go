@@ -17,7 +17,7 @@ var errStreamReplaced = errors.New("the stream was deleted and made anew")
 func writeBack(ctx context.Context, p *pool, streams Streams, removal model.Removal) (restored int, err error) {
 	// The spec entries are chosen while the revisions are still missing.
 	specs := map[string]*model.SpecTag{}
-	err = withStream(ctx, p, streams, removal.Stream, func(ctx context.Context, stream model.StreamCopy) (err error) {
+	err = withStream(ctx, p, streams, removal.Stream, func(ctx context.Context, streams Streams, stream model.StreamCopy) (err error) {
 		if stream.UID != removal.UID {
 			return errStreamReplaced
 		}
@@ -75,21 +75,15 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 	}
 	complete = true
 	for _, removal := range needed {
-		removal = removal.Where(func(t model.Tag, position int) bool {
-			digest := t.Revisions[position].Digest
-			lost := damage(review, digest, r.guard.doubtful)
-			if name := revisionName(removal.Stream, t, position); lost != "" && !r.mourned[name] {
-				r.mourned[name] = true
-				// Another revision may serve its user, so this alone is no failure.
-				r.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
-			}
-			return lost == ""
-		})
+		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.doubtful) })
 		if removal.Len() == 0 {
 			continue
 		}
 		r.Journal.note(record{Step: stepPutBack, Removal: &removal})
 		n, err := writeBack(context.WithoutCancel(ctx), r.pool, r.Cluster, removal)
+		if fenced(err) {
+			return restored, false
+		}
 		if err != nil {
 			complete = false
 			r.fail(model.StepCatchUpAgain, "stream "+removal.Stream.String(),
@@ -99,6 +93,32 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 		restored += n
 	}
 	return restored, complete
+}
+
+// putBackOwn puts back those of this run's removals that have come into use, and
+// reviews what is free to go.
+func (r *run) putBackOwn(ctx context.Context) *prune.Review {
+	review, needed := r.Approval.Settle(r.Snapshot, r.Policy, r.removals)
+	restored, complete := r.putBack(ctx, review, needed)
+	if !complete {
+		r.unsettled = true
+	}
+	r.result.Counts.Revisions = max(0, r.result.Counts.Revisions-restored)
+	r.spare(model.StepCatchUpAgain, review.Spared())
+	return review
+}
+
+// undamaged returns the revisions that can still be pulled, and reports each other one once.
+func (r *run) undamaged(removal model.Removal, damageOf func(model.Digest) string) model.Removal {
+	return removal.Where(func(t model.Tag, position int) bool {
+		lost := damageOf(t.Revisions[position].Digest)
+		if name := revisionName(removal.Stream, t, position); lost != "" && !r.reportedLost[name] {
+			r.reportedLost[name] = true
+			// Another revision may serve its user, so this alone is no failure.
+			r.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
+		}
+		return lost == ""
+	})
 }
 
 // trustListed lifts the doubt from what a stream lists: it was pushed again.
@@ -113,61 +133,6 @@ func (r *run) trustListed(review *prune.Review) {
 					delete(r.guard.doubtful, digest)
 				}
 			}
-		}
-	}
-}
-
-// mend does the putting back that unfinished runs did not get to.
-func (r *run) mend(ctx context.Context) error {
-	protect := model.Policy{KeepYoungerThan: r.Policy.KeepYoungerThan, Pins: r.Policy.Pins}
-	for _, log := range r.Unfinished {
-		for _, digest := range log.blobs[log.settledBlobs:] {
-			r.guard.doubtful[digest] = true
-		}
-	}
-	for _, log := range r.Unfinished {
-		removals := log.removals[log.settledRemovals:]
-		review, needed := prune.ApproveRemovals(removals).Settle(r.Snapshot, protect, removals)
-		restored, complete := r.putBack(ctx, review, needed)
-		if !complete {
-			// What it should have listed again must not be deleted in the meantime.
-			return fmt.Errorf("cannot mend the unfinished run in %s, so nothing was deleted", log.path)
-		}
-		r.mendSpecs(ctx, removals)
-		if err := log.finish(r.Journal); err != nil {
-			r.warn(model.StepCatchUp, fmt.Errorf("cannot mark the unfinished run as mended: %w", err))
-		}
-		if restored > 0 {
-			r.warn(model.StepCatchUp, fmt.Errorf("put back %d revision(s) that an unfinished run had removed and that are needed (%s)", restored, log.path))
-			if err := r.catchUp(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	// What this run removes is listed now, and so is whole.
-	clear(r.guard.doubtful)
-	return nil
-}
-
-// mendSpecs is for a run that ended between a stream's two writes. Its tags are
-// still listed, and would stay without their spec entries if they are now kept.
-func (r *run) mendSpecs(ctx context.Context, removals []model.Removal) {
-	streams := map[model.StreamName]*model.Stream{}
-	for i, s := range r.Snapshot.Streams {
-		streams[s.Name] = &r.Snapshot.Streams[i]
-	}
-	for _, removal := range removals {
-		s, specs := streams[removal.Stream], map[string]model.Tag{}
-		if s == nil || s.UID != removal.UID {
-			continue
-		}
-		for _, t := range removal.Tags {
-			if now := s.Tag(t.Before.Name); t.Before.Spec != nil && now != nil && now.Spec == nil {
-				specs[now.Name] = t.Before
-			}
-		}
-		if len(specs) > 0 {
-			r.returnSpecs(ctx, s.Name, specs)
 		}
 	}
 }

@@ -46,13 +46,18 @@ type Job struct {
 	Policy   model.Policy
 	Approval *prune.Approval
 
-	// CatchUp reads the cluster and every other source of users again.
+	// CatchUp reads the cluster and every other source of users again. If only
+	// some users cannot be read, it returns the rest along with the error.
 	CatchUp func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
 	// Pins, if set, reads the pins again at each catch-up. They add to Policy's.
 	Pins     func() ([]model.Pin, error)
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
 	Journal  *Journal
+	// Lock, if set, must be held before Unfinished is read and Journal is opened.
+	Lock Lock
+	// HasBlob, if set, asks the registry before an unfinished run's revision is put back.
+	HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
 	// PausePushes, if set, returns once the registry accepts no push. It is called
 	// only if blobs are to go. Whoever sets it lets pushes go on after the run.
 	PausePushes func(context.Context) error
@@ -92,8 +97,12 @@ type run struct {
 	removals []model.Removal
 	guard    *guard
 	vigil    *vigil // of the current round
-	// mourned holds the needed revisions that were reported as beyond saving.
-	mourned map[string]bool
+	// reportedLost holds the needed revisions that were reported as beyond saving.
+	reportedLost map[string]bool
+	// recovered and untagged say which steps a resumed run can leave out.
+	recovered, untagged bool
+	// partial is what the last look read, if it failed for some users only.
+	partial *model.Snapshot
 	// unsettled is set while a needed revision is waiting to be put back.
 	unsettled bool
 	// unchecked is set from the first removal until the cluster is read again.
@@ -104,21 +113,22 @@ type run struct {
 	staleAt time.Time
 }
 
+func newRun(job Job) *run {
+	return &run{
+		Job: job, pool: newPool(job.Workers, job.Retry), guard: newGuard(), reportedLost: map[string]bool{},
+		reviewedPins: job.Policy.Pins,
+		reporter:     &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
+	}
+}
+
 // Run deletes what is approved and still safe. When ctx ends, it stops after the
 // requests in flight. It fails if anything that it set out to delete is left;
 // running again finishes the job.
 func Run(ctx context.Context, job Job) (model.Result, error) {
-	r := &run{
-		Job: job, pool: newPool(job.Workers, job.Retry), guard: newGuard(), mourned: map[string]bool{},
-		reviewedPins: job.Policy.Pins,
-		reporter:     &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
-	}
-	err := r.steps(ctx)
+	r := newRun(job)
+	err := r.resumeAfterLapses(ctx)
 	if r.unchecked {
 		r.warn(model.StepCatchUpAgain, errUnchecked)
-	}
-	if err == nil && !r.unsettled {
-		err = r.Journal.finish()
 	}
 	r.result.Journal = r.Journal.Path()
 	if failures := len(r.result.Failed); err == nil && failures > 0 {
@@ -133,8 +143,11 @@ func (r *run) steps(ctx context.Context) error {
 	if err := r.step(model.StepCheck, 0, func() error { return r.check(ctx) }); err != nil {
 		return err
 	}
-	if err := r.untag(ctx); err != nil {
-		return err
+	if !r.untagged {
+		if err := r.untag(ctx); err != nil {
+			return err
+		}
+		r.untagged = true
 	}
 	review, aged, err := r.unlink(ctx)
 	if err == nil && aged {
@@ -166,7 +179,9 @@ func (r *run) unlink(ctx context.Context) (review *prune.Review, aged bool, err 
 	}
 	work := review.Work()
 	links := work.Counts().Links()
-	err = r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })
+	if r.result.Counts.Links() == 0 { // a resumed run cannot tell which are left
+		err = r.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })
+	}
 	if err == nil && r.PausePushes != nil && work.Counts().Blobs > 0 {
 		// Not sooner, because a read-only registry refuses to delete links.
 		return review, true, r.step(model.StepPause, 0, func() error { return r.PausePushes(ctx) })
@@ -181,17 +196,31 @@ func (r *run) check(ctx context.Context) error {
 	return r.Retry.Do(ctx, func() error { return r.Registry.CheckDelete(ctx) })
 }
 
-func (r *run) catchUp(ctx context.Context) error {
-	started := time.Now()
+// look returns what it could read, even with an error.
+func (r *run) look(ctx context.Context) (*model.Snapshot, error) {
 	snapshot, err := r.CatchUp(ctx, r.Snapshot)
 	if err != nil {
-		return errors.Join(context.Cause(ctx), err)
+		return snapshot, err
 	}
 	if unread := snapshot.Unread(); len(unread) > 0 {
-		return fmt.Errorf("cannot tell which images are in use: listing %s %s", unread[0].Resource, unread[0].Problem)
+		return snapshot, fmt.Errorf("cannot tell which images are in use: listing %s %s", unread[0].Resource, unread[0].Problem)
 	}
-	if err := r.readPins(); err != nil {
+	return snapshot, r.readPins()
+}
+
+func (r *run) catchUp(ctx context.Context) error {
+	started := time.Now()
+	snapshot, err := r.look(ctx)
+	// What was read across a pause is as old as the pause is long.
+	if err := r.pool.fence.check(ctx); err != nil {
 		return err
+	}
+	if err != nil {
+		r.partial = snapshot
+		if ctx.Err() == nil && len(r.removals) > 0 {
+			r.unchecked = true
+		}
+		return errors.Join(context.Cause(ctx), err)
 	}
 	r.Snapshot, r.staleAt = snapshot, time.Now().Round(0) // the wall clock counts a sleep too
 	if r.Stale > 0 {
@@ -206,8 +235,11 @@ func (r *run) readPins() error {
 		return nil
 	}
 	pins, err := r.Pins()
+	if err != nil {
+		return err
+	}
 	r.Policy.Pins = slices.Concat(r.reviewedPins, pins)
-	return err
+	return nil
 }
 
 // narrow catches up, and reviews what is left of the approval.
@@ -215,8 +247,7 @@ func (r *run) narrow(ctx context.Context) (*prune.Review, error) {
 	if err := r.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	r.checkEarlierPushes()
-	if err := r.mend(ctx); err != nil {
+	if err := r.recoverUnfinished(ctx); err != nil {
 		return nil, err
 	}
 	review := r.Approval.Narrow(r.Snapshot, r.Policy)
@@ -232,10 +263,7 @@ func (r *run) settle(ctx context.Context, readAgain bool) (*prune.Review, error)
 			return nil, err
 		}
 	}
-	review, needed := r.Approval.Settle(r.Snapshot, r.Policy, r.removals)
-	restored, complete := r.putBack(ctx, review, needed)
-	r.unsettled, r.unchecked = r.unsettled || !complete, false
-	r.result.Counts.Revisions = max(0, r.result.Counts.Revisions-restored)
-	r.spare(model.StepCatchUpAgain, review.Spared())
+	review := r.putBackOwn(ctx)
+	r.unchecked = false
 	return review, r.Journal.Err()
 }

@@ -14,15 +14,15 @@ import (
 const conflicts = 10
 
 // withStream calls edit with a fresh copy of the stream, again on a conflict or
-// a passing failure.
-func withStream(ctx context.Context, p *pool, streams Streams, name model.StreamName, edit func(context.Context, model.StreamCopy) error) (err error) {
+// a transient failure. The edit writes through the Streams that it is given.
+func withStream(ctx context.Context, p *pool, streams Streams, name model.StreamName, edit func(context.Context, Streams, model.StreamCopy) error) (err error) {
 	for range conflicts {
 		err = p.request(ctx, func(ctx context.Context) error {
 			stream, err := streams.GetStream(ctx, name)
 			if err != nil {
 				return err
 			}
-			return edit(ctx, stream)
+			return edit(ctx, fencedStreams{streams, p.fence}, stream)
 		})
 		if !errors.Is(err, model.ErrConflict) {
 			break
@@ -38,6 +38,8 @@ func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.
 		switch {
 		case errors.Is(err, model.ErrNotFound):
 			return nil // someone deleted the stream
+		case fenced(err):
+			return nil // the whole step ends with it
 		case err != nil:
 			r.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
 		case removed > 0:
@@ -54,7 +56,7 @@ func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.
 func (r *run) editStream(ctx context.Context, review *prune.Review, name model.StreamName) (removed int, err error) {
 	// specs holds the tags whose spec entry an attempt may have removed already.
 	specs := map[string]model.Tag{}
-	err = withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, stream model.StreamCopy) error {
+	err = withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
 		removal := review.Edit(stream.Stream)
 		if removal.Len() == 0 {
 			return nil // if an earlier attempt got through unanswered, its count stands
@@ -68,12 +70,13 @@ func (r *run) editStream(ctx context.Context, review *prune.Review, name model.S
 		want := prune.TakeOut(stream.Stream, removal)
 		var err error
 		if specsDiffer(stream.Tags, want) {
-			if stream, err = r.Cluster.UpdateSpec(ctx, stream, want); err != nil {
+			if stream, err = streams.UpdateSpec(ctx, stream, want); err != nil {
 				return err
 			}
 		}
-		_, err = r.Cluster.UpdateStatus(ctx, stream, want)
-		if removed = removal.Len(); errors.Is(err, model.ErrConflict) {
+		_, err = streams.UpdateStatus(ctx, stream, want)
+		removed = removal.Len()
+		if errors.Is(err, model.ErrConflict) || fenced(err) {
 			removed = 0
 		}
 		return err
@@ -105,7 +108,7 @@ func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) e
 // written after it. A tag that was pushed to meanwhile stays without: the entry
 // would point it at its old source again.
 func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[string]model.Tag) {
-	err := withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, stream model.StreamCopy) error {
+	err := withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
 		want := slices.Clone(stream.Tags)
 		for i, t := range want {
 			if before, ok := specs[t.Name]; ok && t.Spec == nil && len(t.Revisions) > 0 && t.Revisions[0].Is(before.Revisions[0]) {
@@ -115,10 +118,10 @@ func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[
 		if !specsDiffer(stream.Tags, want) {
 			return nil
 		}
-		_, err := r.Cluster.UpdateSpec(ctx, stream, want)
+		_, err := streams.UpdateSpec(ctx, stream, want)
 		return err
 	})
-	if err != nil && !errors.Is(err, model.ErrNotFound) {
+	if err != nil && !errors.Is(err, model.ErrNotFound) && !fenced(err) {
 		r.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
 	}
 }

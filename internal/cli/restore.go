@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
@@ -38,18 +39,44 @@ names and refuses an image that is gone or that has lost a blob.`,
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, path string, connection *connectionFlags, confirm bool) (err error) {
-	job := apply.Restoration{Tuning: apply.DefaultTuning()}
-	if job.Log, err = apply.ReadLog(path); err != nil {
+func (a *app) restore(ctx context.Context, path string, connection *connectionFlags, confirm bool) error {
+	log, err := apply.ReadLog(path)
+	if err != nil {
 		return err
 	}
 	client, err := connection.connect()
 	if err != nil {
 		return err
 	}
-	if err := requireServer(path, job.Log.Cluster.Server, client.Cluster()); err != nil {
+	if err := requireServer(path, log.Cluster.Server, client.Cluster()); err != nil {
 		return err
 	}
+	if !confirm {
+		return a.restoreTo(ctx, nil, log, client, connection)
+	}
+	lock, err := takeLock(ctx, client, client.Cluster().User, func(message string) { a.note("%s", message) })
+	if err != nil {
+		return err
+	}
+	defer lock.Release(ctx)
+	for _, warning := range lock.Warnings {
+		a.warn(warning.Error())
+	}
+	// The run that held the lock may have added to the journal.
+	if !input.NotAFile(path) {
+		if log, err = apply.ReadLog(path); err != nil {
+			return err
+		}
+	}
+	return apply.UnderLock(ctx, lock, client, func(ctx context.Context, streams apply.Streams) error {
+		return a.restoreTo(ctx, streams, log, client, connection)
+	})
+}
+
+// restoreTo writes to streams. With none, it is a dry run.
+func (a *app) restoreTo(ctx context.Context, streams apply.Streams, log *apply.Log, client *kube.Client, connection *connectionFlags) (err error) {
+	confirm := streams != nil
+	job := apply.Restoration{Log: log, Tuning: apply.DefaultTuning()}
 	if job.Others, err = apply.ReadLogs(knownJournals(""), client.Cluster(), false); err != nil {
 		return err
 	}
@@ -85,7 +112,7 @@ func (a *app) restore(ctx context.Context, path string, connection *connectionFl
 		}
 	}
 	if confirm {
-		err = job.Write(ctx, client, found.Removals, tell)
+		err = job.Write(ctx, streams, found.Removals, tell)
 	} else {
 		a.note("Dry run enabled - no modifications will be made. Add --confirm to restore revisions")
 		for _, removal := range found.Removals {

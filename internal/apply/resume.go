@@ -1,0 +1,57 @@
+package apply
+
+import (
+	"context"
+	"errors"
+)
+
+// maxLapses is how many times in a row the lock may lapse with nothing deleted
+// in between, before the run stops.
+const maxLapses = 3
+
+// resumeAfterLapses runs the steps, and again from a new look at the cluster
+// whenever the lock has lapsed.
+func (r *run) resumeAfterLapses(ctx context.Context) error {
+	lapses := 0
+	for resumed := false; ; resumed = true {
+		before := r.result.Counts
+		err := r.underLock(ctx, func(ctx context.Context) error { return r.attempt(ctx, resumed) })
+		if r.result.Counts != before {
+			lapses = 0
+		}
+		lapses++
+		if !lapsed(err) || lapses == maxLapses {
+			return err
+		}
+	}
+}
+
+func (r *run) attempt(ctx context.Context, resumed bool) error {
+	r.partial = nil
+	var err error
+	if resumed {
+		err = r.resume(ctx)
+	}
+	if err == nil {
+		err = r.steps(ctx)
+	}
+	if err != nil {
+		return errors.Join(err, r.putBackAfterFailure(ctx))
+	}
+	if err := r.pool.fence.check(ctx); err != nil {
+		return err
+	}
+	if r.unsettled {
+		return nil // the journal stays unfinished, so that the next run puts it back
+	}
+	return r.Journal.finish()
+}
+
+// resume looks again, and completes a stream edit that the lapse cut in two.
+func (r *run) resume(ctx context.Context) error {
+	if err := r.catchUp(ctx); err != nil {
+		return err
+	}
+	r.returnLostSpecs(ctx, r.removals)
+	return nil
+}
