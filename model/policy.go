@@ -131,6 +131,9 @@ func (g Glob) Match(name string) bool {
 	return matched
 }
 
+// IsLiteral reports whether the pattern matches only its own text.
+func (g Glob) IsLiteral() bool { return !strings.ContainsAny(string(g), `*?[\`) }
+
 // MatchStream matches namespace/name. A pattern with no slash matches every
 // stream of the namespaces that it matches.
 func (g Glob) MatchStream(stream StreamName) bool {

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Rule names one ground for a verdict. A rule that comes from a flag has the
 // flag's name.
@@ -105,7 +108,11 @@ const (
 )
 
 func (v Verdict) String() string {
-	return [...]string{"keep", "in use", "pinned", "mentioned", "DELETE"}[v]
+	words := [...]string{"keep", "in use", "pinned", "mentioned", "DELETE"}
+	if int(v) >= len(words) {
+		return "Verdict(" + strconv.Itoa(int(v)) + ")"
+	}
+	return words[v]
 }
 
 // Effect is what a rule does when it applies.

@@ -40,7 +40,7 @@ type mention struct {
 func (r *Review) mentions(e Entry) []mention {
 	var all []mention
 	for _, h := range r.holdsOn(e) {
-		if r.strength(h.ref) == model.Mentioned {
+		if r.holdStrength(h) == model.Mentioned {
 			all = append(all, mention{h.ref.User.ObjectID, h.ref.User.Source, h.ref.Text})
 		}
 	}
@@ -56,6 +56,9 @@ type grant struct {
 	newest bool
 	// imageless is set when it was approved because its Image did not exist.
 	imageless bool
+	// byHand is set for an image that was staying until someone changed an action
+	// to delete in the plan's file.
+	byHand bool
 }
 
 // tagGrant is what a plan does with a tag.
@@ -79,6 +82,9 @@ type Approval struct {
 	revisions map[grantKey]*grant
 	images    map[model.Digest]*grant
 	overruled map[mention]bool
+	// keptImages are the entries under "images" that stay.
+	keptImages map[model.Digest]bool
+	signedOff  signOff
 	// guards are the keeping rules that spare an approved entry, if they have
 	// come to apply since it was approved.
 	guards RuleSet
@@ -95,53 +101,32 @@ var (
 	marked       = setOf(model.RuleMarkedByUser)
 	tagDue       = setOf(model.RulePruneTags)
 	imageMissing = setOf(model.RuleMissingImage)
+	keptByUser   = setOf(model.RuleKeptByUser)
 )
 
 func newApproval(taken time.Time) *Approval {
-	return &Approval{taken, map[tagKey]*tagGrant{}, map[grantKey]*grant{}, map[model.Digest]*grant{}, map[mention]bool{}, needs}
-}
-
-// Approve takes what a plan marks for deletion as the upper bound. The rules in
-// insist keep whatever the plan says.
-func Approve(plan model.Plan, insist ...model.Rule) *Approval {
-	a := newApproval(plan.Taken)
-	a.guards |= setOf(insist...)
-	var kept []revisionKey
-	for revision := range plan.Revisions {
-		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created}.key()
-		if revision.Action == model.Delete {
-			a.grant(key, revision.Position == 1, a.seen(revision.Reasons)&^setOf(insist...))
-		} else {
-			kept = append(kept, key)
-		}
+	return &Approval{
+		taken: taken, tags: map[tagKey]*tagGrant{}, revisions: map[grantKey]*grant{}, images: map[model.Digest]*grant{},
+		overruled: map[mention]bool{}, keptImages: map[model.Digest]bool{}, guards: needs,
 	}
-	for _, key := range kept {
-		a.withhold(key)
-	}
-	var keptImages []model.Digest
-	for image := range plan.Images {
-		if image.Action == model.Delete {
-			a.images[image.Digest] = &grant{known: a.seen(image.Reasons) &^ setOf(insist...)}
-		} else {
-			keptImages = append(keptImages, image.Digest)
-		}
-	}
-	for _, digest := range keptImages {
-		delete(a.images, digest)
-	}
-	return a
 }
 
 // seen notes the mentions that the approver overruled, and returns the rules.
-func (a *Approval) seen(reasons []model.Reason) (set RuleSet) {
+func (a *Approval) seen(reasons []model.Reason) RuleSet {
 	for _, reason := range reasons {
-		if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == reason.Rule }); i >= 0 {
-			set |= 1 << i
-		}
 		if reason.Rule == model.RuleMentioned {
 			for _, u := range reason.UsedBy {
 				a.overruled[mention{u.Object(), u.Source, u.Reference}] = true
 			}
+		}
+	}
+	return rulesOf(reasons)
+}
+
+func rulesOf(reasons []model.Reason) (set RuleSet) {
+	for _, reason := range reasons {
+		if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == reason.Rule }); i >= 0 {
+			set |= 1 << i
 		}
 	}
 	return set

@@ -56,6 +56,7 @@ type catalog struct {
 
 	imageIndex
 	storage
+	removedTags
 	resolved
 }
 
@@ -67,6 +68,7 @@ func newCatalog(snapshot *model.Snapshot) *catalog {
 	c.addGroups()
 	c.linkListings()
 	c.storage = newStorage(c)
+	c.removedTags = newRemovedTags(c)
 	c.resolved = resolveAll(c)
 	return c
 }

@@ -32,7 +32,10 @@ func (r *resolver) claimTag(ref *model.Reference, places []place, name string, s
 			h.entry = t.head
 			r.holds = append(r.holds, h)
 			served = served || r.entries[t.head].image != none || t.Revisions[0].Digest.IsZero()
-		} else if !p.namesake && ref.Strength == model.InUse && ref.Form != model.Found && (ref.User.Phase == model.Active || ref.User.Phase == model.Lost) {
+			continue
+		}
+		r.request(ref, p, model.Glob(name))
+		if !p.namesake && ref.Strength == model.InUse && ref.Form != model.Found && (ref.User.Phase == model.Active || ref.User.Phase == model.Lost) {
 			p.stream.missingRequests = append(p.stream.missingRequests, h)
 		}
 	}

@@ -148,7 +148,7 @@ func (r *Review) KeptBytes() []Kept {
 func (r *Review) Users(e Entry) iter.Seq[*model.User] {
 	return func(yield func(*model.User) bool) {
 		for _, h := range r.holdsOn(e) {
-			if r.strength(h.ref) != model.Record && !yield(h.ref.User) {
+			if r.holdStrength(h) != model.Record && !yield(h.ref.User) {
 				return
 			}
 		}

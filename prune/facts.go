@@ -10,7 +10,7 @@ import (
 
 func usersOf(strength model.Strength) func(*subject) model.Reason {
 	return func(s *subject) model.Reason {
-		holds := slices.DeleteFunc(slices.Clone(s.holdsOn(s.e)), func(h hold) bool { return s.strength(h.ref) != strength })
+		holds := slices.DeleteFunc(slices.Clone(s.holdsOn(s.e)), func(h hold) bool { return s.holdStrength(h) != strength })
 		return model.Reason{UsedBy: usages(holds)}
 	}
 }

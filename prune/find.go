@@ -7,8 +7,17 @@ import (
 )
 
 // Find returns the entries that a target names, in order: every revision of a
-// matching tag, and for a digest also the indexes above it.
+// matching tag, and for a digest also the indexes above it. For a removed tag, it
+// returns the images that it may have named, as far as something needs them.
 func (r *Review) Find(target model.Target) []Entry {
+	found := r.findListed(target)
+	if len(found) == 0 && target.Digest == "" && target.Tag != "" {
+		return r.neededFormerImages(target)
+	}
+	return found
+}
+
+func (r *Review) findListed(target model.Target) []Entry {
 	var found []Entry
 	if target.Digest != "" {
 		for _, digest := range r.digestsStarting(target.Digest) {
@@ -30,7 +39,7 @@ func (r *Review) Find(target model.Target) []Entry {
 }
 
 func (r *Review) placePins() {
-	r.pins = map[Entry]*model.Pin{}
+	r.pins, r.pinMentions = map[Entry]*model.Pin{}, map[Entry][]hold{}
 	for i := range r.policy.Pins {
 		pin := &r.policy.Pins[i]
 		if !pin.HoldsAt(r.snapshot.Taken) {
@@ -40,7 +49,7 @@ func (r *Review) placePins() {
 		for _, e := range entries {
 			r.pins[e] = pin
 		}
-		if len(entries) == 0 {
+		if namesRemovedTag := r.pinRemovedTags(pin); len(entries) == 0 && !namesRemovedTag {
 			r.idlePins = append(r.idlePins, *pin)
 		}
 	}
@@ -51,13 +60,13 @@ func (r *Review) pinnedBy(pin model.Pin) []Entry {
 	if err != nil {
 		return nil
 	}
-	entries := r.Find(target)
+	entries := r.findListed(target)
 	if target.Digest == "" {
 		return slices.DeleteFunc(entries, func(e Entry) bool { return e != r.tagOf(e).head })
 	}
 	if len(entries) == 0 {
 		// The stream has lost the revision, but its image may yet be saved.
-		return r.Find(model.Target{Digest: target.Digest})
+		return r.findListed(model.Target{Digest: target.Digest})
 	}
 	return entries
 }

@@ -7,10 +7,15 @@ import (
 )
 
 // TakeOut returns the stream's tags after a removal that was made from it.
+// It skips a tag that the stream does not have.
 func TakeOut(stream model.Stream, removal model.Removal) []model.Tag {
 	tags, positions := slices.Clone(stream.Tags), tagPositions(stream)
 	for _, removed := range removal.Tags {
-		t := &tags[positions[removed.Before.Name]]
+		i, exists := positions[removed.Before.Name]
+		if !exists {
+			continue
+		}
+		t := &tags[i]
 		t.Revisions = nil
 		for position, revision := range removed.Before.Revisions {
 			if _, gone := slices.BinarySearch(removed.Removed, position); !gone {

@@ -10,6 +10,8 @@ type hold struct {
 	by    claim
 	// stock is set when oc adm prune images sees this claim too.
 	stock bool
+	// guessed is set when it is unknown which image a removed tag named.
+	guessed bool
 }
 
 // claim says what a reference needs of an entry.

@@ -33,6 +33,7 @@ func (r *Review) placeGrants() {
 	for e := r.revisions; e < len(r.entries); e++ {
 		r.grants[e] = a.images[r.images[r.entries[e].image].Digest]
 	}
+	r.placeMarksByHand()
 }
 
 // change tells how an approved entry differs from what was approved, if it does.
@@ -62,9 +63,12 @@ func (r *Review) newGuards(e Entry) RuleSet {
 	return guards
 }
 
-// Spared returns an event for each approved entry that Narrow keeps. It is no
-// news that --untag-only leaves an image.
+// Spared returns an event for each approved entry, image and blob that Narrow
+// keeps, and none for a plain review. It is no news that --untag-only leaves an image.
 func (r *Review) Spared() []model.Event {
+	if r.approval == nil {
+		return nil
+	}
 	var spared []model.Event
 	for i, g := range r.grants {
 		e := Entry(i)
@@ -77,7 +81,7 @@ func (r *Review) Spared() []model.Event {
 			Kind: model.Spared, Subject: id.String(), Stream: id.stream, Digest: id.digest, Reason: rules[first].reason(&s),
 		})
 	}
-	return append(spared, r.sparedImages()...)
+	return slices.Concat(spared, r.sparedImages(), r.sparedBlobs())
 }
 
 // sparedImages tells of the approved images that stay though their own
@@ -104,48 +108,4 @@ func (id identity) String() string {
 		return "image " + id.digest.Short()
 	}
 	return fmt.Sprintf("%s:%s@%s", id.stream, id.tag, id.digest.Short())
-}
-
-// Edit returns what a narrowed review takes out of a stream as it is now, which
-// may be later than the review's snapshot.
-func (r *Review) Edit(now model.Stream) model.Removal {
-	removal := model.Removal{Stream: now.Name, UID: now.UID}
-	for _, t := range now.Tags {
-		key := tagKey{now.Name, t.Name}
-		grants := r.approval.grantsFor(key, t.Revisions)
-		if grants == nil {
-			continue
-		}
-		going := r.going(key)
-		var removed []int
-		for position, g := range grants {
-			if g != nil && going[idOf(t.Revisions[position])] && (position > 0 || g.newest) {
-				removed = append(removed, position)
-				if digest := t.Revisions[position].Digest; !digest.IsZero() && r.imageOf(digest) == none {
-					removal.Imageless = append(removal.Imageless, digest)
-				}
-			}
-		}
-		// A spec entry that imports would bring the emptied tag straight back.
-		if len(removed) < len(t.Revisions) || !r.approval.tags[key].removesSpec() && !t.Spec.Imports() {
-			t.Spec = nil
-		}
-		if len(removed) > 0 {
-			removal.Tags = append(removal.Tags, model.TagRemoval{Before: t, Removed: removed})
-		}
-	}
-	return removal
-}
-
-// going returns the revisions of a tag that the review deletes.
-func (r *Review) going(key tagKey) map[revisionID]bool {
-	going := map[revisionID]bool{}
-	if s := r.byName[key.stream]; s != nil && s.tag(key.name) != nil {
-		for e, revision := range s.tag(key.name).all() {
-			if r.deleted[e] {
-				going[idOf(revision)] = true
-			}
-		}
-	}
-	return going
 }

@@ -1,7 +1,6 @@
 package prune
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -69,31 +68,4 @@ func (r *Review) planImage(id imageID) model.PlanImage {
 		planned.Reasons = []model.Reason{{Rule: model.RuleUntagged}}
 	}
 	return planned
-}
-
-// Warnings returns what the user should know before trusting the verdicts.
-func (r *Review) Warnings() []string {
-	warnings := slices.Clone(r.snapshot.Warnings)
-	for _, kind := range r.snapshot.Unread() {
-		warnings = append(warnings, fmt.Sprintf("listing %s %s, so an image marked for deletion may be in use", kind.Resource, kind.Problem))
-	}
-	for _, pin := range r.idlePins {
-		warnings = append(warnings, fmt.Sprintf("the pin %s matches no revision", pin.Ref))
-	}
-	broken := map[*model.Reference]bool{}
-	for _, f := range r.faults {
-		if f.verdict == model.Invalid && !r.policy.IgnoreInvalidRefs {
-			warnings = append(warnings, f.message())
-		}
-		broken[f.ref] = f.verdict == model.Broken && r.strength(f.ref) == model.InUse
-	}
-	// This is what an unfinished run leaves, when its journal is not at hand.
-	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {
-		if i := slices.IndexFunc(r.holdsOn(e), func(h hold) bool { return broken[h.ref] }); i >= 0 {
-			ref := r.holdsOn(e)[i].ref
-			warnings = append(warnings, fmt.Sprintf("%s names %s, which no stream lists: the image is kept, but cannot be pulled until it is restored or pushed again",
-				userName(usage(ref, nil)), ref.Text))
-		}
-	}
-	return warnings
 }

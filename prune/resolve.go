@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ type resolver struct {
 	locator
 	holds  []hold
 	faults []fault
+	// requests are the references to tags that may have been removed.
+	requests []tagRequest
 	// configs are the bare digests that may be an image's config.
 	configs map[model.Digest][]*model.Reference
 }
@@ -21,6 +24,7 @@ func resolveAll(c *catalog) resolved {
 	for i := range c.snapshot.References {
 		r.resolve(&c.snapshot.References[i])
 	}
+	r.resolveRemovedTags()
 	r.resolveSpecTags()
 	r.resolveConfigs()
 
@@ -79,6 +83,9 @@ func (r *resolver) pull(ref *model.Reference, spec model.ImageRef, stock bool) {
 	if spec.Path == "" {
 		r.configs[spec.Digest] = append(r.configs[spec.Digest], ref)
 	}
+	if name, isStream := spec.Stream(); isStream && spec.Digest.IsZero() && !isPublic(spec.Host) {
+		r.requestFromDeletedStream(ref, name, spec.Tag)
+	}
 	places := r.places(ref, spec)
 	if r.claim(ref, places, spec.Tag, spec.Digest, stock) {
 		return
@@ -133,12 +140,16 @@ func (r *resolver) resolveStreamName(ref *model.Reference, text string) {
 	switch {
 	case ref.Form == model.EveryTag:
 		r.holdStreams(hold{ref: ref}, places, 1)
+		for _, p := range places {
+			r.request(ref, p, "*")
+		}
 		return
 	case pinned && prefix != "":
 		for _, digest := range r.digestsStarting(prefix) {
 			served = r.claim(ref, places, "", digest, ref.Stock) || served
 		}
 	default:
+		r.requestFromDeletedStream(ref, model.StreamName{Namespace: lookupNamespace(ref), Name: name}, tagName)
 		served = r.claim(ref, places, tagName, model.Digest{}, ref.Stock)
 	}
 	if !served && lookupNamespace(ref) != "" {
@@ -147,8 +158,14 @@ func (r *resolver) resolveStreamName(ref *model.Reference, text string) {
 }
 
 func (r *resolver) resolveWholeStream(ref *model.Reference, text string) {
-	if spec, err := model.ParseImageRef(text); err == nil {
-		r.holdStreams(hold{ref: ref, via: wholeStream}, r.places(ref, spec), len(r.entries))
+	spec, err := model.ParseImageRef(text)
+	if err != nil {
+		return
+	}
+	places := r.places(ref, spec)
+	r.holdStreams(hold{ref: ref, via: wholeStream}, places, len(r.entries))
+	for _, p := range places {
+		r.request(ref, p, model.Glob(cmp.Or(spec.Tag, "*")))
 	}
 }
 

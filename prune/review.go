@@ -17,9 +17,13 @@ type Review struct {
 	scopes    []scope     // by group
 	pins      map[Entry]*model.Pin
 	idlePins  []model.Pin
+	// pinMentions holds the untagged images that a pin's removed tag may have named.
+	pinMentions map[Entry][]hold
 	// approval and grants are set when the review only narrows a plan.
 	approval *Approval
 	grants   []*grant
+	// markedByHand holds the images that only an edit of the plan's file releases.
+	markedByHand map[imageID]bool
 
 	rules   []RuleSet
 	deleted []bool
@@ -95,7 +99,7 @@ func (r *Review) imageReason(id imageID) (model.Reason, bool) {
 		return model.Reason{Rule: model.RuleUntagOnly}, true
 	case r.policy.KeepImported && !image.Managed:
 		return model.Reason{Rule: model.RuleImported}, true
-	case r.approval != nil:
+	case r.approval != nil && !r.markedByHand[id]:
 		return model.Reason{Rule: model.RuleChanged, Detail: pushedAgain}, !r.approval.covers(image)
 	case r.isYoung(age):
 		return model.Reason{Rule: model.RuleKeepYoungerThan, Age: age, MaxAge: time.Duration(r.policy.KeepYoungerThan)}, true

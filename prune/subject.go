@@ -40,7 +40,7 @@ func (s *subject) load(r *Review, e Entry) {
 		s.image = &r.images[listed.image]
 	}
 	for _, h := range r.holdsOn(e) {
-		s.held[r.strength(h.ref)] = true
+		s.held[r.holdStrength(h)] = true
 	}
 	if s.tag == nil {
 		s.age = r.age(s.image.Created)

@@ -30,6 +30,8 @@ type Images struct {
 	CheckRegistry func(context.Context, *model.Snapshot) error
 	// Refuse says why a plan may not be carried out, or returns nil.
 	Refuse func(model.Summary) error
+	// RefuseLoss does the same from what the plan gives up, freed now or later.
+	RefuseLoss func(model.Loss) error
 	// Pin saves a pin, and returns the file that holds it.
 	Pin func(model.Pin) (file string, err error)
 	// WritePlan saves the plan, in the format that the path's extension names.

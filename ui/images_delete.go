@@ -16,7 +16,7 @@ func (r *imageReview) summarise() {
 		if failed { // the user may have logged in since
 			again = &registryCheck{true, r.CheckRegistry(r.app.ctx, review.Snapshot())}
 		}
-		summary := newPlanSummary(review)
+		summary, loss := newPlanSummary(review), review.Loss()
 		c := newConfirmation(r.app, width, summary.write)
 		return func() {
 			r.registry = cmp.Or(again, r.registry)
@@ -24,12 +24,12 @@ func (r *imageReview) summarise() {
 			if len(r.unread) > 0 {
 				keys = append(keys, action{keyKinds, "kinds", r.showKinds})
 			}
-			c.open(func() []string { return r.obstacles(summary.counts) }, func() { r.delete(summary.counts) }, keys...)
+			c.open(func() []string { return r.obstacles(summary.counts, loss) }, func() { r.delete(summary.counts) }, keys...)
 		}
 	})
 }
 
-func (r *imageReview) obstacles(counts model.Counts) (obstacles []string) {
+func (r *imageReview) obstacles(counts model.Counts, loss model.Loss) (obstacles []string) {
 	if r.Delete == nil {
 		return []string{"This review cannot delete."}
 	}
@@ -45,6 +45,11 @@ func (r *imageReview) obstacles(counts model.Counts) (obstacles []string) {
 	}
 	if r.Refuse != nil {
 		if err := r.Refuse(r.review.Summary()); err != nil {
+			obstacles = append(obstacles, err.Error())
+		}
+	}
+	if r.RefuseLoss != nil {
+		if err := r.RefuseLoss(loss); err != nil {
 			obstacles = append(obstacles, err.Error())
 		}
 	}

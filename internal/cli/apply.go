@@ -55,6 +55,7 @@ type savedPlan struct {
 	approval *prune.Approval
 	// otherPolicy is set when --policy names another policy than the plan's.
 	otherPolicy bool
+	removed     []model.RemovedRevision
 }
 
 // readSavedPlan also adds the plan's inputs to the flags.
@@ -80,7 +81,7 @@ func readSavedPlan(path string, f *imagesFlags) (*savedPlan, error) {
 	inputs.InUse = union(plan.Inputs.InUse, inputs.InUse)
 	inputs.AlsoContexts = union(plan.Inputs.AlsoContexts, inputs.AlsoContexts)
 	inputs.Helm = inputs.Helm || plan.Inputs.Helm
-	return &savedPlan{path, plan.Cluster.Server, plan.Policy, prune.Approve(plan, f.policy.insisted()...), other}, nil
+	return &savedPlan{path, plan.Cluster.Server, plan.Policy, prune.Approve(plan, f.policy.insisted()...), other, plan.RemovedRevisions()}, nil
 }
 
 func sameFile(a, b string) bool {

@@ -18,7 +18,7 @@ const journalExtension = ".jsonl"
 // carryOut deletes what a review marks, as far as that is still safe.
 func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(model.Event)) (result model.Result, err error) {
 	snapshot, cluster := review.Snapshot(), review.Snapshot().Cluster
-	if err := errors.Join(requireComplete(snapshot), s.abortOver.refuse(review.Summary())); err != nil {
+	if err := errors.Join(requireComplete(snapshot), s.abortOver.refuse(review.Loss())); err != nil {
 		return result, err
 	}
 	job := apply.Job{
@@ -45,6 +45,7 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 	}
 	journal := job.Journal // so that the job's snapshot can be freed during the run
 	result, err = apply.Run(ctx, job)
+	s.source.removed.forget()
 	if s.restart && result.Counts.Blobs > 0 {
 		// An interrupted run has deleted blobs too.
 		restartErr := s.source.client.RestartRegistry(context.WithoutCancel(ctx))

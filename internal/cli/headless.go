@@ -90,7 +90,7 @@ func (s *session) dryRun(review *prune.Review) error {
 	}
 	s.tellBytes(review)
 	// The plan is shown all the same, but the status foretells that of --confirm.
-	return errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Summary()))
+	return errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Loss()))
 }
 
 func (s *session) deleteHeadless(ctx context.Context, review *prune.Review) (model.Result, error) {

@@ -29,7 +29,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 		outputFlag(flags, &f.output, "print the plan, with no screen")
 		flags.BoolVar(&f.readOnly, "read-only", false, "open a screen that cannot delete")
 		flags.Var(&f.goal, "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
-		flags.Var(&f.abortOver, "abort-over", "refuse a plan over this `limit`: a size freed, or a share of the revisions such as 20%")
+		flags.Var(&f.abortOver, "abort-over", "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		flags.StringVar(&f.journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
 		flags.BoolVar(&f.restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
 		flags.IntVar(&f.workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")
@@ -97,7 +97,12 @@ func (a *app) newSession(f imagesFlags, saved *savedPlan) (*session, error) {
 		return nil, err
 	}
 	source, err := f.source.open(a)
-	if err == nil && saved != nil {
+	if err != nil {
+		return nil, err
+	}
+	source.removed.journal = f.run.journal
+	if saved != nil {
+		source.removed.planned = saved.removed
 		err = saved.requireCluster(source.client.Cluster())
 	}
 	return &session{app: a, runFlags: f.run, policy: f.policy, source: source, saved: saved}, err
@@ -136,7 +141,9 @@ func (s *session) load(ctx context.Context, progress func(model.KindStatus)) (*p
 		return nil, err
 	}
 	if s.saved != nil {
-		return s.saved.narrow(snapshot, &s.policy, settings, pins), nil
+		review := s.saved.narrow(snapshot, &s.policy, settings, pins)
+		snapshot.Warnings = append(snapshot.Warnings, shortfallWarnings(review)...)
+		return review, nil
 	}
 	policy := s.policy.policy(settings)
 	policy.Pins = pins

@@ -30,9 +30,9 @@ func (s *session) screen(ctx context.Context) error {
 			s.source.scan.Skip = append(s.source.scan.Skip, skips.take()...)
 			return s.source.read(ctx, previous, progress)
 		},
-		Skip:   skips.add,
-		Refuse: s.abortOver.refuse,
-		Pin:    s.pin,
+		Skip:       skips.add,
+		RefuseLoss: s.abortOver.refuse,
+		Pin:        s.pin,
 		WritePlan: func(path string, plan model.Plan) error {
 			return writeAs(path, func(w io.Writer, form format.Format) error { return format.WritePlan(w, s.withInputs(plan), form) })
 		},

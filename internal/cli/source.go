@@ -50,10 +50,11 @@ func (f *sourceFlags) register(cmd *cobra.Command, offline bool) {
 // source reads everything that a review decides from.
 type source struct {
 	sourceFlags
-	client *kube.Client // nil offline
-	others []*kube.Client
-	file   format.PolicyFile
-	inUse  *inUseReader
+	client  *kube.Client // nil offline
+	others  []*kube.Client
+	file    format.PolicyFile
+	inUse   *inUseReader
+	removed removedRevisions
 }
 
 // open checks the flags and reads the policy file. It sends no request.
@@ -182,6 +183,7 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 		return nil, err
 	}
 	snapshot.References = append(snapshot.References, extra...)
+	snapshot.Removed = s.removed.read(snapshot.Cluster)
 	scan.UsersOnly = true
 	for i, other := range s.others {
 		users, err := other.Load(ctx, scan)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -80,42 +79,5 @@ func (v scanValue) Set(text string) error {
 		return fmt.Errorf("%q is neither all nor workloads", text)
 	}
 	*v.workloadsOnly = text == "workloads"
-	return nil
-}
-
-// ceiling is --abort-over: a size, or a share of the revisions.
-type ceiling struct {
-	text    string
-	bytes   int64
-	percent float64
-}
-
-func (*ceiling) Type() string     { return "limit" }
-func (c *ceiling) String() string { return c.text }
-
-func (c *ceiling) Set(text string) (err error) {
-	c.text = text
-	number, isShare := strings.CutSuffix(text, "%")
-	if !isShare {
-		c.bytes, err = model.ParseSize(text)
-		return err
-	}
-	if c.percent, err = strconv.ParseFloat(number, 64); err == nil && 0 <= c.percent && c.percent <= 100 {
-		return nil
-	}
-	return fmt.Errorf("%q is not a share between 0%% and 100%%", text)
-}
-
-// refuse says why a plan is too large, or returns nil.
-func (c *ceiling) refuse(plan model.Summary) error {
-	const advice = "check the plan, then raise --abort-over or narrow it with --include"
-	switch isShare := strings.HasSuffix(c.text, "%"); {
-	case c.text == "":
-	case isShare && float64(plan.DeleteRevisions)*100 > c.percent*float64(plan.Revisions):
-		return fmt.Errorf("the plan removes %s of %s, which is over --abort-over=%s\n%s",
-			text.Number(plan.DeleteRevisions), text.Count(plan.Revisions, "revision"), c.text, advice)
-	case !isShare && plan.FreedBytes > c.bytes:
-		return fmt.Errorf("the plan frees %s, which is over --abort-over=%s\n%s", text.Size(plan.FreedBytes), c.text, advice)
-	}
 	return nil
 }

@@ -1,0 +1,64 @@
+package prune
+
+import (
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Edit returns what the review takes out of a stream as it is now, which
+// may be later than the review's snapshot.
+func (r *Review) Edit(now model.Stream) model.Removal {
+	approval := r.approval
+	if approval == nil {
+		approval = r.approveStream(now.Name)
+	}
+	removal := model.Removal{Stream: now.Name, UID: now.UID}
+	for _, t := range now.Tags {
+		key := tagKey{now.Name, t.Name}
+		grants := approval.grantsFor(key, t.Revisions)
+		if grants == nil {
+			continue
+		}
+		going := r.going(key)
+		var removed []int
+		for position, g := range grants {
+			if g != nil && going[idOf(t.Revisions[position])] && (position > 0 || g.newest) {
+				removed = append(removed, position)
+				if digest := t.Revisions[position].Digest; !digest.IsZero() && r.imageOf(digest) == none {
+					removal.Imageless = append(removal.Imageless, digest)
+				}
+			}
+		}
+		// A spec entry that imports would bring the emptied tag straight back.
+		if len(removed) < len(t.Revisions) || !approval.tags[key].removesSpec() && !t.Spec.Imports() {
+			t.Spec = nil
+		}
+		if len(removed) > 0 {
+			removal.Tags = append(removal.Tags, model.TagRemoval{Before: t, Removed: removed})
+		}
+	}
+	return removal
+}
+
+// going returns the revisions of a tag that the review deletes.
+func (r *Review) going(key tagKey) map[revisionID]bool {
+	going := map[revisionID]bool{}
+	if s := r.byName[key.stream]; s != nil && s.tag(key.name) != nil {
+		for e, revision := range s.tag(key.name).all() {
+			if r.deleted[e] {
+				going[idOf(revision)] = true
+			}
+		}
+	}
+	return going
+}
+
+// approveStream approves what a plain review deletes in one stream.
+func (r *Review) approveStream(name model.StreamName) *Approval {
+	var revisions []model.PlanRevision
+	for _, e := range r.Find(model.Target{Stream: name}) {
+		revisions = append(revisions, r.planRevision(e))
+	}
+	return Approve(model.Plan{Taken: r.snapshot.Taken, Revisions: slices.Values(revisions)})
+}

@@ -1,0 +1,58 @@
+package prune
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Warnings returns what the user should know before trusting the verdicts.
+func (r *Review) Warnings() []string {
+	warnings := slices.Clone(r.snapshot.Warnings)
+	for _, kind := range r.snapshot.Unread() {
+		warnings = append(warnings, fmt.Sprintf("listing %s %s, so an image marked for deletion may be in use", kind.Resource, kind.Problem))
+	}
+	for _, pin := range r.idlePins {
+		warnings = append(warnings, fmt.Sprintf("the pin %s matches no revision", pin.Ref))
+	}
+	broken := map[*model.Reference]bool{}
+	for _, f := range r.faults {
+		if f.verdict == model.Invalid && !r.policy.IgnoreInvalidRefs {
+			warnings = append(warnings, f.message())
+		}
+		broken[f.ref] = f.verdict == model.Broken && r.strength(f.ref) == model.InUse
+	}
+	return slices.Concat(warnings, r.unlistedWarnings(broken), r.guessWarnings())
+}
+
+// unlistedWarnings names the users of untagged images, who cannot pull. An
+// unfinished run leaves those, and so does the wait after --untag-only.
+func (r *Review) unlistedWarnings(broken map[*model.Reference]bool) (warnings []string) {
+	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {
+		holds := r.holdsOn(e)
+		if i := slices.IndexFunc(holds, func(h hold) bool { return broken[h.ref] && !h.guessed }); i >= 0 {
+			warnings = append(warnings, fmt.Sprintf("%s names %s, which no stream lists: the image is kept, but cannot be pulled until it is restored or pushed again",
+				userName(usage(holds[i].ref, nil)), holds[i].ref.Text))
+		}
+	}
+	return warnings
+}
+
+// guessWarnings has a line for each stream whose untagged images are mentioned
+// because one of them may be behind a removed tag.
+func (r *Review) guessWarnings() (warnings []string) {
+	warned := map[Group]bool{}
+	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {
+		if r.deleted[e] || warned[r.entries[e].group] {
+			continue
+		}
+		holds := r.holdsOn(e)
+		if i := slices.IndexFunc(holds, func(h hold) bool { return h.guessed && r.holdStrength(h) == model.Mentioned }); i >= 0 {
+			warned[r.entries[e].group] = true
+			warnings = append(warnings, fmt.Sprintf("untagged images of %s stay: %s may be a removed tag that named one, and %s asks for it; restore the tag, drop the reference or mark the images",
+				r.identify(e).stream, holds[i].ref.Text, userName(usage(holds[i].ref, nil))))
+		}
+	}
+	return warnings
+}
