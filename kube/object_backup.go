@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -29,12 +30,16 @@ func (o *Objects) Backup(ctx context.Context, leftover model.Object) ([]byte, er
 		}
 	}
 	var documents []byte
-	for _, body := range bodies {
+	for i, body := range bodies {
 		document, err := yaml.Marshal(body)
 		if err != nil {
 			return nil, fmt.Errorf("cannot encode it: %w", err)
 		}
-		documents = append(append(documents, "---\n"...), document...)
+		documents = append(documents, "---\n"...)
+		if data := kinds.Of(leftover.ObjectID).Data; i == 0 && data != "" && leftover.Defines.Kind == "" {
+			documents = fmt.Appendf(documents, "# Applying this does not bring back %s.\n", data)
+		}
+		documents = append(documents, document...)
 	}
 	return documents, nil
 }

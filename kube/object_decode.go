@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -22,35 +23,8 @@ func (f fields) kind() model.GroupKind {
 	return currentKind(group, f.text("kind"))
 }
 
-// currentKind gives one name to a kind that is, or was, served in two groups.
 func currentKind(group, kind string) model.GroupKind {
-	switch kind + "." + group {
-	case "Deployment.extensions", "DaemonSet.extensions", "ReplicaSet.extensions":
-		group = "apps"
-	case "Ingress.extensions", "NetworkPolicy.extensions":
-		group = "networking.k8s.io"
-	case "PodSecurityPolicy.extensions":
-		group = "policy"
-	case "Role.authorization.openshift.io", "RoleBinding.authorization.openshift.io",
-		"ClusterRole.authorization.openshift.io", "ClusterRoleBinding.authorization.openshift.io",
-		"Role.", "RoleBinding.", "ClusterRole.", "ClusterRoleBinding.":
-		group = rbacGroup
-	case "Project.project.openshift.io", "Project.":
-		group, kind = "", "Namespace"
-	case "DeploymentConfig.":
-		group = "apps.openshift.io"
-	case "BuildConfig.", "Build.":
-		group = "build.openshift.io"
-	case "ImageStream.":
-		group = "image.openshift.io"
-	case "Route.":
-		group = "route.openshift.io"
-	case "Template.":
-		group = "template.openshift.io"
-	case "SecurityContextConstraints.":
-		group = "security.openshift.io"
-	}
-	return model.GroupKind{Group: group, Kind: kind}
+	return kinds.Current(model.GroupKind{Group: group, Kind: kind})
 }
 
 func objectID(kind model.GroupKind, namespace, name string) model.ObjectID {
@@ -65,8 +39,9 @@ func (f fields) object(kind model.GroupKind) model.Object {
 		GenerateName: meta.text("generateName"),
 		UID:          meta.text("uid"), ResourceVersion: meta.text("resourceVersion"),
 		Labels: meta.at("labels").texts(), Annotations: meta.at("annotations").texts(),
-		Finalizers: listOf[string](meta, "finalizers"),
-		Links:      findLinks(kind, f),
+		Finalizers:  listOf[string](meta, "finalizers"),
+		Links:       findLinks(kind, f),
+		Terminating: meta.text("deletionTimestamp") != "",
 	}
 	for _, item := range listOf[map[string]any](meta, "ownerReferences") {
 		owner := fields(item)

@@ -76,7 +76,11 @@ func findLinks(kind model.GroupKind, object fields) []model.Link {
 	default:
 		finder.mapping("", object)
 	}
-	slices.SortFunc(finder.links, func(a, b model.Link) int { return cmp.Compare(a.Field, b.Field) })
+	finder.addTriggers(object.at("metadata", "annotations").text(triggersNote))
+	if kind == streamKind {
+		finder.addOwnTags(object)
+	}
+	slices.SortStableFunc(finder.links, func(a, b model.Link) int { return cmp.Compare(a.Field, b.Field) })
 	return finder.links
 }
 
@@ -97,6 +101,7 @@ func (f *linkFinder) mapping(parent string, holder fields) {
 			}
 			f.links = append(f.links, link)
 		}
+		f.addImages(holder, key)
 		f.value(key, value)
 		f.path = f.path[:len(f.path)-1]
 	}
@@ -110,11 +115,11 @@ func (f *linkFinder) value(key string, value any) {
 		f.mapping(key, value)
 	case []any:
 		for i, item := range value {
-			if holder, ok := item.(map[string]any); ok {
-				f.path = append(f.path, "["+strconv.Itoa(i)+"]")
-				f.mapping(key, holder)
-				f.path = f.path[:len(f.path)-1]
-			}
+			f.path = append(f.path, "["+strconv.Itoa(i)+"]")
+			f.value(key, item)
+			f.path = f.path[:len(f.path)-1]
 		}
+	case string:
+		f.addPullSpecs(value)
 	}
 }

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -41,6 +42,12 @@ func TestObjectLinks(t *testing.T) {
 		"webhook":         {`{webhooks: [{name: x, clientConfig: {service: {name: a, namespace: b}}}]}`, []string{"service/a in b"}},
 		"old ingress":     {`{spec: {backend: {serviceName: a}, tls: [{secretName: b}]}}`, []string{"service/a in .", "secret/b in ."}},
 		"route":           {`{spec: {to: {kind: Service, name: a}, alternateBackends: [{name: b}, {kind: Bucket, name: c}]}}`, []string{"service/b in .", "service/a in ."}},
+		"images": {`{spec: {a: {image: "h.example:5000/shop/a:v1"}, b: {image: b}, c: {args: ["--from=h.example/shop/c@sha256:` + strings.Repeat("0", 64) + `"]}, d: {image: h.example/deep/er/d}}}`,
+			[]string{"imagestreamtag/a:v1 in shop", "imagestreamtag/b:latest in .", "imagestream/c in shop"}},
+		"build": {`{spec: {a: {kind: ImageStreamTag, name: "a:v1", namespace: shop}, b: {kind: ImageStreamImage, name: "b@sha256:01"}, c: {kind: ImageStream, name: c}}}`,
+			[]string{"imagestreamtag/a:v1 in shop", "imagestream/b in .", "imagestream/c in ."}},
+		"trigger":         {`{metadata: {annotations: {image.openshift.io/triggers: '[{"from": {"kind": "ImageStreamTag", "name": "a:v1"}}]'}}}`, []string{"imagestreamtag/a:v1 in ."}},
+		"own tag":         {`{apiVersion: v1, kind: ImageStream, metadata: {name: a}, spec: {tags: [{name: v1}]}}`, []string{"imagestreamtag/a:v1 in ."}},
 		"data is no link": {`{apiVersion: v1, kind: Secret, stringData: {secretName: a}}`, nil},
 		"schema is no link": {`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
   spec: {versions: [{default: {secretName: x}}], conversion: {webhook: {clientConfig: {service: {name: a, namespace: b}}}}}}`, []string{"service/a in b"}},

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -29,11 +30,32 @@ func (o *Objects) Owner(ctx context.Context, kindAndName, namespace string) (mod
 		namespace = ""
 	}
 	id := objectID(currentKind(resource.group, resource.kind), namespace, name)
-	body, err := o.get(ctx, resource, id, false)
+	installerSet := id.Group == "operator.tekton.dev" && id.Kind == "TektonInstallerSet"
+	body, err := o.get(ctx, resource, id, installerSet)
 	if err != nil {
 		return model.Object{}, fmt.Errorf("cannot read %s: %w", id, err)
 	}
-	return o.decode(resource, body), nil
+	owner := o.decode(resource, body)
+	if installerSet {
+		owner.Manifests, err = installerSetManifests(name, body)
+	}
+	return owner, err
+}
+
+// installerSetManifests returns what a set installs. It does not own all of it:
+// its webhook configurations, CRDs and Namespaces have no owner reference.
+func installerSetManifests(name string, set fields) ([]model.Object, error) {
+	var manifests []model.Object
+	for i, item := range listOf[map[string]any](set.at("spec"), "manifests") {
+		body := fields(item)
+		manifest := body.object(body.kind())
+		if err := checkIdentity(manifest, body.text("apiVersion")); err != nil {
+			return nil, fmt.Errorf("spec.manifests[%d]: %w", i, err)
+		}
+		manifest.Source = "TektonInstallerSet " + name
+		manifests = append(manifests, manifest)
+	}
+	return manifests, nil
 }
 
 func (o *Objects) resourceNamed(name string) (apiResource, error) {
@@ -85,7 +107,8 @@ func (o *Objects) Labelled(ctx context.Context, selector, namespace string) ([]m
 // search lists the metadata of every kind that stores objects.
 func (o *Objects) search(ctx context.Context, q listQuery, clusterScoped bool) (found []model.Object, warnings []string, err error) {
 	resources := slices.DeleteFunc(slices.Collect(maps.Values(o.kinds)), func(r apiResource) bool {
-		return !r.can("list") || !r.can("delete") || isView(r) || !r.namespaced && !clusterScoped || o.skipped.cover(r)
+		unlisted := kinds.Of(model.ObjectID{Group: r.group, Kind: r.kind}).Unlisted
+		return !r.can("list") || !r.can("delete") || unlisted || !r.namespaced && !clusterScoped || o.skipped.cover(r)
 	})
 	for group, err := range o.served.failed {
 		warnings = append(warnings, fmt.Sprintf("leftovers may be missed: cannot discover the API group %q: %v", group, err))
@@ -106,11 +129,4 @@ func (o *Objects) search(ctx context.Context, q listQuery, clusterScoped bool) (
 	})
 	slices.Sort(warnings)
 	return found, warnings, err
-}
-
-// isView recognises the kinds that no release installs: records, and other
-// faces of stored objects. Images are the other review's, and very many.
-func isView(r apiResource) bool {
-	return r.plural == "events" || r.group == imageGroup && r.plural != "imagestreams" ||
-		r.group == "oauth.openshift.io" && strings.HasSuffix(r.plural, "tokens")
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -23,19 +24,21 @@ func (s survey) add(kind model.GroupKind, namespace string, leftovers ...model.O
 }
 
 func (r *reading) findDependents(ctx context.Context) error {
-	lists := survey{}
+	lists, needed := survey{}, kinds.Needed()
 	for _, leftover := range r.leftovers() {
-		add := func(list string, needing ...model.ObjectID) {
-			for _, kind := range model.GroupKinds(list) {
+		add := func(owned []model.GroupKind, needing ...model.ObjectID) {
+			for _, kind := range owned {
 				// Nothing in a namespace can own what is outside it.
 				if leftover.Namespace == "" || r.kinds[kind].namespaced {
 					lists.add(kind, leftover.Namespace, needing...)
 				}
 			}
 		}
-		likely, possible := dependentKinds(leftover.GroupKind())
-		add(likely, leftover.ObjectID)
-		add(possible)
+		add(kinds.LikelyOwned(leftover), leftover.ObjectID)
+		add(needed)
+		if leftover.GroupKind() == (model.GroupKind{Kind: "Namespace"}) {
+			lists.add(streamKind, leftover.Name) // its admin may not list streams elsewhere
+		}
 	}
 	return r.survey(ctx, lists, "what it owns", true)
 }
@@ -48,9 +51,10 @@ func (r *reading) findUsers(ctx context.Context) error {
 		if len(leftovers) == 0 {
 			continue
 		}
-		for _, kind := range model.GroupKinds(userKinds(id.GroupKind())) {
+		used := kinds.Of(id)
+		for _, kind := range used.Users() {
 			namespace := id.Namespace
-			if !r.kinds[kind].namespaced {
+			if used.UsedAnywhere || !r.kinds[kind].namespaced {
 				namespace = ""
 			}
 			lists.add(kind, namespace, leftovers...)
@@ -59,9 +63,13 @@ func (r *reading) findUsers(ctx context.Context) error {
 	return r.survey(ctx, lists, "what uses it", false)
 }
 
-// leftoversAbove returns the leftovers among an object and its owners.
+// leftoversAbove returns the leftovers among an object and its owners, and its
+// Namespace if others can use it from outside.
 func (r *reading) leftoversAbove(id model.ObjectID) []model.ObjectID {
 	line := []model.ObjectID{id}
+	if kinds.Of(id).UsedAnywhere {
+		line = append(line, model.ObjectID{Kind: "Namespace", Name: id.Namespace})
+	}
 	for i := 0; i < len(line); i++ {
 		for _, owner := range r.live.Objects[line[i]].Owners {
 			if !slices.Contains(line, owner.ObjectID) {

@@ -38,6 +38,10 @@ type Object struct {
 	Finalizers           []string
 	Owners               []Owner
 	Links                []Link
+	// Terminating is set once the cluster has been asked to delete the object.
+	Terminating bool
+	// Manifests are the objects that an old owner lists as its own.
+	Manifests []Object
 	// Defines and DefinesNamespaced describe the kind of a CRD.
 	Defines           GroupKind
 	DefinesNamespaced bool

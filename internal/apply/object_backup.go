@@ -11,6 +11,12 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+const backupHeader = `# The manifests of the leftovers that prune-review was about to delete.
+# "oc apply -f" on this file creates them again, as new objects with no status.
+# It does not bring back a stream's images, a volume's data, a namespace's
+# contents, or the objects that a deleted one owned.
+`
+
 // objectBackup is a file of manifests. It is only ever appended to: an object
 // that changes during the run is written again, and the later copy wins.
 type objectBackup struct {
@@ -52,6 +58,7 @@ func (b *objectBackup) write(text []byte) (err error) {
 		if b.file, err = os.OpenFile(b.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 			return err
 		}
+		text = append([]byte(backupHeader), text...)
 	}
 	_, err = b.file.Write(text)
 	return errors.Join(err, b.file.Sync())

@@ -38,8 +38,9 @@ func (a *app) leftoversCommand() *cobra.Command {
 		Long: `Review and delete the objects that an upgrade left behind.
 
 It lists what the old release has and the new one lacks, each with the reason
-to keep or delete it. It never applies a release, and it writes a backup before
-it deletes. A CRD, a Namespace or a volume goes only if you type its name.`,
+to keep or delete it. It never applies a release, and it saves the manifests
+before it deletes. What holds data, such as an image stream, a volume, a
+Namespace or a CRD, goes only if you type its name.`,
 		Example: `  prune-review leftovers --old v1.yaml --new v2.yaml
   prune-review leftovers --old v1/ --new v2/ --offline -o table
   prune-review leftovers --old-helm gateway:7 -n edge --new v2.yaml --confirm`,
@@ -60,7 +61,7 @@ func (f *leftoversFlags) register(cmd *cobra.Command) {
 	section(cmd, "The two sides (each may be repeated)", func(flags *pflag.FlagSet) {
 		flags.Var(paths(&f.newPaths), "new", "the new release's manifests: each `path` is a file, a folder, or - for standard input")
 		flags.Var(paths(&f.oldPaths), "old", "the old release's manifests, at a `path` as for --new")
-		flags.StringArrayVar(&f.owners, "old-owner", nil, "the live objects that `kind/name` owns")
+		flags.StringArrayVar(&f.owners, "old-owner", nil, "the live objects that `kind/name` owns, and those that a TektonInstallerSet lists")
 		flags.StringArrayVar(&f.helm, "old-helm", nil, "the manifest of a Helm `release[:revision]`, by default the one before the last upgrade")
 		flags.StringArrayVar(&f.selectors, "old-selector", nil, "the live objects with these `labels`; they start as keep")
 		flags.Var(f.renamed, "map-namespace", "read the manifests' namespace as another, given as `from=to`")

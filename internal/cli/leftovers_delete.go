@@ -56,7 +56,7 @@ func (a *app) tellObjectsDeleted(count int, results ...model.Result) {
 	a.say("Summary: deleted %s", text.Count(count, "object"))
 	for _, result := range results {
 		if result.Journal != "" {
-			a.note("Backup: %s (`oc apply -f` restores it)", result.Journal)
+			a.note("Backup: %s (`oc apply -f` creates the objects again, without their images, data or what they owned)", result.Journal)
 		}
 	}
 }

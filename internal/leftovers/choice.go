@@ -57,5 +57,5 @@ func (r *Review) Locked(row int) bool {
 	return n.gone || slices.ContainsFunc(r.now.holds[n], func(h hold) bool { return locks(h.rule) })
 }
 
-// HoldsData reports whether a row is a CRD, a Namespace or a volume.
+// HoldsData reports whether deleting a row destroys more than its manifest restores.
 func (r *Review) HoldsData(row int) bool { return holdsData(r.now.leftovers[row].ObjectID) }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -46,7 +47,7 @@ type Diff struct {
 // dropped is one object of a Diff, with the evidence that it was installed.
 type dropped struct {
 	id        model.ObjectID
-	stage     int
+	stage     kinds.Stage
 	manifests []model.Object
 	owned     bool
 }
@@ -69,6 +70,12 @@ func Compare(sides Sides) (*Diff, error) {
 		old = append(old, places.place(release.Objects, release.Namespace, nil)...)
 		for _, object := range places.place(release.Deployed, release.Namespace, nil) {
 			d.deployed[object.ObjectID] = object.Source
+		}
+	}
+	for _, owner := range sides.Owners {
+		old = append(old, places.place(owner.Manifests, sides.Namespace, nil)...)
+		if len(owner.Manifests) > 0 && !owner.Terminating {
+			d.warnings = append(d.warnings, owner.String()+" still exists, so its operator may create the deleted objects again")
 		}
 	}
 	for _, object := range slices.Concat(old, d.released) {
@@ -118,13 +125,8 @@ func (d *Diff) subtract(old map[model.ObjectID]*dropped) {
 	for _, object := range d.released {
 		delete(old, object.ObjectID)
 	}
-	stages := deletionStages()
 	for id, entry := range old {
-		stage, listed := stages[id.GroupKind()]
-		if !listed {
-			stage = customStage
-		}
-		entry.stage = stage
+		entry.stage = kinds.Of(id).Stage
 	}
 	d.dropped = slices.SortedFunc(maps.Values(old), func(a, b *dropped) int {
 		return cmp.Or(cmp.Compare(a.stage, b.stage), compareIDs(a.id, b.id))

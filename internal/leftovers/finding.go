@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -28,6 +29,9 @@ func (o *outcome) finding(n *node) model.Finding {
 	add := func(rule model.Rule, message string) {
 		finding.Reasons = append(finding.Reasons, model.FindingReason{Rule: rule, Message: message})
 	}
+	if n.found && n.Terminating {
+		add(ruleTerminating, terminating(n.Object))
+	}
 	if finding.Verdict == model.ObjectDelete && len(o.holds[n]) > 0 {
 		add(model.RuleMarkedByUser, "you marked it")
 	}
@@ -36,10 +40,18 @@ func (o *outcome) finding(n *node) model.Finding {
 	}
 	if n.gone {
 		add(ruleRemoved, "it is no longer in the cluster")
-	} else if len(finding.Reasons) == 0 {
+	} else if len(o.holds[n]) == 0 {
 		add(ruleRemoved, "not in the new release; "+n.dropped.origin())
 	}
 	return finding
+}
+
+func terminating(object model.Object) string {
+	const message = "it is terminating: the cluster is deleting it already"
+	if len(object.Finalizers) == 0 {
+		return message
+	}
+	return message + ", and waits for " + strings.Join(object.Finalizers, ", ")
 }
 
 func (d *dropped) origin() string {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -20,7 +21,7 @@ type node struct {
 
 	uses               []use
 	owners, dependents []*node
-	containers         []*node // the leftover Namespace and CRD that it would go with
+	containers         []*node // the leftover Namespace, CRD and stream that it would go with
 	facts              []hold  // the holds that depend on no other verdict
 }
 
@@ -110,10 +111,18 @@ func (g *graph) add(manifest model.Object) *node {
 	}
 	g.nodes = append(g.nodes, n)
 	g.byID[n.ObjectID] = n
-	if n.UID != "" && g.byUID[n.UID] == nil {
-		g.byUID[n.UID] = n
+	if n.UID != "" && g.byUID[n.identity()] == nil {
+		g.byUID[n.identity()] = n
 	}
 	return n
+}
+
+// identity is the UID, made unique for a tag, which has that of its stream.
+func (n *node) identity() string {
+	if kinds.Of(n.ObjectID).StreamTag {
+		return n.UID + "/" + n.Name
+	}
+	return n.UID
 }
 
 func (g *graph) connect() {
@@ -125,10 +134,13 @@ func (g *graph) connect() {
 			definitions[n.Defines] = n
 		}
 	}
+	tags := g.leftoverTags()
 	for _, n := range g.nodes {
 		for _, link := range n.Links {
-			if to := g.byID[target(n.ObjectID, link)]; to != nil && to != n {
-				n.uses = append(n.uses, use{to, link.Field})
+			for _, to := range g.used(n, target(n.ObjectID, link), tags) {
+				if to != nil && to != n {
+					n.uses = append(n.uses, use{to, link.Field})
+				}
 			}
 		}
 		for _, reference := range n.Owners {
@@ -136,7 +148,7 @@ func (g *graph) connect() {
 				n.owners, owner.dependents = append(n.owners, owner), append(owner.dependents, n)
 			}
 		}
-		for _, container := range []*node{namespaces[n.Namespace], definitions[n.GroupKind()]} {
+		for _, container := range []*node{namespaces[n.Namespace], definitions[n.GroupKind()], g.streamOfTag(n)} {
 			if container != nil && (n.released || n.dropped != nil) {
 				n.containers = append(n.containers, container)
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -19,7 +20,7 @@ type placer struct {
 
 // newPlacer trusts discovery over the input's CRDs, and those over the table.
 func newPlacer(sides Sides) *placer {
-	scopes := builtInScopes()
+	scopes := kinds.Scopes()
 	learn := func(manifests []model.Object) {
 		for _, manifest := range manifests {
 			if manifest.Defines.Kind != "" {

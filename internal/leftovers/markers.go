@@ -65,6 +65,8 @@ func trackersOf(object model.Object) []tracker {
 		{helmTool, annotations["meta.helm.sh/release-namespace"], annotations["meta.helm.sh/release-name"]},
 		{"Argo CD application", "", application},
 		{"Argo CD application", "", labels["argocd.argoproj.io/instance"]},
+		// Argo CD tracked by this label before 3.0, and charts set it to their release's name.
+		{"Argo CD application or other instance", "", labels["app.kubernetes.io/instance"]},
 		{"Flux Kustomization", labels["kustomize.toolkit.fluxcd.io/namespace"], labels["kustomize.toolkit.fluxcd.io/name"]},
 		{"kapp application", "", labels["kapp.k14s.io/app"]},
 		{"inventory", "", annotations["config.k8s.io/owning-inventory"]},

@@ -30,7 +30,7 @@ func (r *Review) Approve() (*Plan, error) {
 	p.now = r.now.settle(chosen)
 	for _, n := range r.now.nodes {
 		if n.found && r.now.fates[n] == goes {
-			p.doomed[n.UID] = true
+			p.doomed[n.identity()] = true
 		}
 	}
 	return p, nil

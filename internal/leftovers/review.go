@@ -74,6 +74,9 @@ func (g *graph) warnings() []string {
 		if why := g.live.Unread[id]; why != "" {
 			warnings = append(warnings, fmt.Sprintf("cannot read the new side's %s: %s", id, why))
 		}
+		if g.live.Objects[id].Terminating {
+			warnings = append(warnings, fmt.Sprintf("the new side's %s is terminating", id))
+		}
 	}
 	return warnings
 }

@@ -10,12 +10,15 @@ import (
 )
 
 const (
-	crd    = "CustomResourceDefinition.apiextensions.k8s.io"
-	deploy = "Deployment.apps/op/deploy"
-	config = "ConfigMap/op/config"
-	widget = "Widget.acme.example/op/widget"
-	hook   = "ValidatingWebhookConfiguration.admissionregistration.k8s.io/hook"
-	helm   = "meta.helm.sh/release-name"
+	crd      = "CustomResourceDefinition.apiextensions.k8s.io"
+	deploy   = "Deployment.apps/op/deploy"
+	config   = "ConfigMap/op/config"
+	widget   = "Widget.acme.example/op/widget"
+	hook     = "ValidatingWebhookConfiguration.admissionregistration.k8s.io/hook"
+	stream   = "ImageStream.image.openshift.io/op/api"
+	tag      = "ImageStreamTag.image.openshift.io/op/api:"
+	instance = "app.kubernetes.io/instance"
+	helm     = "meta.helm.sh/release-name"
 )
 
 type want = map[string]string
@@ -126,6 +129,31 @@ func TestVerdicts(t *testing.T) {
 			upgrade: upgrade{Sides: Sides{Old: objects{obj("Secret/op/pull"), obj("ServiceAccount/op/robot", uses("Secret/op/pull"))}}, live: objects{obj(deploy, uses("ServiceAccount/op/robot"))}},
 			choices: map[string]model.Action{"robot": model.Delete},
 			want:    want{"pull": "delete", "robot": "delete marked-by-user in-use"},
+		},
+		"tags have their stream's UID, and are not that stream": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(tag+"v1", uid("api")), obj(tag+"v2", uid("api"))}, New: objects{obj(stream), obj("ImageTag.image.openshift.io/op/api:v2", uid("api"))}}},
+			want:    want{"api:v1": "keep holds-data", "api:v2": "keep holds-release holds-data"},
+		},
+		"a stream holds its tags": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(stream)}, New: objects{obj(tag + "v1")}}},
+			choices: map[string]model.Action{"api": model.Delete},
+			want:    want{"api": "keep holds-release holds-data"},
+		},
+		"a pull by tag uses that tag": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(tag + "v1"), obj(tag + "v2")}}, live: objects{obj(deploy, uses(tag+"v1"))}},
+			want:    want{"api:v1": "keep holds-data in-use", "api:v2": "keep holds-data"},
+		},
+		"a pull by digest may use any tag": {
+			upgrade: upgrade{Sides: Sides{Old: objects{obj(tag + "v1"), obj("ImageTag.image.openshift.io/op/api:v2")}}, live: objects{obj(deploy, uses(stream))}},
+			want:    want{"api:v1": "keep holds-data in-use", "api:v2": "keep holds-data in-use"},
+		},
+		"owner of a stream": {upgrade: upgrade{Sides: Sides{Old: objects{obj(config)}}, live: objects{obj(stream, ownedBy(config))}}, want: want{"config": "keep holds-release"}},
+		"another instance": {
+			upgrade: upgrade{
+				Sides: Sides{Old: objects{obj(config), obj(deploy), obj(hook, label(instance, "v1"))}, New: objects{obj(widget)}},
+				live:  objects{obj(config, label(instance, "theirs")), obj(deploy, label(instance, "ours")), obj(widget, label(instance, "ours"))},
+			},
+			want: want{"config": "keep other-owner", "deploy": "delete", "hook": "delete"},
 		},
 		"lost label":           {upgrade: upgrade{Sides: Sides{Old: objects{obj(config, label("app", "a"))}}, live: objects{obj(config, label("app", "b"))}}, want: want{"config": "keep diverged"}},
 		"any old release fits": {upgrade: upgrade{Sides: Sides{Old: objects{obj(config, label("v", "1")), obj(config, label("v", "2"))}}, live: objects{obj(config, label("v", "1"))}}, want: want{"config": "delete"}},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -19,6 +20,7 @@ const (
 	ruleOtherOwner   model.Rule = "other-owner"
 	ruleDiverged     model.Rule = "diverged"
 	ruleLabelOnly    model.Rule = "label-only"
+	ruleTerminating  model.Rule = "terminating"
 	ruleRemoved      model.Rule = "removed-from-release"
 )
 
@@ -57,7 +59,7 @@ func (g *graph) unread(n *node) string {
 		return cmp.Or(why, "it was not read")
 	}
 	// Custom resources are what operators make the owners of a release.
-	if id, ok := g.unreadNew[n.Namespace]; ok && n.dropped.stage == customStage {
+	if id, ok := g.unreadNew[n.Namespace]; ok && n.dropped.stage == kinds.Custom {
 		return "it may own the new side's " + id.String() + ", which could not be read"
 	}
 	return ""
@@ -75,7 +77,7 @@ func (*graph) system(n *node) string {
 // aliased catches an object that the new side has under another identity: in
 // another group, or with no namespace and so in the wrong one.
 func (g *graph) aliased(n *node) string {
-	if twin := g.byUID[n.UID]; twin != nil && twin.released {
+	if twin := g.byUID[n.identity()]; twin != nil && twin.released {
 		return fmt.Sprintf("it is the same object as the new side's %s (%s)", twin.ObjectID, twin.Group)
 	}
 	if twin, ok := g.diff.assumed[withoutNamespace(n.ObjectID)]; ok && g.live != nil && !g.byID[twin].found {
@@ -97,13 +99,11 @@ func (*graph) marked(n *node) string {
 }
 
 func (g *graph) data(n *node) string {
-	switch {
-	case isNamespace(n.ObjectID):
-		return "everything in it would go too, and is not backed up"
-	case isVolume(n.ObjectID):
-		return "the volume's data would go too, and is not backed up"
-	case !isDefinition(n.ObjectID):
+	if !holdsData(n.ObjectID) {
 		return ""
+	}
+	if !isDefinition(n.ObjectID) {
+		return kinds.Of(n.ObjectID).Data + " would go too, which the backup cannot bring back"
 	}
 	if g.live != nil {
 		if count, counted := g.live.Instances[n.ObjectID]; counted {
