@@ -20,7 +20,8 @@ func (c *chooser) writeSummary(s *sheet) {
 			kept = append(kept, row)
 		}
 	}
-	s.heading("This deletes " + text.Count(len(data)+len(goes), "object") + ", after writing a backup that can be applied again.")
+	s.heading("This deletes " + text.Count(len(data)+len(goes), "object") + ", after writing their manifests to a backup.")
+	s.say(faint, "The backup does not bring back images, data, or what an object owns.")
 	s.say(faint, "An object that has changed since it was read is judged again. "+wholePlan)
 	for _, part := range []struct {
 		title string

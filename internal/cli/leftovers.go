@@ -61,7 +61,7 @@ func (f *leftoversFlags) register(cmd *cobra.Command) {
 	section(cmd, "The two sides (each may be repeated)", func(flags *pflag.FlagSet) {
 		flags.Var(paths(&f.newPaths), "new", "the new release's manifests: each `path` is a file, a folder, or - for standard input")
 		flags.Var(paths(&f.oldPaths), "old", "the old release's manifests, at a `path` as for --new")
-		flags.StringArrayVar(&f.owners, "old-owner", nil, "the live objects that `kind/name` owns, and those that a TektonInstallerSet lists")
+		flags.StringArrayVar(&f.owners, "old-owner", nil, "the live objects that `kind/name` owns")
 		flags.StringArrayVar(&f.helm, "old-helm", nil, "the manifest of a Helm `release[:revision]`, by default the one before the last upgrade")
 		flags.StringArrayVar(&f.selectors, "old-selector", nil, "the live objects with these `labels`; they start as keep")
 		flags.Var(f.renamed, "map-namespace", "read the manifests' namespace as another, given as `from=to`")
