@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/prune-review/prune-review/kube/internal/extract"
+	"github.com/prune-review/prune-review/kube/internal/gitops"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
 )
@@ -36,10 +36,13 @@ func ReadReferences(path string, stdin io.Reader) ([]model.Reference, error) {
 	return users.References, nil
 }
 
-// kind returns the object's kind, or else that of the list around it.
-func (m manifest) kind(object wire.Value) extract.Kind {
-	if object.Get("kind").Exists() {
-		return extract.LookupVersioned(cmp.Or(object.Get("apiVersion").String(), m.list.APIVersion), object.Get("kind").String())
-	}
-	return extract.LookupVersioned(m.list.APIVersion, strings.TrimSuffix(m.list.Kind, "List"))
+// SearchFiles returns every image that the files of a repository may use, given
+// their paths and contents. documents are YAML, JSON or templates of them, and
+// texts are anything else. Unlike ReadReferences it guesses: it searches known
+// kinds too, joins a tag in one file to a repository in another, and gives a
+// model.WholeStream where the tag is a parameter.
+func SearchFiles(documents, texts map[string][]byte) ([]model.Reference, error) {
+	return gitops.Search(documents, texts)
 }
+
+func (m manifest) kind(object wire.Value) extract.Kind { return gitops.KindOf(object, m.list) }

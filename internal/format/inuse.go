@@ -1,8 +1,8 @@
 package format
 
 import (
+	"bytes"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 
@@ -19,19 +19,10 @@ var (
 	looseDigest = regexp.MustCompile(`^(sha(256|384|512):.*|[0-9a-f]{12,})$`)
 )
 
-// ReadInUse reads the argument of --in-use: a list of references, or a report of
-// the tags command. For a folder or Kubernetes manifests, which package kube
-// reads, it returns only isManifests.
-func ReadInUse(path string) (refs []model.Reference, isManifests bool, err error) {
-	info, err := os.Stat(path)
-	if err == nil && info.IsDir() {
-		return nil, true, nil
-	}
-	canReread := err == nil && info.Mode().IsRegular() && path != input.Stdin
-	file, err := input.Read(path, maxInUseBytes)
-	if err != nil {
-		return nil, false, err
-	}
+// ReadInUse reads a file of --in-use: a list of references, or a report of the
+// tags command. For manifests and other YAML, which package kube reads, it
+// returns only isManifests.
+func ReadInUse(file *input.File) (refs []model.Reference, isManifests bool, err error) {
 	u := inUse{user: &model.User{Source: file.Name}}
 	if isDocuments(file) {
 		err = u.readDocuments(file)
@@ -41,13 +32,14 @@ func ReadInUse(path string) (refs []model.Reference, isManifests bool, err error
 	switch {
 	case err != nil:
 		return nil, false, err
-	case u.isManifests && !canReread:
-		return nil, false, input.Errorf(file.Name, 0, "manifests cannot come from a pipe here: save them to a file")
 	case !u.isManifests && u.entries == 0:
 		return nil, false, input.Errorf(file.Name, 0, "it is empty, and so protects nothing: check the command that wrote it")
 	}
 	return u.refs, u.isManifests, nil
 }
+
+// MayBeOurs reports whether a file has the apiVersion of our files anywhere in it.
+func MayBeOurs(file *input.File) bool { return bytes.Contains(file.Text, []byte(ourGroup+"v")) }
 
 func isDocuments(file *input.File) bool {
 	for _, line := range file.Lines() {
@@ -100,6 +92,10 @@ func (u *inUse) addListed(line int, written string) error {
 
 func (u *inUse) readDocuments(file *input.File) error {
 	for doc, err := range file.Documents(input.Options{SplitLists: true, AllowDuplicateKeys: true}) {
+		if err != nil && u.entries == 0 && !MayBeOurs(file) {
+			u.isManifests = true // it may be a template
+			return nil
+		}
 		if err != nil {
 			return err
 		}
@@ -111,11 +107,9 @@ func (u *inUse) readDocuments(file *input.File) error {
 			err = u.readReport(doc)
 		case u.entries > 0:
 			err = doc.Errorf("this is neither a reference nor a report, as what comes before it is: give each kind a file of its own")
-		case input.Text(root, "kind") != "" || doc.List.Kind != "":
+		default:
 			u.isManifests = true
 			return nil
-		default:
-			err = doc.Errorf("expected Kubernetes manifests, a report of `prune-review tags -o json`, or one image reference a line")
 		}
 		if err != nil {
 			return err

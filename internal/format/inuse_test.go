@@ -4,8 +4,16 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
+
+func inUseFile(t *testing.T, text string) *input.File {
+	t.Helper()
+	file, err := input.FromBytes("used", []byte(text))
+	must(t, err)
+	return file
+}
 
 func TestReadInUse(t *testing.T) {
 	sum := digest("a").String()
@@ -25,7 +33,7 @@ func TestReadInUse(t *testing.T) {
 		"a YAML report":    {reportText(t, tagsReport(), YAML), fromReport},
 	} {
 		t.Run(name, func(t *testing.T) {
-			refs, isManifests, err := ReadInUse(save(t, "used", c.text))
+			refs, isManifests, err := ReadInUse(inUseFile(t, c.text))
 			must(t, err)
 			same(t, false, isManifests)
 			same(t, c.want, converted(refs, func(r model.Reference) string { return fmt.Sprint(formWords[r.Form], " ", r.Text) }))
@@ -34,20 +42,20 @@ func TestReadInUse(t *testing.T) {
 }
 
 func TestAListedReferenceNamesItsLine(t *testing.T) {
-	path := save(t, "edge.txt", "# top\n\na/b:c\n")
-	refs, _, err := ReadInUse(path)
+	refs, _, err := ReadInUse(inUseFile(t, "# top\n\na/b:c\n"))
 	must(t, err)
-	same(t, []model.Reference{{User: &model.User{Source: path}, Field: "line 3", Text: "a/b:c"}}, refs)
+	same(t, []model.Reference{{User: &model.User{Source: "used"}, Field: "line 3", Text: "a/b:c"}}, refs)
 }
 
 func TestManifestsAreLeftToTheCaller(t *testing.T) {
-	for _, path := range []string{
-		t.TempDir(),
-		save(t, "a", "# Source: chart\n---\napiVersion: v1\nkind: Pod\n"),
-		save(t, "b", `{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {}}]}`),
+	for _, text := range []string{
+		"# Source: chart\n---\napiVersion: v1\nkind: Pod\n",
+		`{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {}}]}`,
+		"images:\n- a/b:c\n",
+		"{{- if .Values.enabled }}\nkind: Pod\n{{- end }}\n",
 	} {
-		if refs, isManifests, err := ReadInUse(path); refs != nil || !isManifests || err != nil {
-			t.Errorf("%s: got %v, %v, %v", path, refs, isManifests, err)
+		if refs, isManifests, err := ReadInUse(inUseFile(t, text)); refs != nil || !isManifests || err != nil {
+			t.Errorf("%q: got %v, %v, %v", text, refs, isManifests, err)
 		}
 	}
 }
@@ -62,7 +70,7 @@ func TestReadInUseRefuses(t *testing.T) {
 		"two on a line":    {"a/b:c\na/b:d a/b:e\n", "line 2"},
 		"a short digest":   {"sha256:9f2c41d07ab3\n", "is not a digest"},
 		"bare hex":         {"9f2c41d07ab3\n", "is not a digest"},
-		"other YAML":       {"images:\n- a/b:c\n", "expected Kubernetes manifests"},
+		"a torn report":    {load(t, sample("report.json"))[:200], "used, line"},
 		"a plan":           {load(t, sample("plan.json")), `its kind is "Plan"`},
 		"an audit":         {reportText(t, auditReport(), JSON), `"at-risk" is no verdict of`},
 		"a clean audit":    {reportText(t, model.NewReport("", nil, nil), JSON), "no findings"},
@@ -70,7 +78,7 @@ func TestReadInUseRefuses(t *testing.T) {
 		"a report and pod": {report + "---\nkind: Pod\n", "a file of its own"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, _, err := ReadInUse(save(t, "used", c.text))
+			_, _, err := ReadInUse(inUseFile(t, c.text))
 			fails(t, err, c.want)
 		})
 	}

@@ -12,6 +12,27 @@ import (
 // It follows symbolic links, each folder once, and leaves out hidden files and
 // folders such as .git. For a file or Stdin it returns that path alone.
 func Walk(path string) ([]string, error) {
+	return WalkWith(path, Filter{
+		Skip: func(name string) bool { return strings.HasPrefix(name, ".") },
+		Want: IsDocuments,
+	})
+}
+
+// IsDocuments reports whether a file's name is that of YAML or JSON.
+func IsDocuments(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// Filter chooses among what is below a folder.
+type Filter struct {
+	// Skip leaves out a file, or a folder with all that is in it.
+	Skip func(name string) bool
+	// Want picks from the other files.
+	Want func(path string) bool
+}
+
+// WalkWith is Walk with another choice of files.
+func WalkWith(path string, filter Filter) ([]string, error) {
 	if path == Stdin {
 		return []string{path}, nil
 	}
@@ -22,7 +43,7 @@ func Walk(path string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{path}, nil
 	}
-	w := walker{seen: map[string]bool{}}
+	w := walker{filter: filter, seen: map[string]bool{}}
 	if err := w.folder(path); err != nil {
 		return nil, err
 	}
@@ -30,8 +51,9 @@ func Walk(path string) ([]string, error) {
 }
 
 type walker struct {
-	files []string
-	seen  map[string]bool
+	filter Filter
+	files  []string
+	seen   map[string]bool
 }
 
 func (w *walker) folder(path string) error {
@@ -51,7 +73,7 @@ func (w *walker) folder(path string) error {
 		return fileError(path, err)
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
+		if w.filter.Skip(entry.Name()) {
 			continue
 		}
 		if err := w.entry(filepath.Join(path, entry.Name()), entry.Type()); err != nil {
@@ -62,7 +84,7 @@ func (w *walker) folder(path string) error {
 }
 
 func (w *walker) entry(path string, mode fs.FileMode) error {
-	wanted := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+	wanted := w.filter.Want(path)
 	if mode&fs.ModeSymlink != 0 {
 		info, err := os.Stat(path)
 		switch {

@@ -99,6 +99,9 @@ func (c cursor) emitJoined(repository, version wire.Value, registry string, sure
 		separator = "@"
 	}
 	name := repository.String()
+	if c.thorough && sure && c.strength != model.Record {
+		c.emitOpenTags(repository, name+separator+suffix, true)
+	}
 	texts := c.expand(name + separator + suffix)
 	if registry != "" {
 		texts = append(texts, c.expand(strings.TrimSuffix(registry, "/")+"/"+name+separator+suffix)...)

@@ -15,6 +15,9 @@ const maxKeyBytes = 64
 // search reads what no table explains. Whatever it finds is only a mention.
 func search(c cursor, v wire.Value) {
 	c.strength = max(c.strength, model.Mentioned)
+	if c.thorough && c.strength != model.Record {
+		c.searchIncomplete(v)
+	}
 	switch {
 	case c.claimed[v]:
 		return
@@ -54,7 +57,8 @@ func searchObject(c cursor, v wire.Value) {
 // a repository and its tag are on different lines.
 func searchChartValues(c cursor, text wire.Value) {
 	isValues := bytes.HasPrefix(text.Key(), []byte("values")) || bytes.HasSuffix(text.Key(), []byte("Values"))
-	if !isValues || c.inValues || !bytes.Contains(text.Bytes(), []byte(":")) {
+	isPatch := c.thorough && (string(text.Key()) == "patch" || string(text.Key()) == "patchesStrategicMerge")
+	if !isValues && !isPatch || c.inValues || !bytes.Contains(text.Bytes(), []byte(":")) {
 		return
 	}
 	file, err := input.FromBytes("values", text.Bytes())
@@ -63,10 +67,13 @@ func searchChartValues(c cursor, text wire.Value) {
 	}
 	document, err := file.Document(input.Options{AllowDuplicateKeys: true})
 	if err != nil {
+		if c.thorough {
+			c.within(text).searchLines(file)
+		}
 		return
 	}
-	if values, err := new(wire.Tree).JSON(document.JSON(), nil); err == nil && values.IsObject() {
-		c.inValues = true
+	if values, err := new(wire.Tree).JSON(document.JSON(), nil); err == nil && (values.IsObject() || isPatch && values.IsArray()) {
+		c.inValues = !isPatch
 		search(c.within(text), values)
 	}
 }

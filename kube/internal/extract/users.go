@@ -46,11 +46,16 @@ type Origin struct {
 	Source string
 	// Manifest is set for what people wrote, and no API server has accepted yet.
 	Manifest bool
+	// Thorough is set for files that someone gave so that their images are kept.
+	// Every string of every kind is then searched, and Parts are collected.
+	Thorough bool
 }
 
 // Users reads the objects that may name images. The zero value is ready for use.
 type Users struct {
 	Findings
+	// Parts come only from a thorough reading.
+	Parts   []Part
 	strings sharedStrings
 	scratch []byte
 	visit   visit
@@ -69,6 +74,8 @@ type visit struct {
 	// budget is what is left for substituting parameters.
 	budget   int
 	mentions int
+	// thorough is set during the second pass of a thorough reading.
+	thorough bool
 	err      error
 }
 
@@ -86,19 +93,27 @@ func (u *Users) Read(kind Kind, object wire.Value, origin Origin) error {
 	if origin.Manifest && user.Phase == model.Lost {
 		user.Phase = model.Active // a pod that has yet to be created has no phase
 	}
-	v := &u.visit
-	*v = visit{Users: u, user: user, kindOf: KindOf, claimed: emptied(v.claimed), emitted: emptied(v.emitted), budget: expansionBudget}
+	v, before := u.begin(user), len(u.References)
 	cursor{
 		visit:   v,
 		stored:  !origin.Manifest,
 		literal: !origin.Manifest && kind.Plural != "",
 		ocReads: kind.Stock && origin == Origin{},
 	}.read(kind, object)
+	if origin.Thorough {
+		v.searchAgain(kind, object, before)
+	}
 	v.warn()
 	if v.err != nil {
 		return fmt.Errorf("%s: %w", user, v.err)
 	}
 	return nil
+}
+
+func (u *Users) begin(user *model.User) *visit {
+	v := &u.visit
+	*v = visit{Users: u, user: user, kindOf: KindOf, claimed: emptied(v.claimed), emitted: emptied(v.emitted), budget: expansionBudget}
+	return v
 }
 
 // emptied drops a map that has grown, because clearing costs its whole capacity.
