@@ -32,7 +32,19 @@ func TestAudit(t *testing.T) {
 		"a listed digest with no image": {func(f *fixture) { f.tag("shop/api:v1", "X", oneDay); f.use(pinTo("shop/api", "X")) }, "broken " + host + "/shop/api@X"},
 		"another registry's tag":        {func(f *fixture) { f.use("quay.example/shop/api:typo") }, ""},
 		"a guess is never broken":       {func(f *fixture) { f.useAs(model.Found, host+"/shop/api:typo") }, ""},
-		"two users of one fault":        {func(f *fixture) { f.use("A B"); f.use("A B") }, "invalid A B"},
+		"a whole index":                 {func(f *fixture) { f.index("shop/api", "X", oneDay, "E"); f.tag("shop/api:v1", "X", oneDay) }, ""},
+		"an index that has lost a platform": {func(f *fixture) {
+			f.index("shop/api", "X", oneDay, "E", "gone")
+			f.tag("shop/api:v1", "X", oneDay)
+			f.tag("shop/api:v2", "X", oneDay)
+		}, "broken shop/api@X"},
+		"an index above such an index": {func(f *fixture) {
+			f.index("shop/api", "inner", oneDay, "gone")
+			f.index("shop/api", "X", oneDay, "inner")
+			f.tag("shop/api:v1", "X", oneDay)
+		}, "broken shop/api@X"},
+		"such an index that no stream lists": {func(f *fixture) { f.index("shop/api", "X", oneDay, "gone") }, ""},
+		"two users of one fault":             {func(f *fixture) { f.use("A B"); f.use("A B") }, "invalid A B"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := five()
