@@ -35,7 +35,7 @@ func TestAPauseDuringTheLastLookIsNoticed(t *testing.T) {
 func TestALapseBetweenAStreamsTwoWritesLosesNoSpecEntry(t *testing.T) {
 	o, lock := newOldTag(t), &fixedLock{}
 	job := o.job()
-	job.Lock, o.beforeWrite = lock, at(1, func() {
+	job.Lock, o.beforeWrite = lock, onCall(1, func() {
 		o.deploy()
 		lock.term++
 	})

@@ -111,7 +111,7 @@ func (o *oldTag) run(job Job, words string) (warnings string) {
 // killAfterTheEdit leaves the old tag removed, and the journal unfinished.
 func (o *oldTag) killAfterTheEdit() {
 	o.t.Helper()
-	o.beforeLook = from(2, errKilled)
+	o.beforeLook = failFrom(2, errKilled)
 	if warnings := o.run(o.job(), "killed"); !strings.Contains(warnings, "before it could check") {
 		o.t.Errorf("it warned %q", warnings)
 	}
@@ -133,7 +133,7 @@ func (o *oldTag) wantFinished(want bool) {
 	}
 }
 
-func from(first int, err error) func(int) error {
+func failFrom(first int, err error) func(int) error {
 	return func(n int) error {
 		if n >= first {
 			return err
@@ -142,7 +142,7 @@ func from(first int, err error) func(int) error {
 	}
 }
 
-func at(nth int, do func()) func(int) error {
+func onCall(nth int, do func()) func(int) error {
 	return func(n int) error {
 		if n == nth {
 			do()
@@ -155,9 +155,9 @@ var errKindDown = errors.New("a kind is down")
 
 func TestAFailedRunStillPutsBack(t *testing.T) {
 	for words, fail := range map[string]func(*oldTag, *Job){
-		"a kind is down": func(o *oldTag, _ *Job) { o.beforeLook = from(2, errKindDown) },
+		"a kind is down": func(o *oldTag, _ *Job) { o.beforeLook = failFrom(2, errKindDown) },
 		"cannot write the journal": func(o *oldTag, job *Job) {
-			o.beforeWrite = at(1, func() {
+			o.beforeWrite = onCall(1, func() {
 				o.deploy()
 				_ = job.Journal.Close()
 				job.Journal.note(record{Step: stepFailed})
@@ -167,7 +167,7 @@ func TestAFailedRunStillPutsBack(t *testing.T) {
 		t.Run(words, func(t *testing.T) {
 			o := newOldTag(t)
 			job := o.job()
-			o.beforeWrite = at(1, o.deploy)
+			o.beforeWrite = onCall(1, o.deploy)
 			fail(o, &job)
 			unchecked := strings.Contains(o.run(job, words), "before it could check")
 			if unchecked != (words == "a kind is down") {
@@ -196,7 +196,7 @@ func TestRecoveryDoesNotWaitForAKindThatIsDown(t *testing.T) {
 	o := newOldTag(t)
 	o.killAfterTheEdit()
 	o.deploy()
-	o.beforeLook = from(1, errKindDown)
+	o.beforeLook = failFrom(1, errKindDown)
 	o.run(o.job(), "a kind is down")
 	o.wantListed(true)
 	o.wantFinished(false)
@@ -216,11 +216,11 @@ func TestRecoveryNeedsNoJournal(t *testing.T) {
 
 func TestAFailedPutBackIsLeftToTheNextRun(t *testing.T) {
 	o := newOldTag(t)
-	o.beforeLook, o.beforeWrite = at(2, o.deploy), from(3, model.ErrForbidden)
+	o.beforeLook, o.beforeWrite = onCall(2, o.deploy), failFrom(3, model.ErrForbidden)
 	o.run(o.job(), "the next run tries again")
 	o.wantFinished(false)
 
-	o.beforeWrite = from(1, model.ErrForbidden)
+	o.beforeWrite = failFrom(1, model.ErrForbidden)
 	o.run(o.job(), "so nothing was deleted")
 	o.wantFinished(false)
 
@@ -281,7 +281,7 @@ func TestASpecEntryComesBackWhenItsStatusCannotBeWritten(t *testing.T) {
 	})
 	t.Run("at the next run", func(t *testing.T) {
 		o := newOldTag(t)
-		o.beforeWrite, o.beforeLook = from(2, errKilled), from(2, errKilled)
+		o.beforeWrite, o.beforeLook = failFrom(2, errKilled), failFrom(2, errKilled)
 		o.run(o.job(), "killed")
 		o.deploy()
 		o.run(o.job(), "")
