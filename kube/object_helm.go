@@ -72,7 +72,7 @@ func (o *Objects) helmHistory(ctx context.Context, release, namespace string) (h
 		}
 	})
 	if err == nil && len(history) == 0 {
-		err = fmt.Errorf("the namespace %s has no Secret of this release: give its namespace with -n", namespace)
+		err = fmt.Errorf("the Secrets of this release were %w in the namespace %s", model.ErrNotFound, namespace)
 	}
 	return history, err
 }

@@ -51,7 +51,7 @@ func (o *Objects) Read(ctx context.Context, dropped, released []model.ObjectID) 
 	return r.live, nil
 }
 
-// find settles each id as found, absent or unread. Whole objects are leftovers.
+// find records each id as found, absent or unread. Only leftovers are read whole.
 func (r *reading) find(ctx context.Context, ids []model.ObjectID, whole bool) error {
 	groups := map[model.ObjectID][]model.ObjectID{}
 	for _, id := range ids {

@@ -6,37 +6,27 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/prune-review/prune-review/internal/apply"
-	"github.com/prune-review/prune-review/internal/leftovers"
+	"github.com/prune-review/prune-review/internal/leftovers/remove"
+	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
-// errUnjudged keeps an upgrade job that lacks a right from passing for one that has cleaned up.
-var errUnjudged = errors.New("could not be judged")
-
-func (r *upgradeReview) incomplete() error {
-	if n := r.Unknown(); n > 0 {
-		return fmt.Errorf("the clean-up is incomplete: %s %w\nthe report says what could not be read; run it again once that can be", text.Count(n, "leftover"), errUnjudged)
-	}
-	return nil
-}
-
-func (a *app) deleteLeftovers(ctx context.Context, u *upgrade, review *upgradeReview, plan *leftovers.Plan) error {
-	teller := *a
-	if u.output != "" { // standard output is the report's alone
-		teller.out = a.errOut
+func (a *app) deleteLeftovers(ctx context.Context, f *leftoversFlags, review *upgrade.Review) error {
+	printer := *a
+	if f.output != "" { // standard output is the report's alone
+		printer.out = a.errOut
 	}
 	deleted := 0
-	result, err := u.delete(ctx, review, plan, func(event model.Event) {
-		deleted += teller.tellObjectEvent(event)
+	result, err := f.delete(ctx, review, func(event model.Event) {
+		deleted += printer.printObjectEvent(event)
 	})
-	teller.tellObjectsDeleted(deleted, result)
+	printer.printObjectsDeleted(deleted, result)
 	return err
 }
 
-// tellObjectEvent returns how many objects the event deleted.
-func (a *app) tellObjectEvent(event model.Event) (deleted int) {
+// printObjectEvent returns how many objects the event deleted.
+func (a *app) printObjectEvent(event model.Event) (deleted int) {
 	switch event.Kind {
 	case model.Deleted:
 		a.say("Deleted %s", event.Subject)
@@ -52,7 +42,7 @@ func (a *app) tellObjectEvent(event model.Event) (deleted int) {
 	return 0
 }
 
-func (a *app) tellObjectsDeleted(count int, results ...model.Result) {
+func (a *app) printObjectsDeleted(count int, results ...model.Result) {
 	a.say("Summary: deleted %s", text.Count(count, "object"))
 	for _, result := range results {
 		if result.Journal != "" {
@@ -61,24 +51,21 @@ func (a *app) tellObjectsDeleted(count int, results ...model.Result) {
 	}
 }
 
-func (u *upgrade) delete(ctx context.Context, review *upgradeReview, plan *leftovers.Plan, emit func(model.Event)) (model.Result, error) {
-	if len(plan.Pending()) == 0 {
-		return model.Result{}, nil
+func (f *leftoversFlags) delete(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
+	result, err := review.Delete(ctx, f.backupPath, f.wait, emit)
+	if errors.Is(err, remove.ErrBackup) {
+		err = fmt.Errorf("%w\ngive --backup a new file in a folder that can be written", err)
 	}
-	backup, err := u.backupPath()
-	if err != nil {
-		return model.Result{}, fmt.Errorf("%w\ngive the backup another place with --backup", err)
-	}
-	return apply.Objects(ctx, apply.ObjectRun{Plan: plan, Cluster: review.objects, Read: review.read, Backup: backup, Wait: u.wait, Emit: emit})
+	return result, err
 }
 
-func (u *upgrade) backupPath() (string, error) {
+func (f *leftoversFlags) backupPath() (string, error) {
 	const ending = "-leftovers.yaml"
-	if u.backup == "" {
-		return newStateFile(u.client.Cluster(), ending)
+	if f.backup == "" {
+		return newStateFile(f.sides.Client.Cluster(), ending)
 	}
-	if info, err := os.Stat(u.backup); err == nil && info.IsDir() {
-		return newFileIn(u.backup, u.client.Cluster(), ending), nil
+	if info, err := os.Stat(f.backup); err == nil && info.IsDir() {
+		return newFileIn(f.backup, f.sides.Client.Cluster(), ending), nil
 	}
-	return u.backup, nil
+	return f.backup, nil
 }

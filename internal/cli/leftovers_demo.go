@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/kube"
 )
@@ -28,9 +29,9 @@ func (a *app) leftoversDemoCommand() *cobra.Command {
 						return err
 					}
 				}
-				f.connection.config, f.oldPaths, f.newPaths, f.backup = config, []string{oldPath}, []string{newPath}, folder
+				f.connection.config, f.sides.OldPaths, f.sides.NewPaths, f.backup = config, []string{oldPath}, []string{newPath}, folder
 				// One leftover is unreadable on purpose.
-				if err := a.leftovers(cmd.Context(), f); !errors.Is(err, errUnjudged) {
+				if err := a.leftovers(cmd.Context(), f); !errors.Is(err, upgrade.ErrUnjudged) {
 					return err
 				}
 				return nil

@@ -3,33 +3,35 @@ package cli
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/prune-review/prune-review/internal/leftovers"
+	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui"
 )
 
-var _ ui.FindingChoices = (*upgradeReview)(nil)
+var _ ui.FindingChoices = (*upgrade.Review)(nil)
 
 func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
-	u, err := a.openUpgrade(f)
+	if err := f.connect(); err != nil {
+		return err
+	}
+	f.sides.Stdin = a.in
+	u, err := upgrade.Open(f.sides)
 	if err != nil {
 		return err
 	}
 	if a.terminal && f.output == "" && !f.confirm {
-		return a.showLeftovers(ctx, u)
+		return a.showLeftovers(ctx, f, u)
 	}
-	review, err := u.load(ctx)
+	review, err := loadUpgrade(ctx, u)
 	if err != nil {
 		return err
 	}
-	var plan *leftovers.Plan
-	if f.confirm {
-		if plan, err = review.Approve(); err != nil {
-			return err
-		}
+	if f.confirm && review.Refusal() != nil {
+		return review.Refusal()
 	}
 	report := review.Report()
 	if err := a.printReport(report, f.output); err != nil {
@@ -37,7 +39,7 @@ func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
 	}
 	if f.confirm {
 		outliveReader()
-		return cmp.Or(a.deleteLeftovers(ctx, u, review, plan), review.incomplete())
+		return cmp.Or(a.deleteLeftovers(ctx, f, review), review.Incomplete())
 	}
 	if report.Summary[model.ObjectDelete] > 0 && review.Refusal() == nil {
 		a.note("This was a dry run. Add --confirm to delete.")
@@ -45,47 +47,66 @@ func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
 	return nil
 }
 
-func (a *app) showLeftovers(ctx context.Context, u *upgrade) error {
+// connect also chooses the namespace. Offline, a kubeconfig is read only for that.
+func (f *leftoversFlags) connect() error {
+	client, err := f.connection.connect()
+	if config := f.connection.config; err != nil && (!f.offline || cmp.Or(config.Kubeconfig, config.Context) != "") {
+		return err
+	}
+	switch {
+	case f.namespace != "":
+		f.sides.Namespace, f.sides.NamespaceFrom, f.sides.SelectorNamespace = f.namespace, "-n", f.namespace
+	case client != nil:
+		f.sides.Namespace, f.sides.NamespaceFrom = client.Namespace(), "the context (-n sets another)"
+	default:
+		f.sides.Namespace, f.sides.NamespaceFrom = "default", "the lack of a context (-n sets another)"
+	}
+	if !f.offline {
+		f.sides.Client = client
+	}
+	return nil
+}
+
+// loadUpgrade names the flag of a source that cannot be read.
+func loadUpgrade(ctx context.Context, u *upgrade.Upgrade) (*upgrade.Review, error) {
+	review, err := u.Load(ctx)
+	if failed, ok := errors.AsType[*upgrade.SourceError](err); ok {
+		err = fmt.Errorf("--old-%s %s: %w", failed.Source, failed.Name, failed.Err)
+		if failed.Source == upgrade.Helm && errors.Is(err, model.ErrNotFound) {
+			err = fmt.Errorf("%w: give its namespace with -n", err)
+		}
+	}
+	return review, err
+}
+
+func (a *app) showLeftovers(ctx context.Context, f *leftoversFlags, u *upgrade.Upgrade) error {
 	deleted := 0
-	screen := ui.Findings[*upgradeReview]{
-		Title: "Leftovers", Scope: u.scope(), Urgent: []model.FindingVerdict{model.ObjectDelete},
-		Load: u.load, Refuse: (*upgradeReview).Refusal, Write: saveReport,
-		Delete: func(ctx context.Context, review *upgradeReview, emit func(model.Event)) (model.Result, error) {
-			plan, err := review.Approve()
-			if err != nil {
-				return model.Result{}, err
-			}
-			return u.delete(ctx, review, plan, func(event model.Event) {
-				if emit(event); event.Kind == model.Deleted {
+	screen := ui.Findings[*upgrade.Review]{
+		Title: "Leftovers", Scope: u.Scope(), Urgent: []model.FindingVerdict{model.ObjectDelete},
+		Load:   func(ctx context.Context) (*upgrade.Review, error) { return loadUpgrade(ctx, u) },
+		Refuse: (*upgrade.Review).Refusal, Write: saveReport,
+		Delete: func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
+			return f.delete(ctx, review, func(event model.Event) {
+				emit(event)
+				if event.Kind == model.Deleted {
 					deleted += event.Count
 				}
 			})
 		},
 	}
-	if u.offline {
+	if f.offline {
 		screen.ReadOnly = "--offline is set"
-	} else if screen.Cluster = u.client.Cluster(); u.readOnly {
+	} else if screen.Cluster = f.sides.Client.Cluster(); f.readOnly {
 		screen.ReadOnly = "--read-only is set"
 	}
 	results, err := ui.ReviewFindings(ctx, screen)
 	for _, result := range results {
 		for _, event := range slices.Concat(result.Spared, result.Warned, result.Failed) {
-			a.tellObjectEvent(event)
+			a.printObjectEvent(event)
 		}
 	}
 	if len(results) > 0 {
-		a.tellObjectsDeleted(deleted, results...)
+		a.printObjectsDeleted(deleted, results...)
 	}
 	return err
-}
-
-// scope names the two sides in a few words.
-func (u *upgrade) scope() string {
-	short := func(paths []string) (names []string) {
-		for _, path := range paths {
-			names = append(names, filepath.Base(path))
-		}
-		return names
-	}
-	return sourceNames(slices.Concat(short(u.oldPaths), u.owners, u.helm, u.selectors)) + " to " + sourceNames(short(u.newPaths))
 }

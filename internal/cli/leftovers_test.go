@@ -261,7 +261,7 @@ func TestLeftoversRefusals(t *testing.T) {
 		"no such kind":  {flags: "--old-owner nothing/x", want: "no kind nothing"},
 		"no release":    {flags: "--old-helm app", want: "with -n"},
 		"all labels":    {flags: "--old-selector=", want: "empty selector"},
-		"no backup":     {flags: "--backup " + filepath.Join(args[1], "below-a-file"), want: "cannot write the backup"},
+		"no backup":     {flags: "--backup " + filepath.Join(args[1], "below-a-file"), want: "give --backup a new file"},
 	} {
 		flags := slices.Concat(args, strings.Fields(c.flags), []string{"--confirm"})
 		if c.more != "" {

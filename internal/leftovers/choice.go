@@ -6,7 +6,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// choice is the user's word on one leftover.
+// choice is what the user chose for one leftover.
 type choice struct {
 	keep, marked bool
 	// seen has the holds that an approval overruled. A hold that comes up
@@ -46,16 +46,16 @@ func (r *Review) Choose(actions map[int]model.Action) {
 	chosen := choices{}
 	for row, action := range actions {
 		marked := action == model.Delete
-		chosen[r.now.leftovers[row].ObjectID] = choice{keep: !marked, marked: marked}
+		chosen[r.outcome.leftovers[row].ObjectID] = choice{keep: !marked, marked: marked}
 	}
-	r.now = r.now.settle(chosen)
+	r.outcome = r.outcome.decide(chosen)
 }
 
 // Locked reports whether a row cannot be marked for deletion.
 func (r *Review) Locked(row int) bool {
-	n := r.now.leftovers[row]
-	return n.gone || slices.ContainsFunc(r.now.holds[n], func(h hold) bool { return locks(h.rule) })
+	n := r.outcome.leftovers[row]
+	return n.gone || slices.ContainsFunc(r.outcome.holds[n], func(h hold) bool { return locks(h.rule) })
 }
 
 // HoldsData reports whether deleting a row destroys more than its manifest restores.
-func (r *Review) HoldsData(row int) bool { return holdsData(r.now.leftovers[row].ObjectID) }
+func (r *Review) HoldsData(row int) bool { return holdsData(r.outcome.leftovers[row].ObjectID) }

@@ -55,25 +55,25 @@ type dropped struct {
 // Compare refuses an empty new side, beside which everything is a leftover.
 func Compare(sides Sides) (*Diff, error) {
 	d := &Diff{sides: sides, deployed: map[model.ObjectID]string{}}
-	places := newPlacer(sides)
-	if err := cmp.Or(places.checkSpelling(sides.New), places.checkSpelling(sides.Old)); err != nil {
+	namespaces := newNamespacer(sides)
+	if err := cmp.Or(namespaces.checkSpelling(sides.New), namespaces.checkSpelling(sides.Old)); err != nil {
 		return nil, err
 	}
-	d.released = places.place(sides.New, sides.Namespace, sides.Renamed)
+	d.released = namespaces.assign(sides.New, sides.Namespace, sides.Renamed)
 	if !slices.ContainsFunc(d.released, func(o model.Object) bool { return o.Name != "" }) {
 		return nil, fmt.Errorf("%s names no object: with an empty new side, everything would be a leftover", sides.NewSource)
 	}
 	d.assumed = assumed(sides.New, d.released)
-	old := places.place(sides.Old, sides.Namespace, sides.Renamed)
-	d.warnings = slices.Concat(sides.Warnings, places.warnings(sides))
+	old := namespaces.assign(sides.Old, sides.Namespace, sides.Renamed)
+	d.warnings = slices.Concat(sides.Warnings, namespaces.warnings(sides))
 	for _, release := range sides.Helm {
-		old = append(old, places.place(release.Objects, release.Namespace, nil)...)
-		for _, object := range places.place(release.Deployed, release.Namespace, nil) {
+		old = append(old, namespaces.assign(release.Objects, release.Namespace, nil)...)
+		for _, object := range namespaces.assign(release.Deployed, release.Namespace, nil) {
 			d.deployed[object.ObjectID] = object.Source
 		}
 	}
 	for _, owner := range sides.Owners {
-		old = append(old, places.place(owner.Manifests, sides.Namespace, nil)...)
+		old = append(old, namespaces.assign(owner.Manifests, sides.Namespace, nil)...)
 		if len(owner.Manifests) > 0 && !owner.Terminating {
 			d.warnings = append(d.warnings, owner.String()+" still exists, so its operator may create the deleted objects again")
 		}
@@ -84,11 +84,11 @@ func Compare(sides Sides) (*Diff, error) {
 				object.Source, object.Kind, object.GenerateName))
 		}
 	}
-	d.subtract(d.unite(old))
+	d.subtract(d.mergeOld(old))
 	return d, nil
 }
 
-func (d *Diff) unite(manifests []model.Object) map[model.ObjectID]*dropped {
+func (d *Diff) mergeOld(manifests []model.Object) map[model.ObjectID]*dropped {
 	old := map[model.ObjectID]*dropped{}
 	entry := func(id model.ObjectID) *dropped {
 		if old[id] == nil {

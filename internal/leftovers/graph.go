@@ -16,13 +16,13 @@ type node struct {
 	released     bool
 	found, gone  bool
 	subject      string // a leftover's unique name in reports
-	// attached marks what the garbage collector would delete after a leftover.
-	attached bool
+	// collected marks what the garbage collector would delete after a leftover.
+	collected bool
 
 	uses               []use
 	owners, dependents []*node
 	containers         []*node // the leftover Namespace, CRD and stream that it would go with
-	facts              []hold  // the holds that depend on no other verdict
+	fixedHolds         []hold  // the holds that depend on no other verdict
 }
 
 type use struct {
@@ -43,13 +43,13 @@ type graph struct {
 	// unreadNew has one object of the new side that could not be read, for each
 	// namespace with any, and under "" for the whole cluster.
 	unreadNew map[string]model.ObjectID
-	// doomed has the UIDs that the run in progress deletes, or lets be collected.
-	doomed map[string]bool
+	// deleting has the UIDs that the run in progress deletes, or lets be collected.
+	deleting map[string]bool
 }
 
-func newGraph(d *Diff, live *model.LiveObjects, doomed map[string]bool) *graph {
+func newGraph(d *Diff, live *model.LiveObjects, deleting map[string]bool) *graph {
 	g := &graph{
-		diff: d, live: live, doomed: doomed, trackers: d.ownTrackers(live),
+		diff: d, live: live, deleting: deleting, trackers: d.ownTrackers(live),
 		byID: map[model.ObjectID]*node{}, byUID: map[string]*node{}, oldOwners: map[string]bool{},
 		unreadNew: map[string]model.ObjectID{},
 	}
@@ -65,7 +65,7 @@ func newGraph(d *Diff, live *model.LiveObjects, doomed map[string]bool) *graph {
 		}
 	}
 	g.connect()
-	g.attach()
+	g.markCollected()
 	g.nameLeftovers()
 	for _, n := range g.leftovers {
 		g.check(n)
@@ -73,7 +73,7 @@ func newGraph(d *Diff, live *model.LiveObjects, doomed map[string]bool) *graph {
 	return g
 }
 
-// addSides adds the new side first, so that it wins a UID that has two names.
+// addSides adds the new side first, so that a UID with two names maps to the released one.
 func (g *graph) addSides() {
 	for _, manifest := range g.diff.released {
 		n := g.byID[manifest.ObjectID]
@@ -156,19 +156,19 @@ func (g *graph) connect() {
 	}
 }
 
-// attach finds the bystanders that descend from a leftover. One with an owner
+// markCollected finds the bystanders that descend from a leftover. One with an owner
 // that was not seen is not among them: that owner may stay.
-func (g *graph) attach() {
+func (g *graph) markCollected() {
 	queue := slices.Clone(g.leftovers)
 	visit := func(n *node) {
-		unseen := slices.ContainsFunc(n.Owners, func(o model.Owner) bool { return g.byUID[o.UID] == nil && !g.doomed[o.UID] })
-		if !n.attached && !unseen && !n.released && n.dropped == nil {
-			n.attached = true
+		unseen := slices.ContainsFunc(n.Owners, func(o model.Owner) bool { return g.byUID[o.UID] == nil && !g.deleting[o.UID] })
+		if !n.collected && !unseen && !n.released && n.dropped == nil {
+			n.collected = true
 			queue = append(queue, n)
 		}
 	}
 	for _, n := range g.nodes {
-		if slices.ContainsFunc(n.Owners, func(o model.Owner) bool { return g.byUID[o.UID] == nil && g.doomed[o.UID] }) {
+		if slices.ContainsFunc(n.Owners, func(o model.Owner) bool { return g.byUID[o.UID] == nil && g.deleting[o.UID] }) {
 			visit(n)
 		}
 	}
@@ -185,7 +185,7 @@ func (g *graph) check(n *node) {
 			continue
 		}
 		if message := rule.check(g, n); message != "" {
-			n.facts = append(n.facts, hold{rule: rule.name, detail: message})
+			n.fixedHolds = append(n.fixedHolds, hold{rule: rule.name, detail: message})
 		}
 	}
 }

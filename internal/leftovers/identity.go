@@ -11,15 +11,15 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// placer gives manifests the namespace that they have in the cluster.
-type placer struct {
+// namespacer gives manifests the namespace that they have in the cluster.
+type namespacer struct {
 	scopes    map[model.GroupKind]bool
 	guessed   map[string]bool
 	defaulted int
 }
 
-// newPlacer trusts discovery over the input's CRDs, and those over the table.
-func newPlacer(sides Sides) *placer {
+// newNamespacer trusts discovery over the input's CRDs, and those over the table.
+func newNamespacer(sides Sides) *namespacer {
 	scopes := kinds.Scopes()
 	learn := func(manifests []model.Object) {
 		for _, manifest := range manifests {
@@ -34,16 +34,16 @@ func newPlacer(sides Sides) *placer {
 	learn(sides.Old)
 	learn(sides.New)
 	maps.Copy(scopes, sides.Scopes)
-	return &placer{scopes: scopes, guessed: map[string]bool{}}
+	return &namespacer{scopes: scopes, guessed: map[string]bool{}}
 }
 
-// place returns the manifests with their namespaces renamed, filled in or, for
+// assign returns the manifests with their namespaces renamed, filled in or, for
 // a cluster-scoped kind, dropped.
-func (p *placer) place(manifests []model.Object, fallback string, renamed map[string]string) []model.Object {
+func (p *namespacer) assign(manifests []model.Object, fallback string, renamed map[string]string) []model.Object {
 	rename := func(namespace string) string { return cmp.Or(renamed[namespace], namespace) }
-	placed := slices.Clone(manifests)
-	for i := range placed {
-		object := &placed[i]
+	assigned := slices.Clone(manifests)
+	for i := range assigned {
+		object := &assigned[i]
 		namespaced, known := p.scopes[object.GroupKind()]
 		switch {
 		case known && !namespaced:
@@ -65,11 +65,11 @@ func (p *placer) place(manifests []model.Object, fallback string, renamed map[st
 			object.Links[j].To.Namespace = rename(object.Links[j].To.Namespace)
 		}
 	}
-	return placed
+	return assigned
 }
 
 // checkSpelling refuses a kind that is known only in another letter case.
-func (p *placer) checkSpelling(manifests []model.Object) error {
+func (p *namespacer) checkSpelling(manifests []model.Object) error {
 	known := map[model.GroupKind]string{}
 	for kind := range p.scopes {
 		known[model.GroupKind{Group: kind.Group, Kind: strings.ToLower(kind.Kind)}] = kind.Kind
@@ -86,7 +86,7 @@ func (p *placer) checkSpelling(manifests []model.Object) error {
 }
 
 // warnings says what had to be assumed.
-func (p *placer) warnings(sides Sides) []string {
+func (p *namespacer) warnings(sides Sides) []string {
 	var warnings []string
 	if p.defaulted > 0 {
 		warnings = append(warnings, fmt.Sprintf("manifests without a namespace (%d) are taken to be in %q, from %s",
@@ -98,11 +98,11 @@ func (p *placer) warnings(sides Sides) []string {
 	return warnings
 }
 
-// assumed indexes the manifests whose namespace is not their own word, by
-// their identity without it. placed is what place made of written.
-func assumed(written, placed []model.Object) map[model.ObjectID]model.ObjectID {
+// assumed indexes the manifests that were given the default namespace, by
+// their identity without it. assigned is what assign made of written.
+func assumed(written, assigned []model.Object) map[model.ObjectID]model.ObjectID {
 	index := map[model.ObjectID]model.ObjectID{}
-	for i, object := range placed {
+	for i, object := range assigned {
 		if written[i].Namespace == "" && object.Namespace != "" {
 			index[withoutNamespace(object.ObjectID)] = object.ObjectID
 		}

@@ -75,9 +75,9 @@ func trackersOf(object model.Object) []tracker {
 	}, func(t tracker) bool { return t.name == "" })
 }
 
-// ownTrackers returns the releases that are the one under review: those that
-// track its new side or its old owners. A Helm release that the user named
-// leaves no room for another.
+// ownTrackers returns the trackers of the release under review: those on its
+// new side or its old owners. If the user named Helm releases, no other Helm
+// release counts.
 func (d *Diff) ownTrackers(live *model.LiveObjects) map[tracker]bool {
 	own := map[tracker]bool{}
 	add := func(object model.Object) {

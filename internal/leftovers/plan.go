@@ -10,9 +10,9 @@ import (
 
 // Plan is the approved deletions that are still to do. It only ever shrinks.
 type Plan struct {
-	now     *outcome
-	pending []*node // in the order of deletion
-	doomed  map[string]bool
+	outcome  *outcome
+	pending  []*node // in the order of deletion
+	deleting map[string]bool
 }
 
 // Approve returns the plan of the rows that are marked now.
@@ -20,17 +20,17 @@ func (r *Review) Approve() (*Plan, error) {
 	if err := r.Refusal(); err != nil {
 		return nil, err
 	}
-	p, chosen := &Plan{doomed: map[string]bool{}}, maps.Clone(r.now.choices)
-	for _, n := range r.now.leftovers {
-		if r.now.verdict(n) == model.ObjectDelete {
+	p, chosen := &Plan{deleting: map[string]bool{}}, maps.Clone(r.outcome.choices)
+	for _, n := range r.outcome.leftovers {
+		if r.outcome.verdict(n) == model.ObjectDelete {
 			p.pending = append(p.pending, n)
-			chosen[n.ObjectID] = approval(r.now.holds[n])
+			chosen[n.ObjectID] = approval(r.outcome.holds[n])
 		}
 	}
-	p.now = r.now.settle(chosen)
-	for _, n := range r.now.nodes {
-		if n.found && r.now.fates[n] == goes {
-			p.doomed[n.identity()] = true
+	p.outcome = r.outcome.decide(chosen)
+	for _, n := range r.outcome.nodes {
+		if n.found && r.outcome.survival[n] == goes {
+			p.deleting[n.identity()] = true
 		}
 	}
 	return p, nil
@@ -52,12 +52,12 @@ func (p *Plan) Pending() [][]model.Object {
 // Narrow judges the pending objects again, on a fresh reading of the cluster.
 // It returns an event for each that leaves the plan.
 func (p *Plan) Narrow(live model.LiveObjects) ([]model.Event, error) {
-	// Only more instances than were approved are news about a CRD.
+	// A CRD is spared if it has gained instances, but not if it has lost some.
 	live.Instances = maps.Clone(live.Instances)
 	for id, count := range live.Instances {
-		live.Instances[id] = max(count, p.now.live.Instances[id])
+		live.Instances[id] = max(count, p.outcome.live.Instances[id])
 	}
-	fresh := newGraph(p.now.diff, &live, p.doomed)
+	fresh := newGraph(p.outcome.diff, &live, p.deleting)
 	if err := fresh.refusal(); err != nil {
 		return nil, err
 	}
@@ -80,9 +80,9 @@ func (p *Plan) Narrow(live model.LiveObjects) ([]model.Event, error) {
 		chosen[n.ObjectID] = choice{keep: true}
 	}
 	for _, n := range pending {
-		chosen[n.ObjectID] = p.now.choices[n.ObjectID]
+		chosen[n.ObjectID] = p.outcome.choices[n.ObjectID]
 	}
-	p.now, p.pending = fresh.settle(chosen), pending
+	p.outcome, p.pending = fresh.decide(chosen), pending
 	return append(events, p.dropKept()...), nil
 }
 
@@ -97,21 +97,21 @@ func (p *Plan) Finish(deleted, stayed []model.ObjectID) []model.Event {
 	if len(stayed) == 0 {
 		return nil
 	}
-	chosen := maps.Clone(p.now.choices)
+	chosen := maps.Clone(p.outcome.choices)
 	for _, id := range stayed {
 		chosen[id] = choice{keep: true}
 	}
-	p.now = p.now.settle(chosen)
+	p.outcome = p.outcome.decide(chosen)
 	return p.dropKept()
 }
 
 func (p *Plan) dropKept() []model.Event {
 	var events []model.Event
 	p.pending = slices.DeleteFunc(p.pending, func(n *node) bool {
-		if p.now.verdict(n) == model.ObjectDelete {
+		if p.outcome.verdict(n) == model.ObjectDelete {
 			return false
 		}
-		holds := slices.DeleteFunc(slices.Clone(p.now.holds[n]), p.now.choices[n.ObjectID].overrules)
+		holds := slices.DeleteFunc(slices.Clone(p.outcome.holds[n]), p.outcome.choices[n.ObjectID].overrules)
 		events = append(events, spared(n, reasonsOf(holds[0].rule, holds)[0].Message))
 		return true
 	})

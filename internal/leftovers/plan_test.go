@@ -97,8 +97,8 @@ func TestNothingThatSurvivesLosesAnything(t *testing.T) {
 	const size = 12
 	name := func(i int) string { return fmt.Sprintf("Widget.acme.example/op/w%d", i) }
 	deletions := 0
-	for seed := range uint64(500) {
-		random := rand.New(rand.NewPCG(seed, 0))
+	for start := range uint64(500) {
+		random := rand.New(rand.NewPCG(start, 0))
 		var u upgrade
 		for i := range size {
 			object := obj(name(i))
@@ -126,10 +126,10 @@ func TestNothingThatSurvivesLosesAnything(t *testing.T) {
 			verdict, leftover := verdicts(review)[object.Name]
 			promised := leftover && verdict != "delete" || slices.ContainsFunc(u.New, func(o model.Object) bool { return o.Name == object.Name })
 			if promised && gone[object.Name] {
-				t.Fatalf("seed %d: %s was collected", seed, object.Name)
+				t.Fatalf("start %d: %s was collected", start, object.Name)
 			}
 			if !gone[object.Name] && slices.ContainsFunc(object.Links, func(l model.Link) bool { return gone[l.To.Name] }) {
-				t.Fatalf("seed %d: %s lost what it uses", seed, object.Name)
+				t.Fatalf("start %d: %s lost what it uses", start, object.Name)
 			}
 		}
 	}

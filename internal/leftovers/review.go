@@ -9,26 +9,26 @@ import (
 )
 
 // Review is a verdict for each leftover. Its rows are in the order of deletion.
-type Review struct{ now *outcome }
+type Review struct{ outcome *outcome }
 
 // Review judges the leftovers. With a nil live, it goes by the manifests alone.
 func (d *Diff) Review(live *model.LiveObjects) *Review {
-	return &Review{now: newGraph(d, live, nil).settle(choices{})}
+	return &Review{outcome: newGraph(d, live, nil).decide(choices{})}
 }
 
 // Report returns every row, and what the user should know beside them.
 func (r *Review) Report() model.Report {
-	findings := make([]model.Finding, len(r.now.leftovers))
-	for row, n := range r.now.leftovers {
-		findings[row] = r.now.finding(n)
+	findings := make([]model.Finding, len(r.outcome.leftovers))
+	for row, n := range r.outcome.leftovers {
+		findings[row] = r.outcome.finding(n)
 	}
-	return model.NewReport("Leftovers of the upgrade", findings, r.now.warnings())
+	return model.NewReport("Leftovers of the upgrade", findings, r.outcome.warnings())
 }
 
 // Unknown counts the leftovers that stay because something could not be read.
 func (r *Review) Unknown() (count int) {
-	for _, n := range r.now.leftovers {
-		if slices.ContainsFunc(n.facts, func(h hold) bool { return h.rule == ruleUnknown }) {
+	for _, n := range r.outcome.leftovers {
+		if slices.ContainsFunc(n.fixedHolds, func(h hold) bool { return h.rule == ruleUnknown }) {
 			count++
 		}
 	}
@@ -36,15 +36,15 @@ func (r *Review) Unknown() (count int) {
 }
 
 // Refusal says why nothing may be deleted, or is nil.
-func (r *Review) Refusal() error { return r.now.refusal() }
+func (r *Review) Refusal() error { return r.outcome.refusal() }
 
 func (g *graph) refusal() error {
 	if g.live == nil {
-		return errors.New("an offline review cannot delete: run it again without --offline")
+		return errors.New("an offline review cannot delete: only the cluster can tell what is safe")
 	}
 	released := g.diff.Released()
 	missing := slices.DeleteFunc(slices.Clone(released), func(id model.ObjectID) bool { return g.byID[id].found })
-	// Its objects are the release, and none of them has been counted.
+	// An unprocessed Template hides the objects of the release, which would all look dropped.
 	if i := slices.IndexFunc(missing, isTemplate); i >= 0 && g.live.Absent[missing[i]] {
 		return fmt.Errorf("deletion is refused: the cluster lacks %s of %s, so it may be the release itself\n"+
 			"give the output of `oc process`, or apply the Template", missing[i], g.byID[missing[i]].Source)
@@ -58,7 +58,7 @@ func (g *graph) refusal() error {
 			len(missing), len(released), source, missing[i], g.live.Unread[missing[i]])
 	}
 	return fmt.Errorf("deletion is refused: the cluster lacks %d of the %d objects of %s, such as %s\n"+
-		"apply the upgrade first, or check the namespace and that --old and --new are not swapped",
+		"apply the upgrade first, or check the namespace and that the old and new sides are not swapped",
 		len(missing), len(released), source, missing[0])
 }
 

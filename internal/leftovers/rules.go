@@ -29,7 +29,7 @@ type keepRule struct {
 	name   model.Rule
 	locked bool
 	// check words the part of the rule that depends on no other verdict, or
-	// returns "". The rest is in settle.
+	// returns "". The rest is in decide.
 	check func(*graph, *node) string
 }
 
@@ -37,10 +37,10 @@ type keepRule struct {
 var keepRules = []keepRule{
 	{ruleUnknown, true, (*graph).unread},
 	{ruleSystem, true, (*graph).system},
-	{ruleHoldsRelease, true, (*graph).aliased},
+	{ruleHoldsRelease, true, (*graph).releasedUnderAnotherName},
 	{ruleKeepMarker, true, (*graph).marked},
 	{ruleHoldsData, false, (*graph).data},
-	{ruleOtherOwner, false, (*graph).foreign},
+	{ruleOtherOwner, false, (*graph).otherOwner},
 	{model.RuleInUse, false, nil},
 	{ruleDiverged, false, (*graph).diverged},
 	{ruleLabelOnly, false, (*graph).labelOnly},
@@ -58,7 +58,7 @@ func (g *graph) unread(n *node) string {
 	if why := g.live.Unread[n.ObjectID]; why != "" || !n.found {
 		return cmp.Or(why, "it was not read")
 	}
-	// Custom resources are what operators make the owners of a release.
+	// Operators make a custom resource the owner of the objects that they install.
 	if id, ok := g.unreadNew[n.Namespace]; ok && n.dropped.stage == kinds.Custom {
 		return "it may own the new side's " + id.String() + ", which could not be read"
 	}
@@ -74,14 +74,14 @@ func (*graph) system(n *node) string {
 	return ""
 }
 
-// aliased catches an object that the new side has under another identity: in
+// releasedUnderAnotherName catches an object that the new side has under another identity: in
 // another group, or with no namespace and so in the wrong one.
-func (g *graph) aliased(n *node) string {
+func (g *graph) releasedUnderAnotherName(n *node) string {
 	if twin := g.byUID[n.identity()]; twin != nil && twin.released {
 		return fmt.Sprintf("it is the same object as the new side's %s (%s)", twin.ObjectID, twin.Group)
 	}
 	if twin, ok := g.diff.assumed[withoutNamespace(n.ObjectID)]; ok && g.live != nil && !g.byID[twin].found {
-		return fmt.Sprintf("the new side has it with no namespace, and it was not found in %s: is -n right?", twin.Namespace)
+		return fmt.Sprintf("the new side has it with no namespace, and it was not found in %s: is that its namespace?", twin.Namespace)
 	}
 	return ""
 }
@@ -116,7 +116,7 @@ func (g *graph) data(n *node) string {
 	return "its instances would go too; they were not counted"
 }
 
-func (g *graph) foreign(n *node) string {
+func (g *graph) otherOwner(n *node) string {
 	if revision, ok := g.diff.deployed[n.ObjectID]; ok {
 		return "it is still in " + revision + ", which is deployed"
 	}

@@ -1,4 +1,4 @@
-package apply
+package remove
 
 import (
 	"context"
@@ -13,21 +13,21 @@ import (
 )
 
 const (
-	parallelObjectWrites = 8
-	firstFinalizerPoll   = 50 * time.Millisecond
-	lastFinalizerPoll    = time.Second
+	parallelWrites     = 8
+	firstFinalizerPoll = 50 * time.Millisecond
+	lastFinalizerPoll  = time.Second
 )
 
 var errNotSent = errors.New("the run was stopped first")
 
 // stage deletes objects that do not depend on each other's order. It reports
 // whether one has changed since it was read, and so is still pending.
-func (d *objectDeletion) stage(ctx context.Context, objects []model.Object) (stale bool) {
-	errs := forEachObject(objects, func(object model.Object) error {
+func (d *deletion) stage(ctx context.Context, objects []model.Object) (stale bool) {
+	errs := forEach(objects, func(object model.Object) error {
 		if ctx.Err() != nil {
 			return errNotSent
 		}
-		// A request in flight is seen through, so that its outcome is known.
+		// An interrupt does not cancel a request in flight, or its outcome would be unknown.
 		return d.Cluster.Delete(context.WithoutCancel(ctx), object)
 	})
 	var accepted []model.Object
@@ -42,14 +42,15 @@ func (d *objectDeletion) stage(ctx context.Context, objects []model.Object) (sta
 		case errors.Is(err, errNotSent):
 		case err == nil, errors.Is(err, model.ErrNotFound): // an owner may have taken it along
 			accepted = append(accepted, object)
-		case errors.Is(err, model.ErrConflict) && d.attempts[object.ObjectID] < maxObjectAttempts:
+		case errors.Is(err, model.ErrConflict) && d.attempts[object.ObjectID] < maxAttempts:
 			stale = true
 		default:
 			fail(object, err)
 		}
 	}
 	for i, err := range d.awaitFinalizers(ctx, accepted) {
-		if object := accepted[i]; err != nil {
+		object := accepted[i]
+		if err != nil {
 			fail(object, err)
 		} else {
 			deleted = append(deleted, object.ObjectID)
@@ -60,12 +61,12 @@ func (d *objectDeletion) stage(ctx context.Context, objects []model.Object) (sta
 	return stale
 }
 
-// awaitFinalizers returns, for each object, why it cannot be called gone. The
-// next stage may delete the controller that runs the finalizers.
-func (d *objectDeletion) awaitFinalizers(ctx context.Context, objects []model.Object) []error {
+// awaitFinalizers returns, for each object, nil once it is gone. The wait matters
+// because the next stage may delete the controller that runs the finalizers.
+func (d *deletion) awaitFinalizers(ctx context.Context, objects []model.Object) []error {
 	waiting, cancel := context.WithTimeout(ctx, d.Wait)
 	defer cancel()
-	return forEachObject(objects, func(object model.Object) error {
+	return forEach(objects, func(object model.Object) error {
 		for pause := firstFinalizerPoll; ; pause = min(2*pause, lastFinalizerPoll) {
 			last := waiting.Err() != nil
 			finalizers, err := d.Cluster.Finalizers(context.WithoutCancel(ctx), object)
@@ -83,11 +84,11 @@ func (d *objectDeletion) awaitFinalizers(ctx context.Context, objects []model.Ob
 	})
 }
 
-// forEachObject returns the error of each call.
-func forEachObject(objects []model.Object, call func(model.Object) error) []error {
+// forEach returns the error of each call.
+func forEach(objects []model.Object, call func(model.Object) error) []error {
 	errs := make([]error, len(objects))
 	var group errgroup.Group
-	group.SetLimit(parallelObjectWrites)
+	group.SetLimit(parallelWrites)
 	for i, object := range objects {
 		group.Go(func() error {
 			errs[i] = call(object)

@@ -1,4 +1,4 @@
-package apply_test
+package remove
 
 import (
 	"context"
@@ -17,7 +17,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/leftovers"
 	"github.com/prune-review/prune-review/model"
 )
@@ -38,6 +37,11 @@ type objectStore struct {
 	// before runs before each deletion, and may fail it.
 	before  func(*objectStore, model.ObjectID) error
 	deleted []string
+	// The failures of the other calls.
+	readErr, backupErr, finalizersErr error
+	// polls is how many times an object's finalizers are read before they have run.
+	polls int
+	wait  time.Duration
 }
 
 func (s *objectStore) edit(id model.ObjectID, change func(*model.Object)) {
@@ -53,11 +57,11 @@ func (s *objectStore) read(context.Context) (model.LiveObjects, error) {
 		_, found := s.objects[id]
 		live.Absent[id] = !found
 	}
-	return live, nil
+	return live, s.readErr
 }
 
 func (s *objectStore) Backup(_ context.Context, o model.Object) ([]byte, error) {
-	return fmt.Appendf(nil, "%s@%s\n", o.Name, o.ResourceVersion), nil
+	return fmt.Appendf(nil, "%s@%s\n", o.Name, o.ResourceVersion), s.backupErr
 }
 
 func (s *objectStore) Delete(ctx context.Context, o model.Object) error {
@@ -70,7 +74,11 @@ func (s *objectStore) Delete(ctx context.Context, o model.Object) error {
 	if err := s.before(s, o.ObjectID); err != nil {
 		return err
 	}
-	switch now := s.objects[o.ObjectID]; {
+	switch now, found := s.objects[o.ObjectID]; {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case !found:
+		return model.ErrNotFound
 	case now.UID != o.UID || now.ResourceVersion != o.ResourceVersion:
 		return model.ErrConflict
 	case len(now.Finalizers) == 0:
@@ -80,8 +88,11 @@ func (s *objectStore) Delete(ctx context.Context, o model.Object) error {
 	return nil
 }
 
-func (s *objectStore) Finalizers(_ context.Context, o model.Object) ([]string, error) {
-	return s.objects[o.ObjectID].Finalizers, nil
+func (s *objectStore) Finalizers(ctx context.Context, o model.Object) ([]string, error) {
+	if s.polls--; s.polls == 0 {
+		delete(s.objects, o.ObjectID)
+	}
+	return s.objects[o.ObjectID].Finalizers, errors.Join(ctx.Err(), s.finalizersErr)
 }
 
 func (s *objectStore) run(t *testing.T) (model.Result, error) {
@@ -103,12 +114,12 @@ func (s *objectStore) run(t *testing.T) (model.Result, error) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	s.stop = stop
-	return apply.Objects(ctx, apply.ObjectRun{Plan: plan, Cluster: s, Read: s.read, Backup: s.backup, Emit: func(model.Event) {}})
+	return Run(ctx, Job{Plan: plan, Cluster: s, Read: s.read, Backup: s.backup, Wait: s.wait, Emit: func(model.Event) {}})
 }
 
-func TestObjects(t *testing.T) {
-	type meddling = func(*objectStore, model.ObjectID) error
-	onJob := func(change func(*model.Object)) meddling {
+func TestRun(t *testing.T) {
+	type hook = func(*objectStore, model.ObjectID) error
+	onJob := func(change func(*model.Object)) hook {
 		done := false
 		return func(s *objectStore, _ model.ObjectID) error {
 			if !done {
@@ -119,7 +130,7 @@ func TestObjects(t *testing.T) {
 		}
 	}
 	for name, c := range map[string]struct {
-		before  meddling
+		before  hook
 		deleted string
 		spared  int
 		failure string
@@ -142,39 +153,72 @@ func TestObjects(t *testing.T) {
 			before:  func(s *objectStore, _ model.ObjectID) error { delete(s.objects, released); return model.ErrConflict },
 			failure: "deletion is refused",
 		},
+		"an object that its owner took along is no failure": {
+			before:  func(s *objectStore, _ model.ObjectID) error { delete(s.objects, leftJob); return nil },
+			deleted: "secret robot",
+		},
+		"a conflict may empty the plan": {
+			before: func(s *objectStore, _ model.ObjectID) error {
+				for _, id := range []model.ObjectID{leftJob, leftRobot} {
+					s.edit(id, func(o *model.Object) { o.UID = "other" })
+				}
+				return nil
+			},
+			spared: 3,
+		},
+		"a failed reading stops the run": {
+			before:  func(s *objectStore, _ model.ObjectID) error { s.readErr = errors.New("down"); return model.ErrConflict },
+			failure: "cannot read the cluster again: down",
+		},
+		"an object that cannot be backed up stops the run": {
+			before: func(s *objectStore, _ model.ObjectID) error {
+				s.backupErr = errors.New("down")
+				return model.ErrConflict
+			},
+			failure: "so the deletion stops: down",
+		},
+		"an object that may not be gone keeps what it uses": {
+			before:  func(s *objectStore, _ model.ObjectID) error { s.finalizersErr = errors.New("down"); return nil },
+			deleted: "job robot", spared: 1, failure: "2 of 3 leftovers could not be deleted",
+		},
 		"an interrupt ends after the stage": {before: func(s *objectStore, _ model.ObjectID) error { s.stop(); return nil }, deleted: "job", failure: "canceled"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &objectStore{before: c.before, backup: filepath.Join(t.TempDir(), "state", "backup.yaml")}
 			result, err := s.run(t)
+			if (err != nil) != (c.failure != "") || errors.Is(err, context.Canceled) && len(result.Failed) > 0 {
+				t.Errorf("got error %v, with the failures %v", err, result.Failed)
+			}
 			for _, event := range result.Failed {
 				err = errors.Join(err, event.Err)
 			}
-			if (err != nil) != (c.failure != "") || err != nil && !strings.Contains(err.Error(), c.failure) {
+			if err != nil && !strings.Contains(err.Error(), c.failure) {
 				t.Errorf("got error %v, want %q", err, c.failure)
 			}
 			if diff := cmp.Diff(c.deleted, strings.Join(s.deleted, " ")) + cmp.Diff(c.spared, len(result.Spared)); diff != "" {
 				t.Error(diff)
 			}
-			if info, err := os.Stat(result.Journal); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-				t.Errorf("the backup: %v, %v", info, err)
+			for path, mode := range map[string]os.FileMode{result.Journal: 0o600, filepath.Dir(result.Journal): 0o700} {
+				if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != mode {
+					t.Errorf("%s: %v, %v", path, info, err)
+				}
 			}
 		})
 	}
 }
 
-func TestObjectsNeverOverwritesABackup(t *testing.T) {
+func TestRunNeverOverwritesABackup(t *testing.T) {
 	s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml")}
 	if err := os.WriteFile(s.backup, []byte("earlier"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err := s.run(t)
-	if kept, _ := os.ReadFile(s.backup); !errors.Is(err, os.ErrExist) || len(s.deleted) > 0 || string(kept) != "earlier" {
+	result, err := s.run(t)
+	if kept, _ := os.ReadFile(s.backup); result.Journal != "" || !errors.Is(err, os.ErrExist) || len(s.deleted) > 0 || string(kept) != "earlier" {
 		t.Errorf("error %v, deleted %v, backup %q", err, s.deleted, kept)
 	}
 }
 
-func TestObjectsReadsAgainAfterASlowStage(t *testing.T) {
+func TestRunReadsAgainAfterASlowStage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml"), before: func(s *objectStore, _ model.ObjectID) error {
 			time.Sleep(time.Minute)
@@ -185,4 +229,33 @@ func TestObjectsReadsAgainAfterASlowStage(t *testing.T) {
 			t.Errorf("deleted %v, spared %v, error %v", s.deleted, result.Spared, err)
 		}
 	})
+}
+
+func TestRunWaitsForFinalizers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml"), polls: 4, wait: time.Minute}
+		s.before = func(s *objectStore, id model.ObjectID) error {
+			if job := s.objects[leftJob]; id == leftJob {
+				job.Finalizers = []string{"acme.example/x"}
+				s.objects[leftJob] = job
+			}
+			return nil
+		}
+		if _, err := s.run(t); err != nil || !slices.Equal(s.deleted, []string{"secret", "robot"}) {
+			t.Errorf("deleted %v, error %v", s.deleted, err)
+		}
+	})
+}
+
+func TestTheBackupHasEachVersionOnceInTheOrderOfCreation(t *testing.T) {
+	s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml"), before: func(s *objectStore, _ model.ObjectID) error {
+		if s.objects[leftJob].ResourceVersion == "11" {
+			s.edit(leftJob, func(*model.Object) {})
+		}
+		return nil
+	}}
+	_, err := s.run(t)
+	if saved, _ := os.ReadFile(s.backup); err != nil || string(saved) != backupHeader+"robot@1\nsecret@1\njob@11\njob@111\n" {
+		t.Errorf("error %v, backup:\n%s", err, saved)
+	}
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// survey is lists to make: by kind and namespace ("" for all), the leftovers
-// that cannot be judged without them.
-type survey map[model.GroupKind]map[string][]model.ObjectID
+// listPlan has the lists to request, by kind and namespace ("" for all). With
+// each are the leftovers that cannot be judged if it fails.
+type listPlan map[model.GroupKind]map[string][]model.ObjectID
 
-func (s survey) add(kind model.GroupKind, namespace string, leftovers ...model.ObjectID) {
+func (s listPlan) add(kind model.GroupKind, namespace string, leftovers ...model.ObjectID) {
 	if s[kind] == nil {
 		s[kind] = map[string][]model.ObjectID{}
 	}
@@ -24,7 +24,7 @@ func (s survey) add(kind model.GroupKind, namespace string, leftovers ...model.O
 }
 
 func (r *reading) findDependents(ctx context.Context) error {
-	lists, needed := survey{}, kinds.Needed()
+	lists, needed := listPlan{}, kinds.Needed()
 	for _, leftover := range r.leftovers() {
 		add := func(owned []model.GroupKind, needing ...model.ObjectID) {
 			for _, kind := range owned {
@@ -40,14 +40,14 @@ func (r *reading) findDependents(ctx context.Context) error {
 			lists.add(streamKind, leftover.Name) // its admin may not list streams elsewhere
 		}
 	}
-	return r.survey(ctx, lists, "what it owns", true)
+	return r.runLists(ctx, lists, "what it owns", true)
 }
 
 // findUsers lists what may use a leftover, or anything that would go with one.
 func (r *reading) findUsers(ctx context.Context) error {
-	lists := survey{}
+	lists := listPlan{}
 	for id := range r.live.Objects {
-		leftovers := r.leftoversAbove(id)
+		leftovers := r.leftoversThatTake(id)
 		if len(leftovers) == 0 {
 			continue
 		}
@@ -60,27 +60,27 @@ func (r *reading) findUsers(ctx context.Context) error {
 			lists.add(kind, namespace, leftovers...)
 		}
 	}
-	return r.survey(ctx, lists, "what uses it", false)
+	return r.runLists(ctx, lists, "what uses it", false)
 }
 
-// leftoversAbove returns the leftovers among an object and its owners, and its
+// leftoversThatTake returns the leftovers among an object and its owners, and its
 // Namespace if others can use it from outside.
-func (r *reading) leftoversAbove(id model.ObjectID) []model.ObjectID {
-	line := []model.ObjectID{id}
+func (r *reading) leftoversThatTake(id model.ObjectID) []model.ObjectID {
+	chain := []model.ObjectID{id}
 	if kinds.Of(id).UsedAnywhere {
-		line = append(line, model.ObjectID{Kind: "Namespace", Name: id.Namespace})
+		chain = append(chain, model.ObjectID{Kind: "Namespace", Name: id.Namespace})
 	}
-	for i := 0; i < len(line); i++ {
-		for _, owner := range r.live.Objects[line[i]].Owners {
-			if !slices.Contains(line, owner.ObjectID) {
-				line = append(line, owner.ObjectID)
+	for i := 0; i < len(chain); i++ {
+		for _, owner := range r.live.Objects[chain[i]].Owners {
+			if !slices.Contains(chain, owner.ObjectID) {
+				chain = append(chain, owner.ObjectID)
 			}
 		}
 	}
-	return slices.DeleteFunc(line, func(id model.ObjectID) bool { return r.bodies[id] == nil })
+	return slices.DeleteFunc(chain, func(id model.ObjectID) bool { return r.bodies[id] == nil })
 }
 
-func (r *reading) survey(ctx context.Context, lists survey, question string, metadataOnly bool) error {
+func (r *reading) runLists(ctx context.Context, lists listPlan, question string, metadataOnly bool) error {
 	return inParallel(ctx, slices.Collect(maps.Keys(lists)), func(ctx context.Context, kind model.GroupKind) error {
 		resource, err := r.resource(kind)
 		if err != nil {
@@ -90,23 +90,23 @@ func (r *reading) survey(ctx context.Context, lists survey, question string, met
 			return nil
 		}
 		_, everywhere := lists[kind][""]
-		var wide error
+		var clusterErr error
 		if err == nil && (everywhere || len(lists[kind]) > listAbove) {
-			if wide = r.addAll(ctx, listQuery{resource: resource, metadataOnly: metadataOnly}); wide == nil {
+			if clusterErr = r.addAll(ctx, listQuery{resource: resource, metadataOnly: metadataOnly}); clusterErr == nil {
 				return nil
 			}
 		}
 		for namespace, leftovers := range lists[kind] {
-			failure := cmp.Or(err, wide)
+			failure := cmp.Or(err, clusterErr)
 			// Only a missing right can differ from one namespace to the next.
-			if err == nil && namespace != "" && (wide == nil || errors.Is(wide, model.ErrForbidden)) {
+			if err == nil && namespace != "" && (clusterErr == nil || errors.Is(clusterErr, model.ErrForbidden)) {
 				failure = r.addAll(ctx, listQuery{resource: resource, namespace: namespace, metadataOnly: metadataOnly})
 			}
 			if errors.Is(failure, errBadLogin) {
 				return failure
 			}
 			if failure != nil {
-				r.doubt(leftovers, fmt.Sprintf("cannot tell %s: %v; --skip-kind=%s accepts the risk", question, failure, resource))
+				r.markUnread(leftovers, fmt.Sprintf("cannot tell %s: %v; --skip-kind=%s accepts the risk", question, failure, resource))
 			}
 		}
 		return nil
@@ -128,8 +128,8 @@ func (r *reading) addAll(ctx context.Context, q listQuery) error {
 	})
 }
 
-// doubt keeps the first reason in the alphabet, so that runs agree.
-func (r *reading) doubt(leftovers []model.ObjectID, why string) {
+// markUnread keeps the first reason in the alphabet, so that runs agree.
+func (r *reading) markUnread(leftovers []model.ObjectID, why string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, id := range leftovers {

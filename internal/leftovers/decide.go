@@ -14,48 +14,48 @@ type hold struct {
 	detail string
 }
 
-// The details of the holds that one object has on another, but for a use,
-// whose detail is its field.
+// The details of the holds that one object has on another. The detail of a use
+// is the field that names the object.
 const (
 	owns       = "it owns"
 	contains   = "it holds"
 	controlled = "its controller is"
 )
 
-// fate is how surely an object outlives the deletion.
-type fate uint8
+// survival says whether an object outlives the deletion.
+type survival uint8
 
 const (
-	goes   fate = iota
-	stays       // nothing that is deleted takes it along
-	needed      // and nothing may: it holds its owners
+	goes   survival = iota
+	stays           // nothing that is deleted takes it along
+	needed          // it must stay, so its owners must too
 )
 
 // outcome is the verdicts of a graph under one set of choices.
 type outcome struct {
 	*graph
-	choices choices
-	fates   map[*node]fate
-	holds   map[*node][]hold // those that the user overruled too
-	queue   []step
+	choices  choices
+	survival map[*node]survival
+	holds    map[*node][]hold // those that the user overruled too
+	queue    []step
 }
 
-// step is a node that has just reached a fate.
+// step is a node that has just reached a level of survival.
 type step struct {
 	*node
-	fate fate
+	survival survival
 }
 
-// settle spreads "this stays" through the graph until nothing changes. It
+// decide spreads "this stays" through the graph until nothing changes. It
 // starts from everything going, so leftovers that only use each other go
-// together. Each node passes each fate once, which makes it linear.
-func (g *graph) settle(chosen choices) *outcome {
-	o := &outcome{graph: g, choices: chosen, fates: make(map[*node]fate, len(g.nodes)), holds: map[*node][]hold{}}
+// together. Each node reaches each level once, which makes it linear.
+func (g *graph) decide(chosen choices) *outcome {
+	o := &outcome{graph: g, choices: chosen, survival: make(map[*node]survival, len(g.nodes)), holds: map[*node][]hold{}}
 	for _, n := range g.nodes {
-		o.seed(n)
+		o.start(n)
 	}
 	for i := 0; i < len(o.queue); i++ {
-		if next := o.queue[i]; next.fate == stays {
+		if next := o.queue[i]; next.survival == stays {
 			o.spreadStay(next.node)
 		} else {
 			o.spreadNeed(next.node)
@@ -65,18 +65,18 @@ func (g *graph) settle(chosen choices) *outcome {
 	return o
 }
 
-func (o *outcome) seed(n *node) {
+func (o *outcome) start(n *node) {
 	switch {
 	case n.dropped != nil:
-		for _, fact := range n.facts {
-			o.hold(n, fact)
+		for _, h := range n.fixedHolds {
+			o.hold(n, h)
 		}
 		if o.choices[n.ObjectID].keep {
 			o.hold(n, hold{rule: model.RuleKeptByUser, detail: "you chose to keep it"})
 		}
 	case n.released, keepMarker(n.Object) != "", holdsData(n.ObjectID) && !isEphemeral(n):
 		o.raise(n, needed)
-	case !n.attached:
+	case !n.collected:
 		o.raise(n, stays)
 	}
 }
@@ -126,10 +126,10 @@ func (o *outcome) hold(n *node, h hold) {
 	}
 }
 
-func (o *outcome) raise(n *node, to fate) {
-	for o.fates[n] < to {
-		o.fates[n]++
-		o.queue = append(o.queue, step{n, o.fates[n]})
+func (o *outcome) raise(n *node, to survival) {
+	for o.survival[n] < to {
+		o.survival[n]++
+		o.queue = append(o.queue, step{n, o.survival[n]})
 	}
 }
 
@@ -137,7 +137,7 @@ func (o *outcome) verdict(n *node) model.FindingVerdict {
 	switch {
 	case n.gone:
 		return model.ObjectGone
-	case o.fates[n] == goes:
+	case o.survival[n] == goes:
 		return model.ObjectDelete
 	}
 	return model.ObjectKeep

@@ -1,4 +1,4 @@
-package apply
+package remove
 
 import (
 	"context"
@@ -11,51 +11,58 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+// ErrBackup means that the backup's file could not be written.
+var ErrBackup = errors.New("cannot write the backup, so the deletion stops")
+
 const backupHeader = `# The manifests of the leftovers that prune-review was about to delete.
 # "oc apply -f" on this file creates them again, as new objects with no status.
 # It does not bring back a stream's images, a volume's data, a namespace's
 # contents, or the objects that a deleted one owned.
 `
 
-// objectBackup is a file of manifests. It is only ever appended to: an object
+// backupFile is a file of manifests. It is only ever appended to: an object
 // that changes during the run is written again, and the later copy wins.
-type objectBackup struct {
+type backupFile struct {
 	path  string
 	file  *os.File
 	saved map[model.ObjectID][sha256.Size]byte
 }
 
+func newBackupFile(path string) backupFile {
+	return backupFile{path: path, saved: map[model.ObjectID][sha256.Size]byte{}}
+}
+
 // save returns once the objects are on disk.
-func (b *objectBackup) save(ctx context.Context, cluster ObjectCluster, objects []model.Object) error {
-	if b.saved == nil {
-		b.saved = map[model.ObjectID][sha256.Size]byte{}
-	}
+func (b *backupFile) save(ctx context.Context, cluster Cluster, objects []model.Object) error {
 	var text []byte
 	for _, object := range objects {
 		documents, err := cluster.Backup(ctx, object)
 		if err != nil {
 			return fmt.Errorf("cannot back up %s, so the deletion stops: %w", object.ObjectID, err)
 		}
-		if sum := sha256.Sum256(documents); sum != b.saved[object.ObjectID] {
-			text, b.saved[object.ObjectID] = append(text, documents...), sum
+		sum := sha256.Sum256(documents)
+		if sum != b.saved[object.ObjectID] {
+			text = append(text, documents...)
+			b.saved[object.ObjectID] = sum
 		}
 	}
 	if len(text) == 0 {
 		return nil
 	}
 	if err := b.write(text); err != nil {
-		return fmt.Errorf("cannot write the backup, so the deletion stops: %w\ngive --backup a new file in a folder that can be written", err)
+		return fmt.Errorf("%w: %w", ErrBackup, err)
 	}
 	return nil
 }
 
-func (b *objectBackup) write(text []byte) (err error) {
+func (b *backupFile) write(text []byte) (err error) {
 	if b.file == nil {
 		if err := os.MkdirAll(filepath.Dir(b.path), 0o700); err != nil {
 			return err
 		}
 		// It holds Secrets, and an earlier backup may be the only copy of others.
-		if b.file, err = os.OpenFile(b.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+		b.file, err = os.OpenFile(b.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
 			return err
 		}
 		text = append([]byte(backupHeader), text...)
@@ -64,7 +71,7 @@ func (b *objectBackup) write(text []byte) (err error) {
 	return errors.Join(err, b.file.Sync())
 }
 
-func (b *objectBackup) close() error {
+func (b *backupFile) close() error {
 	if b.file == nil {
 		return nil
 	}

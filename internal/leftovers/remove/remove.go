@@ -1,4 +1,6 @@
-package apply
+// Package remove deletes approved leftovers: it checks them again, backs them
+// up, and deletes them in stages.
+package remove
 
 import (
 	"context"
@@ -7,28 +9,29 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/events"
 	"github.com/prune-review/prune-review/model"
 )
 
 const (
-	// maxObjectAttempts bounds the tries at an object that keeps being written to.
-	maxObjectAttempts = 5
+	// maxAttempts bounds the tries at an object that keeps being written to.
+	maxAttempts = 5
 	// maxReadingAge is how old a reading may be when a stage begins. No
 	// precondition notices that an object has gained a user.
 	maxReadingAge = 10 * time.Second
 )
 
-// ObjectPlan is approved leftovers. Each method that takes some out of it
-// returns an event for every further one that it gives up.
-type ObjectPlan interface {
+// Plan is the approved leftovers. Narrow and Finish return an event for each
+// object that must now stay.
+type Plan interface {
 	// Pending returns what is left, in stages.
 	Pending() [][]model.Object
 	Narrow(model.LiveObjects) ([]model.Event, error)
 	Finish(deleted, stayed []model.ObjectID) []model.Event
 }
 
-// ObjectCluster is where leftovers are deleted.
-type ObjectCluster interface {
+// Cluster is where leftovers are deleted.
+type Cluster interface {
 	Backup(context.Context, model.Object) ([]byte, error)
 	// Delete fails with model.ErrConflict unless the object is as it was read.
 	Delete(context.Context, model.Object) error
@@ -36,10 +39,10 @@ type ObjectCluster interface {
 	Finalizers(context.Context, model.Object) ([]string, error)
 }
 
-// ObjectRun is one deletion of leftovers.
-type ObjectRun struct {
-	Plan    ObjectPlan
-	Cluster ObjectCluster
+// Job is one deletion of leftovers.
+type Job struct {
+	Plan    Plan
+	Cluster Cluster
 	// Read looks at the cluster afresh.
 	Read func(context.Context) (model.LiveObjects, error)
 	// Backup is the path of a file that does not exist yet.
@@ -49,27 +52,28 @@ type ObjectRun struct {
 	Emit func(model.Event)
 }
 
-type objectDeletion struct {
-	ObjectRun
-	backup   objectBackup
+type deletion struct {
+	Job
+	backup   backupFile
 	attempts map[model.ObjectID]int
-	reporter
+	result   model.Result
 }
 
-// Objects reads the cluster again, backs up what is still safe to delete, and
+// Run reads the cluster again, backs up what is still safe to delete, and
 // deletes it stage by stage. The result's Journal is the backup, if one was
 // written. A failure to delete one object does not stop the run, but fails it.
-func Objects(ctx context.Context, run ObjectRun) (model.Result, error) {
-	d := &objectDeletion{ObjectRun: run, reporter: reporter{emit: run.Emit}, backup: objectBackup{path: run.Backup}, attempts: map[model.ObjectID]int{}}
-	approved := len(slices.Concat(run.Plan.Pending()...))
+func Run(ctx context.Context, job Job) (model.Result, error) {
+	d := &deletion{Job: job, backup: newBackupFile(job.Backup), attempts: map[model.ObjectID]int{}}
+	approved := len(slices.Concat(job.Plan.Pending()...))
 	if approved == 0 {
 		return model.Result{}, nil
 	}
 	d.report(model.Event{Kind: model.Started, Count: approved})
-	err := errors.Join(d.stages(ctx), d.backup.close())
+	err := d.stages(ctx)
+	err = errors.Join(err, d.backup.close())
 	d.report(model.Event{Kind: model.Ended})
 	if d.backup.file != nil {
-		d.result.Journal = run.Backup
+		d.result.Journal = job.Backup
 	}
 	if err == nil && len(d.result.Failed) > 0 {
 		err = fmt.Errorf("%d of %d leftovers could not be deleted", len(d.result.Failed), approved)
@@ -77,7 +81,7 @@ func Objects(ctx context.Context, run ObjectRun) (model.Result, error) {
 	return d.result, err
 }
 
-func (d *objectDeletion) stages(ctx context.Context) error {
+func (d *deletion) stages(ctx context.Context) error {
 	var read time.Time
 	for stale := true; len(d.Plan.Pending()) > 0; {
 		if stale || time.Since(read) > maxReadingAge {
@@ -96,26 +100,27 @@ func (d *objectDeletion) stages(ctx context.Context) error {
 	return nil
 }
 
-// catchUp narrows the plan, and has all that is left of it on disk.
-func (d *objectDeletion) catchUp(ctx context.Context) error {
+// catchUp narrows the plan to what is still safe, and backs that up.
+func (d *deletion) catchUp(ctx context.Context) error {
 	live, err := d.Read(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot read the cluster again: %w", err)
 	}
-	events, err := d.Plan.Narrow(live)
+	dropped, err := d.Plan.Narrow(live)
 	if err != nil {
 		return err
 	}
-	d.report(events...)
+	d.report(dropped...)
 	pending := slices.Concat(d.Plan.Pending()...)
-	// Reversed, it creates Namespaces first and webhooks last.
+	// In reverse order, applying the backup creates Namespaces first and webhooks last.
 	slices.Reverse(pending)
 	return d.backup.save(ctx, d.Cluster, pending)
 }
 
-func (d *objectDeletion) report(events ...model.Event) {
-	for _, event := range events {
+func (d *deletion) report(batch ...model.Event) {
+	for _, event := range batch {
 		event.Step = model.StepObjects
-		d.reporter.report(event)
+		events.Record(&d.result, event)
+		d.Emit(event)
 	}
 }
