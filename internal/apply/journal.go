@@ -125,9 +125,6 @@ func (j *Journal) Err() error {
 
 // note writes a line that survives the process, though not a power cut.
 func (j *Journal) note(r record) {
-	if j == nil { // a deletion of leftovers has a backup instead
-		return
-	}
 	line, err := json.Marshal(r)
 	j.mu.Lock()
 	defer j.mu.Unlock()

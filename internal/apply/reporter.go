@@ -3,6 +3,7 @@ package apply
 import (
 	"sync"
 
+	"github.com/prune-review/prune-review/internal/events"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -51,18 +52,13 @@ func (r *reporter) spare(step model.Step, events []model.Event) {
 func (r *reporter) report(event model.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	events.Record(&r.result, event)
 	switch event.Kind {
-	case model.Deleted:
-		r.result.Counts.Add(event)
 	case model.Spared:
-		r.result.Spared = append(r.result.Spared, event)
 		r.journal.note(record{Step: stepSpared, Subject: event.Subject, Cause: string(event.Reason.Rule)})
 	case model.Failed:
-		r.result.Failed = append(r.result.Failed, event)
 		r.journal.note(record{Step: stepFailed, Subject: event.Subject, Cause: event.Err.Error()})
-	case model.Warned:
-		r.result.Warned = append(r.result.Warned, event)
-	case model.Started, model.Ended:
+	default:
 	}
 	r.emit(event)
 }
