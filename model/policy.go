@@ -29,6 +29,8 @@ type Policy struct {
 	Exclude   []Glob    `json:"exclude,omitempty"`
 	Rules     []TagRule `json:"rules,omitempty"`
 	Pins      []Pin     `json:"pins,omitempty"`
+	// Basis is nil unless the policy was made from a file or the ImagePruner.
+	Basis *PolicyBasis `json:"basis,omitempty"`
 }
 
 // DefaultPolicy returns the defaults of oc adm prune images.

@@ -23,7 +23,7 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 	}
 	job := apply.Job{
 		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
-		Pins:    func() ([]model.Pin, error) { return s.source.currentPins(cluster) },
+		Pins:    s.source.watchPolicy(review),
 		CatchUp: s.catchUp, Cluster: s.source.client, Emit: emit, Tuning: apply.DefaultTuning(),
 	}
 	if s.workers > 0 {

@@ -96,7 +96,7 @@ func (a *app) newSession(f imagesFlags, saved *savedPlan) (*session, error) {
 	if err := f.policy.validate(); err != nil {
 		return nil, err
 	}
-	source, err := f.source.open(a)
+	source, err := f.source.open(a, f.policy.layer())
 	if err != nil {
 		return nil, err
 	}
@@ -131,23 +131,19 @@ func (s *session) load(ctx context.Context, progress func(model.KindStatus)) (*p
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Warnings = append(snapshot.Warnings, s.policy.warnings(snapshot, s.source.file.Rules)...)
-	pins, err := s.source.currentPins(snapshot.Cluster)
-	if err != nil {
-		return nil, err
+	snapshot.Warnings = append(snapshot.Warnings, s.policy.warnings(snapshot, s.source.layers.Opened())...)
+	var approval *prune.Approval
+	if s.saved != nil {
+		approval = s.saved.approval
 	}
-	settings, err := s.source.settings(snapshot)
+	review, err := s.source.layers.Decide(snapshot, approval)
 	if err != nil {
-		return nil, err
+		return nil, withPolicyAdvice(err)
 	}
 	if s.saved != nil {
-		review := s.saved.narrow(snapshot, &s.policy, settings, pins)
 		snapshot.Warnings = append(snapshot.Warnings, shortfallWarnings(review)...)
-		return review, nil
 	}
-	policy := s.policy.policy(settings)
-	policy.Pins = pins
-	return prune.New(snapshot, policy), nil
+	return review, nil
 }
 
 // loadShowing loads with a progress line, if there is a terminal for one.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
@@ -28,6 +28,7 @@ type policyFlags struct {
 	given func(flag string) bool
 	// set holds the flags that map straight onto a policy.
 	set                model.Policy
+	widening           bool
 	all, pruneRegistry bool
 	pruneTags          []model.Glob
 	keepTags           int
@@ -42,7 +43,7 @@ func defaultPolicyFlags() policyFlags {
 // register adds the flags that protect, and with widening those that delete more.
 func (f *policyFlags) register(cmd *cobra.Command, widening bool) {
 	*f = defaultPolicyFlags()
-	f.given = cmd.Flags().Changed
+	f.given, f.widening = cmd.Flags().Changed, widening
 	section(cmd, "What to keep", func(flags *pflag.FlagSet) {
 		flags.IntVar(&f.set.KeepTagRevisions, keepRevisionsFlag, f.set.KeepTagRevisions, "keep the newest `n` revisions of each tag")
 		flags.Var(durationValue{&f.set.KeepYoungerThan}, keepYoungerFlag, "keep whatever is younger than this `age`, such as 90m, 12h or 2w")
@@ -51,6 +52,9 @@ func (f *policyFlags) register(cmd *cobra.Command, widening bool) {
 			flags.IntVar(&f.keepTags, keepTagsFlag, 0, "but keep the newest `n` matching tags of each stream")
 			flags.Var(durationValue{&f.keepYoungTags}, keepYoungTagsFlag, "but keep the matching tags younger than this `age`")
 			flags.BoolVar(&f.set.OverSizeLimit, overSizeFlag, false, "delete only the images over their namespace's size limit")
+		} else {
+			flags.IntVar(&f.keepTags, keepTagsFlag, 0, "under each rule that removes tags, keep at least the newest `n` of each stream")
+			flags.Var(durationValue{&f.keepYoungTags}, keepYoungTagsFlag, "under each rule that removes tags, keep those younger than this `age`")
 		}
 		flags.BoolVar(&f.all, "all", f.all, "delete imported Image objects too, not only pushed ones")
 		flags.Var(globsValue{&f.set.Include}, "include", "delete only in streams whose namespace/name matches this `glob`")
@@ -71,15 +75,14 @@ func (f *policyFlags) validate() error {
 			return fmt.Errorf("--%s must be greater than or equal to 0", flag)
 		}
 	}
-	keepsTags := f.given(keepTagsFlag) || f.given(keepYoungTagsFlag)
 	switch {
 	case f.given(overSizeFlag) && (f.given(keepRevisionsFlag) || f.given(keepYoungerFlag)):
 		return errors.New("--prune-over-size-limit cannot be specified with --keep-tag-revisions nor --keep-younger-than")
 	case f.given(overSizeFlag) && len(f.pruneTags) > 0:
 		return errors.New("--prune-over-size-limit cannot be specified with --prune-tags: make two runs")
-	case len(f.pruneTags) > 0 && !keepsTags:
+	case len(f.pruneTags) > 0 && !f.keepsTags():
 		return errors.New("--prune-tags needs --keep-tags or --keep-tags-younger-than; to keep none, say --keep-tags=0")
-	case len(f.pruneTags) == 0 && keepsTags:
+	case f.widening && len(f.pruneTags) == 0 && f.keepsTags():
 		return errors.New("--keep-tags and --keep-tags-younger-than need --prune-tags, which says which tags may go")
 	case f.given("namespace") && f.set.Namespace == "":
 		return errors.New("--namespace is empty, which would prune every namespace: name one, or leave the flag out")
@@ -92,65 +95,45 @@ func (f *policyFlags) validate() error {
 	return nil
 }
 
-// policy lays the flags over the top level of a policy file.
-func (f *policyFlags) policy(file format.PolicyFile) model.Policy {
-	policy := withTopLevel(model.DefaultPolicy(), file)
-	policy.OverSizeLimit = f.set.OverSizeLimit
-	if !policy.OverSizeLimit {
-		policy.Rules = slices.Clone(file.Rules)
+// layer returns what was given.
+func (f *policyFlags) layer() policy.Flags {
+	flags := policy.Flags{Scope: f.set, Tags: model.TagRule{Tags: f.pruneTags}}
+	if f.given(keepRevisionsFlag) {
+		flags.KeepTagRevisions = &f.set.KeepTagRevisions
 	}
-	if len(f.pruneTags) > 0 {
-		// It comes last, so that a rule of the file can shield a stream from it.
-		policy.Rules = append(policy.Rules, f.tagRule())
+	if f.given(keepYoungerFlag) {
+		flags.KeepYoungerThan = &f.set.KeepYoungerThan
 	}
-	return f.over(policy)
-}
-
-func withTopLevel(policy model.Policy, file format.PolicyFile) model.Policy {
-	if file.KeepTagRevisions != nil {
-		policy.KeepTagRevisions = *file.KeepTagRevisions
-	}
-	if file.KeepYoungerThan != nil {
-		policy.KeepYoungerThan = *file.KeepYoungerThan
-	}
-	return policy
-}
-
-func (f *policyFlags) tagRule() model.TagRule {
-	rule := model.TagRule{Tags: f.pruneTags}
 	if f.given(keepTagsFlag) {
-		rule.KeepTags = &f.keepTags
+		flags.Tags.KeepTags = &f.keepTags
 	}
 	if f.given(keepYoungTagsFlag) {
-		rule.KeepTagsYoungerThan = &f.keepYoungTags
+		flags.Tags.KeepTagsYoungerThan = &f.keepYoungTags
 	}
-	return rule
+	if f.prunesNothing() {
+		flags.Scope.Exclude = slices.Concat(f.set.Exclude, []model.Glob{"*"})
+	}
+	flags.Scope.KeepImported, flags.Scope.KeepBlobs = !f.all, !f.pruneRegistry
+	return flags
 }
 
 // over returns the policy with the protecting flags that were given.
-func (f *policyFlags) over(policy model.Policy) model.Policy {
-	if f.given(keepRevisionsFlag) {
-		policy.KeepTagRevisions = f.set.KeepTagRevisions
+func (f *policyFlags) over(base model.Policy) model.Policy { return f.layer().Over(base) }
+
+// validateFor refuses a flag that could keep nothing of a saved plan.
+func (f *policyFlags) validateFor(signed model.Policy) error {
+	switch {
+	case signed.OverSizeLimit && (f.given(keepRevisionsFlag) || f.given(keepYoungerFlag)):
+		return errors.New("the plan was made with --prune-over-size-limit, which counts neither revisions nor age\n" +
+			"to keep more, add a pin or --exclude")
+	case f.keepsTags() && !slices.ContainsFunc(signed.Rules, model.TagRule.RemovesTags):
+		return errors.New("--keep-tags and --keep-tags-younger-than can keep nothing here: the plan has no rule that removes tags\n" +
+			"to keep more, add a pin or --exclude")
 	}
-	if f.given(keepYoungerFlag) {
-		policy.KeepYoungerThan = f.set.KeepYoungerThan
-	}
-	if f.given("namespace") {
-		policy.Namespace = f.set.Namespace
-	}
-	if f.given("include") {
-		policy.Include = f.set.Include
-	}
-	policy.Exclude = slices.Concat(policy.Exclude, f.set.Exclude)
-	if f.prunesNothing() {
-		policy.Exclude = append(policy.Exclude, "*")
-	}
-	policy.KeepImported = policy.KeepImported || !f.all
-	policy.KeepBlobs = policy.KeepBlobs || !f.pruneRegistry
-	policy.UntagOnly = policy.UntagOnly || f.set.UntagOnly
-	policy.IgnoreInvalidRefs = policy.IgnoreInvalidRefs || f.set.IgnoreInvalidRefs
-	return policy
+	return nil
 }
+
+func (f *policyFlags) keepsTags() bool { return f.given(keepTagsFlag) || f.given(keepYoungTagsFlag) }
 
 // prunesNothing is a quirk of oc. A script that moves here must not start deleting.
 func (f *policyFlags) prunesNothing() bool { return f.given(overSizeFlag) && !f.set.OverSizeLimit }
@@ -168,7 +151,7 @@ func (f *policyFlags) insisted() []model.Rule {
 }
 
 // warnings tells of flags that may not do what the user expects.
-func (f *policyFlags) warnings(snapshot *model.Snapshot, rules []model.TagRule) []string {
+func (f *policyFlags) warnings(snapshot *model.Snapshot, file policy.File) []string {
 	var warnings []string
 	if f.set.Namespace != "" {
 		warnings = append(warnings, fmt.Sprintf("-n only edits streams, and frees no space; --include=%s/* does both", f.set.Namespace))
@@ -181,7 +164,13 @@ func (f *policyFlags) warnings(snapshot *model.Snapshot, rules []model.TagRule) 
 			warnings = append(warnings, fmt.Sprintf("no stream matches %s", glob))
 		}
 	}
-	if n := f.shielded(snapshot, rules); n > 0 {
+	if n := file.KeepTagRevisions; f.widening && n != nil && f.given(keepRevisionsFlag) && *n > f.set.KeepTagRevisions {
+		warnings = append(warnings, fmt.Sprintf("--%s wins over the policy file's keepTagRevisions: %d, and keeps less", keepRevisionsFlag, *n))
+	}
+	if age := file.KeepYoungerThan; f.widening && age != nil && f.given(keepYoungerFlag) && *age > f.set.KeepYoungerThan {
+		warnings = append(warnings, fmt.Sprintf("--%s wins over the policy file's keepYoungerThan: %s, and keeps less", keepYoungerFlag, *age))
+	}
+	if n := f.shielded(snapshot, file.Rules); n > 0 {
 		warnings = append(warnings, fmt.Sprintf("--prune-tags does not apply to %s that it matches, because a rule of the policy file comes first", text.Count(n, "tag")))
 	}
 	return warnings
@@ -192,7 +181,7 @@ func (f *policyFlags) shielded(snapshot *model.Snapshot, rules []model.TagRule) 
 	if len(f.pruneTags) == 0 {
 		return 0
 	}
-	flagged := f.tagRule()
+	flagged := f.layer().Tags
 	for _, s := range snapshot.Streams {
 		for _, t := range s.Tags {
 			follows := func(rule model.TagRule) bool { return rule.MatchesStream(s.Name) && rule.MatchesTag(t.Name) }

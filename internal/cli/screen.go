@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -21,9 +19,16 @@ func (s *session) screen(ctx context.Context) error {
 	// The screen calls from several goroutines, and a skip changes what is read.
 	var reading sync.Mutex
 	var skips skipList
+	var cluster model.Cluster // known once the first load has ended
 	images := ui.Images{
 		Goal: int64(s.goal),
-		Load: s.load,
+		Load: func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+			review, err := s.load(ctx, progress)
+			if err == nil {
+				cluster = review.Snapshot().Cluster
+			}
+			return review, err
+		},
 		Reload: func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
 			reading.Lock()
 			defer reading.Unlock()
@@ -32,7 +37,14 @@ func (s *session) screen(ctx context.Context) error {
 		},
 		Skip:       skips.add,
 		RefuseLoss: s.abortOver.refuse,
-		Pin:        s.pin,
+		Redecide: func(review *prune.Review) (*prune.Review, error) {
+			next, err := s.source.layers.Redecide(review)
+			return next, withPolicyAdvice(err)
+		},
+		Pin: func(pin model.Pin) (string, error) {
+			path, err := s.source.layers.AddPin(cluster, pin)
+			return path, withPolicyAdvice(err)
+		},
 		WritePlan: func(path string, plan model.Plan) error {
 			return writeAs(path, func(w io.Writer, form format.Format) error { return format.WritePlan(w, s.withInputs(plan), form) })
 		},
@@ -45,13 +57,6 @@ func (s *session) screen(ctx context.Context) error {
 	switch {
 	case s.source.client == nil:
 		images.Cluster, images.ReadOnly, images.Skip = model.Cluster{Context: filepath.Base(s.source.from)}, "--from reviews a file", nil
-		images.Load = func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
-			review, err := s.load(ctx, progress)
-			if err == nil {
-				s.source.pins = s.source.ownPins(review.Snapshot().Cluster)
-			}
-			return review, err
-		}
 	case s.readOnly:
 		images.Cluster, images.ReadOnly = s.source.client.Cluster(), "--read-only is set"
 	default:
@@ -81,24 +86,6 @@ func (l *skipList) take() (kinds []string) {
 	defer l.mu.Unlock()
 	kinds, l.kinds = l.kinds, nil
 	return kinds
-}
-
-// pin writes to the policy file, or else to the cluster's own pins file.
-func (s *session) pin(pin model.Pin) (string, error) {
-	if s.source.hasPolicyFile() {
-		return s.source.inputs.Policy, format.AddPin(s.source.inputs.Policy, pin)
-	}
-	path := s.source.pins
-	if s.source.client != nil {
-		path = s.source.ownPins(s.source.client.Cluster())
-	}
-	if path == "" {
-		return "", errors.New("there is no file for the pin: start again with --policy FILE")
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
-	return path, format.AddPin(path, pin)
 }
 
 // writeAs replaces a file, in the format that its extension names.

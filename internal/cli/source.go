@@ -12,13 +12,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/format"
-	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
-
-// clusterPolicy is the --policy that stands for the cluster's ImagePruner.
-const clusterPolicy = "cluster"
 
 // sourceFlags say where the images and their users are read from.
 type sourceFlags struct {
@@ -28,8 +26,8 @@ type sourceFlags struct {
 	from       string
 	// pins replaces the cluster's own pins file.
 	pins string
-	// earlierPolicy is a saved plan's policy file, whose pins hold beside those of --policy.
-	earlierPolicy string
+	// signed is the policy of the saved plan that is applied, or nil.
+	signed *policy.Signed
 }
 
 // register adds the flags; with offline, --from too.
@@ -50,24 +48,26 @@ func (f *sourceFlags) register(cmd *cobra.Command, offline bool) {
 // source reads everything that a review decides from.
 type source struct {
 	sourceFlags
-	client  *kube.Client // nil offline
-	others  []*kube.Client
-	file    format.PolicyFile
+	client *kube.Client // nil offline
+	others []*kube.Client
+	layers *policy.Layers
+	// pruner is the ImagePruner of the last snapshot.
+	pruner  *model.ScheduledPruner
 	inUse   *inUseReader
 	removed removedRevisions
 }
 
 // open checks the flags and reads the policy file. It sends no request.
-func (f sourceFlags) open(a *app) (*source, error) {
+func (f sourceFlags) open(a *app, flags policy.Flags) (*source, error) {
 	s := &source{sourceFlags: f, inUse: newInUseReader(a.in)}
 	if err := s.anchorPaths(); err != nil {
 		return nil, err
 	}
 	var err error
-	if s.file, err = s.readPolicy(); err != nil {
+	if s.layers, err = policy.Open(policy.Options{Flags: flags, Name: s.inputs.Policy, PinsFile: s.ownPins, Signed: s.signed}); err != nil {
 		return nil, err
 	}
-	s.scan.Helm, s.scan.Skip = s.inputs.Helm, slices.Concat(s.scan.Skip, s.file.SkipKinds)
+	s.scan.Helm = s.inputs.Helm
 	if s.from == "" {
 		if s.client, err = s.connection.connect(); err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (f sourceFlags) open(a *app) (*source, error) {
 
 // anchorPaths makes the paths that a plan records good from any folder.
 func (s *source) anchorPaths() (err error) {
-	if s.hasPolicyFile() {
+	if policy.IsFile(s.inputs.Policy) {
 		if s.inputs.Policy, err = filepath.Abs(s.inputs.Policy); err != nil {
 			return err
 		}
@@ -108,29 +108,6 @@ func (s *source) anchorPaths() (err error) {
 	return nil
 }
 
-func (s *source) hasPolicyFile() bool {
-	return s.inputs.Policy != "" && s.inputs.Policy != clusterPolicy
-}
-
-func (s *source) readPolicy() (format.PolicyFile, error) {
-	if !s.hasPolicyFile() {
-		return format.PolicyFile{}, nil
-	}
-	return format.ReadPolicy(s.inputs.Policy)
-}
-
-// settings returns the policy file, or what stands in for it.
-func (s *source) settings(snapshot *model.Snapshot) (format.PolicyFile, error) {
-	if s.inputs.Policy != clusterPolicy {
-		return s.file, nil
-	}
-	if snapshot.Pruner == nil {
-		return format.PolicyFile{}, errors.New("--policy=cluster: the ImagePruner \"cluster\" does not exist, or could not be read\n" +
-			"check `oc get imagepruner cluster`, or give --keep-tag-revisions and --keep-younger-than")
-	}
-	return format.PolicyFile{KeepTagRevisions: &snapshot.Pruner.KeepTagRevisions, KeepYoungerThan: &snapshot.Pruner.KeepYoungerThan}, nil
-}
-
 func (s *source) ownPins(cluster model.Cluster) string {
 	if s.pins != "" {
 		return s.pins
@@ -138,25 +115,23 @@ func (s *source) ownPins(cluster model.Cluster) string {
 	return pinsFile(cluster)
 }
 
-// currentPins reads the pins anew, since an objection may come at any time.
-func (s *source) currentPins(cluster model.Cluster) (pins []model.Pin, err error) {
-	file := s.file
-	// A pipe can be read only once; a file that has vanished is an error.
-	if !input.NotAFile(s.inputs.Policy) {
-		if file, err = s.readPolicy(); err != nil {
-			return nil, err
-		}
+// watchPolicy returns what a run asks for the pins, each time that it has caught up.
+func (s *source) watchPolicy(review *prune.Review) func() ([]model.Pin, error) {
+	current := s.layers.Watch(review)
+	return func() ([]model.Pin, error) {
+		pins, err := current(s.pruner)
+		return pins, withPolicyAdvice(err)
 	}
-	var earlier format.PolicyFile
-	if s.earlierPolicy != "" && s.earlierPolicy != s.inputs.Policy {
-		if earlier, err = format.ReadPolicy(s.earlierPolicy); err != nil {
-			return nil, err
-		}
+}
+
+func withPolicyAdvice(err error) error {
+	switch {
+	case errors.Is(err, policy.ErrNoPruner):
+		return fmt.Errorf("--policy=cluster: %w\ncheck `oc get imagepruner cluster`, or give a --policy file", err)
+	case errors.Is(err, policy.ErrNoPinsFile):
+		return fmt.Errorf("%w: start again with --policy FILE", err)
 	}
-	if path := s.ownPins(cluster); path != "" {
-		pins, err = format.ReadPins(path)
-	}
-	return slices.Concat(file.Pins, earlier.Pins, pins), err
+	return err
 }
 
 // read takes a snapshot, by catching up if there is a previous one.
@@ -166,8 +141,12 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 	if err != nil {
 		return nil, err
 	}
+	skipped, err := s.layers.SkipKinds()
+	if err != nil {
+		return nil, err
+	}
 	scan := s.scan
-	scan.Progress = progress
+	scan.Progress, scan.Skip = progress, slices.Concat(scan.Skip, skipped)
 	var snapshot *model.Snapshot
 	switch {
 	case s.client == nil:
@@ -184,6 +163,7 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 	}
 	snapshot.References = append(snapshot.References, extra...)
 	snapshot.Removed = s.removed.read(snapshot.Cluster)
+	s.pruner = snapshot.Pruner
 	scan.UsersOnly = true
 	for i, other := range s.others {
 		users, err := other.Load(ctx, scan)

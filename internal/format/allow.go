@@ -48,7 +48,7 @@ func ReadAllowList(path string) ([]model.Allowance, error) {
 		return nil, err
 	}
 	var file allowFile
-	if err := decodeAs(doc, kindAllowList, &file); err != nil {
+	if err := DecodeAs(doc, kindAllowList, &file); err != nil {
 		return nil, err
 	}
 	entries := input.Get(doc.Node(), "allow")

@@ -16,7 +16,6 @@ import (
 
 // The largest files that are read.
 const (
-	maxPolicyBytes    = 4 * input.MiB
 	maxInUseBytes     = input.GiB
 	maxPlanBytes      = 2 * input.GiB
 	maxSnapshotBytes  = 2 * input.GiB

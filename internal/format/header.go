@@ -10,7 +10,6 @@ import (
 // The kinds of our files.
 const (
 	kindPlan      = "Plan"
-	kindPolicy    = "Policy"
 	kindReport    = "Report"
 	kindSnapshot  = "Snapshot"
 	kindAllowList = "TagAllowList"
@@ -45,8 +44,8 @@ func checkHeader(doc input.Document, want string) error {
 	return nil
 }
 
-// decodeAs checks a document's header, and decodes it strictly.
-func decodeAs[T any](doc input.Document, kind string, target *T) error {
+// DecodeAs checks a document's header, and decodes it strictly.
+func DecodeAs[T any](doc input.Document, kind string, target *T) error {
 	if err := checkHeader(doc, kind); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"errors"
 	"unique"
 
 	"github.com/prune-review/prune-review/internal/input"
@@ -67,7 +68,10 @@ func (p *planReader) readRest(doc input.Document) error {
 
 // checkPolicy refuses what would turn a protection of the recorded policy off.
 func checkPolicy(policy model.Policy) error {
-	faults := []error{count(policy.KeepTagRevisions).Check(), span(policy.KeepYoungerThan).Check()}
+	if policy.KeepTagRevisions < 0 || policy.KeepYoungerThan < 0 {
+		return errors.New("keepTagRevisions or keepYoungerThan is negative: write 0 or more")
+	}
+	var faults []error
 	for _, pin := range policy.Pins {
 		_, err := pin.Target()
 		faults = append(faults, err)

@@ -107,7 +107,7 @@ type snapshotRest struct {
 
 func (s *snapshotReader) readRest(doc input.Document) error {
 	var rest snapshotRest
-	if err := decodeAs(doc, kindSnapshot, &rest); err != nil {
+	if err := DecodeAs(doc, kindSnapshot, &rest); err != nil {
 		return err
 	}
 	rest.fill(s.Snapshot)

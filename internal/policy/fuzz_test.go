@@ -1,4 +1,4 @@
-package format
+package policy
 
 import (
 	"testing"
@@ -6,24 +6,20 @@ import (
 	"github.com/prune-review/prune-review/internal/input"
 )
 
-// FuzzAddPin checks that no layout makes the insertion crash or shorten the file.
+// FuzzAddPin checks that no layout makes the editor crash or write a file without the pin.
 func FuzzAddPin(f *testing.F) {
 	f.Add(load(f, sample("policy.yaml")))
 	f.Add(policyTop + "pins: [{ref: 'a/b:c'}] # x\n")
 	f.Add(`{"apiVersion": "prune-review/v1", "kind": "Policy", "pins": null}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := input.FromBytes("p", []byte(text))
-		if err != nil {
-			return
-		}
-		raw, _ := withPin(file, pinEntry{Ref: "a/b:new"})
+		raw, _ := withPin("p", []byte(text), pinEntry{Ref: "a/b:new"})
 		if raw == nil {
 			return
 		}
-		after, err := input.FromBytes("p", raw)
+		file, err := input.FromBytes("p", raw)
 		must(t, err)
-		if len(after.Text) <= len(file.Text) {
-			t.Errorf("%q became %q", file.Text, after.Text)
-		}
+		after, _, err := parse(file)
+		must(t, err)
+		same(t, "a/b:new", after.Pins[len(after.Pins)-1].Ref)
 	})
 }

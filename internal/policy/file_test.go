@@ -1,4 +1,4 @@
-package format
+package policy
 
 import (
 	"path/filepath"
@@ -8,10 +8,10 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-func TestReadPolicyOfVersion1(t *testing.T) {
-	got, err := ReadPolicy(sample("policy.yaml"))
+func TestReadOfVersion1(t *testing.T) {
+	got, err := Read(sample("policy.yaml"))
 	must(t, err)
-	same(t, PolicyFile{
+	same(t, File{
 		KeepTagRevisions: new(5), KeepYoungerThan: new(model.Duration(2 * day)), SkipKinds: []string{"widgets.acme.example"},
 		Rules: []model.TagRule{
 			{Streams: []model.Glob{"shop/base"}, Tags: []model.Glob{"1.10", "on"}},
@@ -28,10 +28,10 @@ func TestReadPolicyOfVersion1(t *testing.T) {
 }
 
 func TestPolicySpellings(t *testing.T) {
-	until := func(day int) PolicyFile {
-		return PolicyFile{Pins: []model.Pin{{Ref: "a/b:c", Until: time.Date(2027, 6, day, 0, 0, 0, 0, time.UTC)}}}
+	until := func(day int) File {
+		return File{Pins: []model.Pin{{Ref: "a/b:c", Until: time.Date(2027, 6, day, 0, 0, 0, 0, time.UTC)}}}
 	}
-	for body, want := range map[string]PolicyFile{
+	for body, want := range map[string]File{
 		"":                        {},
 		"rules:\npins:\n":         {},
 		"keepTagRevisions: 0":     {KeepTagRevisions: new(0)},
@@ -40,13 +40,13 @@ func TestPolicySpellings(t *testing.T) {
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T00:00:00+02:00'}]": until(20),
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T23:00:00-08:00'}]": until(21),
 	} {
-		got, err := ReadPolicy(save(t, "p.yaml", policyTop+body))
+		got, err := Read(save(t, "p.yaml", policyTop+body))
 		must(t, err)
 		same(t, want, got)
 	}
 }
 
-func TestReadPolicyRefuses(t *testing.T) {
+func TestReadRefuses(t *testing.T) {
 	for body, want := range map[string]string{
 		"rules:\n- stream: [a]":                      `p.yaml, line 4: rules[0]: unknown key "stream": did you mean "streams"?`,
 		"keep-tag-revisions: 1":                      `did you mean "keepTagRevisions"?`,
@@ -77,11 +77,11 @@ func TestReadPolicyRefuses(t *testing.T) {
 		"pins:\n- ref: a/b:c\n  reason: x\n oops: 1": "line 6: not valid YAML",
 		"---\nkeepTagRevisions: 9":                   "line 4: a second document",
 	} {
-		_, err := ReadPolicy(save(t, "p.yaml", policyTop+body))
+		_, err := Read(save(t, "p.yaml", policyTop+body))
 		fails(t, err, want)
 	}
 	for text, want := range map[string]string{"# nothing": "empty", "pins: []": `"kind: Policy"`, "kind: Pod": `its kind is "Pod"`} {
-		_, err := ReadPolicy(save(t, "p.yaml", text))
+		_, err := Read(save(t, "p.yaml", text))
 		fails(t, err, want)
 	}
 }

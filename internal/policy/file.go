@@ -1,15 +1,21 @@
-package format
+package policy
 
 import (
 	"errors"
 	"io/fs"
 
+	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
 
-// PolicyFile is what a policy file sets. A nil setting is one that it leaves out.
-type PolicyFile struct {
+const (
+	kind     = "Policy"
+	maxBytes = 4 * input.MiB
+)
+
+// File is what a policy file sets. A nil setting is one that it leaves out.
+type File struct {
 	KeepTagRevisions *int
 	KeepYoungerThan  *model.Duration
 	SkipKinds        []string
@@ -17,9 +23,10 @@ type PolicyFile struct {
 	Pins             []model.Pin
 }
 
-// policyDocument is a policy as it is written. Its types refuse bad values.
-type policyDocument struct {
-	header
+// document is a policy as it is written. Its types refuse bad values.
+type document struct {
+	APIVersion       string         `json:"apiVersion"`
+	Kind             string         `json:"kind"`
 	KeepTagRevisions *count         `json:"keepTagRevisions"`
 	KeepYoungerThan  *span          `json:"keepYoungerThan"`
 	SkipKinds        []resourceName `json:"skipKinds"`
@@ -36,40 +43,44 @@ type ruleEntry struct {
 }
 
 type pinEntry struct {
-	Ref    pinRef `json:"ref"`
-	Reason string `json:"reason,omitzero"`
-	Until  date   `json:"until,omitzero"`
+	Ref    pinRef `json:"ref" yaml:"ref"`
+	Reason string `json:"reason,omitzero" yaml:"reason,omitempty"`
+	Until  date   `json:"until,omitzero" yaml:"until,omitempty"`
+}
+
+func (p pinEntry) pin() model.Pin {
+	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Until: p.Until.day}
 }
 
 // Check implements input.Checker.
 func (p pinEntry) Check() error {
 	if p.Ref == "" {
-		return missingKey("ref")
+		return errors.New(`the entry has no "ref"`)
 	}
 	return nil
 }
 
-// ReadPolicy reads a policy file.
-func ReadPolicy(path string) (PolicyFile, error) {
-	file, err := input.Read(path, maxPolicyBytes)
+// Read reads a policy file.
+func Read(path string) (File, error) {
+	file, err := input.Read(path, maxBytes)
 	if err != nil {
-		return PolicyFile{}, err
+		return File{}, err
 	}
-	policy, _, err := parsePolicy(file)
+	policy, _, err := parse(file)
 	return policy, err
 }
 
 // ReadPins reads a cluster's pins file: a policy that can only keep. A file that
 // is absent or empty has no pins.
 func ReadPins(path string) ([]model.Pin, error) {
-	file, err := input.Read(path, maxPolicyBytes)
+	file, err := input.Read(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	policy, doc, err := parsePolicy(file)
+	policy, doc, err := parse(file)
 	if errors.Is(err, input.ErrEmpty) {
 		return nil, nil
 	}
@@ -84,18 +95,18 @@ func ReadPins(path string) ([]model.Pin, error) {
 	return policy.Pins, nil
 }
 
-func parsePolicy(file *input.File) (PolicyFile, input.Document, error) {
-	var written policyDocument
+func parse(file *input.File) (File, input.Document, error) {
+	var written document
 	doc, err := file.Document(input.Options{})
 	if err == nil {
-		err = decodeAs(doc, kindPolicy, &written)
+		err = format.DecodeAs(doc, kind, &written)
 	}
 	if err != nil {
-		return PolicyFile{}, doc, err
+		return File{}, doc, err
 	}
-	policy := PolicyFile{KeepTagRevisions: (*int)(written.KeepTagRevisions), KeepYoungerThan: (*model.Duration)(written.KeepYoungerThan)}
-	for _, kind := range written.SkipKinds {
-		policy.SkipKinds = append(policy.SkipKinds, string(kind))
+	policy := File{KeepTagRevisions: (*int)(written.KeepTagRevisions), KeepYoungerThan: (*model.Duration)(written.KeepYoungerThan)}
+	for _, skipped := range written.SkipKinds {
+		policy.SkipKinds = append(policy.SkipKinds, string(skipped))
 	}
 	for _, rule := range written.Rules {
 		policy.Rules = append(policy.Rules, model.TagRule{
@@ -104,7 +115,7 @@ func parsePolicy(file *input.File) (PolicyFile, input.Document, error) {
 		})
 	}
 	for _, pin := range written.Pins {
-		policy.Pins = append(policy.Pins, model.Pin{Ref: string(pin.Ref), Reason: pin.Reason, Until: pin.Until.day})
+		policy.Pins = append(policy.Pins, pin.pin())
 	}
 	return policy, doc, nil
 }

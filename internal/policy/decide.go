@@ -1,0 +1,127 @@
+package policy
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Decide reviews a snapshot under the policy as it is now. The approval is that
+// of Options.Signed, and nil without one.
+func (l *Layers) Decide(snapshot *model.Snapshot, approval *prune.Approval) (*prune.Review, error) {
+	now, err := l.read(snapshot.Cluster, snapshot.Pruner)
+	if err != nil {
+		return nil, err
+	}
+	if l.signed != nil {
+		policy := *l.signed
+		policy.Pins = now.pins
+		review := approval.Narrow(snapshot, policy)
+		return l.tighten(review, review, now), nil
+	}
+	policy := l.flags.overFile(now.files[0])
+	policy.Pins = now.pins
+	if l.sources[0].name != "" {
+		policy.Basis = basisOf(now.files[0], policy)
+	}
+	return prune.New(snapshot, policy), nil
+}
+
+// Redecide carries into a review the edits since it was decided, and keeps its
+// toggles. It leaves its argument unchanged.
+func (l *Layers) Redecide(review *prune.Review) (*prune.Review, error) {
+	now, err := l.read(review.Snapshot().Cluster, review.Snapshot().Pruner)
+	if err != nil {
+		return nil, err
+	}
+	policy := review.Policy()
+	policy.Pins = now.pins
+	if policy.Basis != nil && l.signed == nil {
+		policy = l.flags.follow(policy, now.files[0])
+	}
+	review = withPolicy(review, policy)
+	if l.signed == nil {
+		return review, nil
+	}
+	// What only a toggle keeps may go again after an undo.
+	untoggled := review.Clone()
+	untoggled.Reset()
+	return l.tighten(review, untoggled, now), nil
+}
+
+func withPolicy(review *prune.Review, policy model.Policy) *prune.Review {
+	if reflect.DeepEqual(policy, review.Policy()) {
+		return review
+	}
+	return review.WithPolicy(policy)
+}
+
+// tighten makes the review of a saved plan keep what any later word keeps.
+func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Review {
+	policy := review.Policy()
+	policies := append(l.since(*l.signed, now), later{l.flags.raiseTags(*l.signed), "a flag"})
+	pins := approvedIn(untoggled, *l.signed, goes).newlyKept(policies)
+	floor := 0
+	for _, p := range policies {
+		floor = max(floor, p.policy.KeepTagRevisions)
+		policy.KeepYoungerThan = max(policy.KeepYoungerThan, p.policy.KeepYoungerThan)
+	}
+	if policy.KeepTagRevisions > floor {
+		pins = append(pins, approvedIn(untoggled, *l.signed, goes).newlyKept([]later{{policy, "a higher count of revisions"}})...)
+	}
+	policy.KeepTagRevisions = max(policy.KeepTagRevisions, floor)
+	policy.Pins = slices.Concat(now.pins, pins)
+	return withPolicy(review, policy)
+}
+
+func goes(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
+
+// since returns a policy as each source's edits have left it.
+func (l *Layers) since(policy model.Policy, now reading) (policies []later) {
+	for i, s := range l.sources {
+		edited, name := policy, s.name
+		switch {
+		case s.name == "":
+			continue
+		case l.signed != nil && !s.ofPlan:
+			edited.Basis = &model.PolicyBasis{}
+		case policy.Basis == nil:
+			edited.Basis = guessBasis(policy, now.files[i])
+		}
+		if name == Cluster {
+			name = "the ImagePruner"
+		}
+		policies = append(policies, later{l.flags.follow(edited, now.files[i]), name})
+	}
+	return policies
+}
+
+// Watch is for a run that carries a review out. Each call of the result reads
+// everything again, and returns the pins, with one more for each entry that an
+// edit has come to keep. Its argument is the ImagePruner as last seen.
+func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]model.Pin, error) {
+	cluster, policy := review.Snapshot().Cluster, review.Policy()
+	if l.signed != nil {
+		policy = *l.signed
+	}
+	// The edits are judged on the reviewed snapshot, which still lists what the
+	// run removes. With no source to edit, that snapshot is not held.
+	var going approved
+	if len(l.sources) > 1 || l.sources[0].name != "" {
+		going = approvedIn(review, policy, goes)
+	}
+	var judged []later
+	var kept []model.Pin
+	return func(pruner *model.ScheduledPruner) ([]model.Pin, error) {
+		now, err := l.read(cluster, pruner)
+		if err != nil {
+			return nil, err
+		}
+		if policies := l.since(policy, now); !reflect.DeepEqual(policies, judged) {
+			judged, kept = policies, going.newlyKept(policies)
+		}
+		return slices.Concat(now.pins, kept), nil
+	}
+}

@@ -1,0 +1,80 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Flags is what the command line says. A nil setting is one that was not given.
+type Flags struct {
+	KeepTagRevisions *int
+	KeepYoungerThan  *model.Duration
+	// Tags is a rule that removes whole tags. With no patterns, it only raises
+	// the limits of a saved plan's rules.
+	Tags model.TagRule
+	// Scope holds the switches and the streams. Its other fields are not read.
+	Scope model.Policy
+}
+
+// Over returns the policy with the flags that can protect.
+func (f Flags) Over(policy model.Policy) model.Policy {
+	policy.KeepTagRevisions = valueOr(f.KeepTagRevisions, policy.KeepTagRevisions)
+	policy.KeepYoungerThan = valueOr(f.KeepYoungerThan, policy.KeepYoungerThan)
+	policy.Namespace = cmp.Or(f.Scope.Namespace, policy.Namespace)
+	if len(f.Scope.Include) > 0 {
+		policy.Include = f.Scope.Include
+	}
+	policy.Exclude = slices.Concat(policy.Exclude, f.Scope.Exclude)
+	policy.KeepImported = policy.KeepImported || f.Scope.KeepImported
+	policy.KeepBlobs = policy.KeepBlobs || f.Scope.KeepBlobs
+	policy.UntagOnly = policy.UntagOnly || f.Scope.UntagOnly
+	policy.IgnoreInvalidRefs = policy.IgnoreInvalidRefs || f.Scope.IgnoreInvalidRefs
+	return policy
+}
+
+// overFile lays the flags over a file, and the file over the defaults.
+func (f Flags) overFile(file File) model.Policy {
+	policy := model.DefaultPolicy()
+	policy.KeepTagRevisions = valueOr(file.KeepTagRevisions, policy.KeepTagRevisions)
+	policy.KeepYoungerThan = valueOr(file.KeepYoungerThan, policy.KeepYoungerThan)
+	policy.OverSizeLimit = f.Scope.OverSizeLimit
+	if !policy.OverSizeLimit {
+		policy.Rules = slices.Clone(file.Rules)
+	}
+	if len(f.Tags.Tags) > 0 {
+		// It comes last, so that a rule of the file can shield a stream from it.
+		policy.Rules = append(policy.Rules, f.Tags)
+	}
+	return f.Over(policy)
+}
+
+// raiseTags makes each rule that removes tags keep at least what the flags say.
+func (f Flags) raiseTags(policy model.Policy) model.Policy {
+	policy.Rules = slices.Clone(policy.Rules)
+	for i, rule := range policy.Rules {
+		if rule.RemovesTags() {
+			policy.Rules[i].KeepTags = larger(rule.KeepTags, f.Tags.KeepTags)
+			policy.Rules[i].KeepTagsYoungerThan = larger(rule.KeepTagsYoungerThan, f.Tags.KeepTagsYoungerThan)
+		}
+	}
+	return policy
+}
+
+// limit is a count or an age. A larger one keeps more.
+type limit interface{ int | model.Duration }
+
+func valueOr[T limit](setting *T, otherwise T) T {
+	if setting == nil {
+		return otherwise
+	}
+	return *setting
+}
+
+func larger[T limit](a, b *T) *T {
+	if a == nil || b != nil && *b > *a {
+		return b
+	}
+	return a
+}

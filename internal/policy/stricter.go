@@ -1,0 +1,94 @@
+package policy
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// later is a policy that came after an approval.
+type later struct {
+	policy model.Policy
+	// source names who says so, as in "policy.yaml".
+	source string
+}
+
+// approved is the entries of a snapshot that may go, and the policy that the
+// approver saw.
+type approved struct {
+	snapshot *model.Snapshot
+	policy   model.Policy
+	entries  []prune.Entry
+}
+
+func approvedIn(review *prune.Review, policy model.Policy, mayGo func(prune.Row) bool) approved {
+	a := approved{snapshot: review.Snapshot(), policy: policy}
+	for e := range prune.Entry(review.Len()) {
+		if mayGo(review.Row(e)) {
+			a.entries = append(a.entries, e)
+		}
+	}
+	return a
+}
+
+// newlyKept pins each entry that a later policy keeps on a ground that the
+// approver did not see. What was marked by hand, or has only moved up, still
+// goes unless the setting that keeps it was raised.
+func (a approved) newlyKept(policies []later) (pins []model.Pin) {
+	var old *prune.Review
+	for _, l := range policies {
+		if reflect.DeepEqual(retention(a.policy), retention(l.policy)) {
+			continue
+		}
+		if old == nil {
+			old = prune.New(a.snapshot, retention(a.policy))
+		}
+		next := old.WithPolicy(retention(l.policy))
+		for _, e := range a.entries {
+			row := next.Row(e)
+			if row.Verdict == model.VerdictDelete {
+				continue
+			}
+			if old.Row(e).Verdict == model.VerdictDelete || hasNewGround(old.Reasons(e), next.Reasons(e)) {
+				pins = append(pins, model.Pin{Ref: refOf(row), Reason: l.source + " has come to keep it"})
+			}
+		}
+	}
+	return pins
+}
+
+// retention is the part of a policy that two are compared by.
+func retention(policy model.Policy) model.Policy {
+	policy.Pins, policy.Basis = nil, nil
+	if len(policy.Rules) == 0 {
+		policy.Rules = nil
+	}
+	return policy
+}
+
+var limitRules = []model.Rule{
+	model.RuleKeepTagRevisions, model.RuleKeepYoungerThan, model.RuleYoungStream, model.RuleKeepTags, model.RuleKeepYoungTags,
+}
+
+// hasNewGround reports whether a count or an age keeps an entry that did not
+// before, or is larger than before.
+func hasNewGround(before, now []model.Reason) bool {
+	return slices.ContainsFunc(now, func(reason model.Reason) bool {
+		seen := func(old model.Reason) bool {
+			return old.Rule == reason.Rule && old.Limit >= reason.Limit && old.MaxAge >= reason.MaxAge
+		}
+		return slices.Contains(limitRules, reason.Rule) && !slices.ContainsFunc(before, seen)
+	})
+}
+
+func refOf(row prune.Row) string {
+	switch {
+	case row.Tag == "":
+		return row.Digest.String()
+	case row.Digest.IsZero():
+		return row.Stream.String() + ":" + row.Tag
+	}
+	return row.Stream.String() + "@" + row.Digest.String()
+}
