@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,42 +12,28 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// ReadDump reads the output of `oc get -o yaml` or `-o json`, a folder of such
-// files, or a must-gather. The built-in kinds that it lacks are model.KindAbsent,
-// and named in a warning. Any Helm releases in it count as users.
+// ReadDump reads the output of `oc get -o yaml` or `-o json`, or a folder of such
+// files. A must-gather will do once the Images are added at its top, but it has
+// only the platform's namespaces. The kinds and namespaces that a dump lacks are
+// recorded, and named in warnings. Any Helm releases in it count as users.
 func ReadDump(path string) (*model.Snapshot, error) {
 	files, err := input.Walk(path)
 	if err != nil {
 		return nil, err
 	}
+	files, gather := objectFiles(path, files)
 	d := newDump()
-	if err := walkFiles(objectFiles(path, files), nil, func(m manifest) error { return m.wrap(d.read(m)) }); err != nil {
+	if err := walkFiles(files, nil, func(m manifest) error { return m.wrap(d.read(m)) }); err != nil {
 		return nil, err
 	}
-	snapshot, err := d.snapshot()
+	snapshot, err := d.snapshot(gather)
 	if err != nil {
+		if gather.found {
+			err = fmt.Errorf("%w\na must-gather has no Images, and only the platform's namespaces", err)
+		}
 		return nil, fmt.Errorf("%s %w\nmake a complete dump with `prune-review snapshot FILE`, or with `%s`", path, err, dumpCommand())
 	}
 	return snapshot, nil
-}
-
-// objectFiles leaves out the metrics, rules and other matter that a must-gather
-// has beside its two folders of objects.
-func objectFiles(root string, files []string) []string {
-	below := func(folder string) func(string) bool {
-		return func(file string) bool {
-			relative, _ := filepath.Rel(root, file)
-			return slices.Contains(strings.Split(filepath.ToSlash(relative), "/"), folder)
-		}
-	}
-	clusterScoped, namespaced := below("cluster-scoped-resources"), below("namespaces")
-	if !slices.ContainsFunc(files, clusterScoped) {
-		return files
-	}
-	// What someone added at the top, such as the images, is meant to be read.
-	return slices.DeleteFunc(files, func(file string) bool {
-		return !clusterScoped(file) && !namespaced(file) && filepath.Dir(file) != filepath.Clean(root)
-	})
 }
 
 // dumpKinds are the built-in kinds that a dump should have. ConfigMaps and
@@ -72,7 +56,7 @@ func dumpCommand() string {
 	return "oc get " + strings.Join(names, ",") + " -A -o json"
 }
 
-func (d *dump) snapshot() (*model.Snapshot, error) {
+func (d *dump) snapshot(gather mustGather) (*model.Snapshot, error) {
 	s := &model.Snapshot{Taken: d.taken(), Streams: d.streams, Images: d.images.images, Blobs: d.images.reader.Blobs}
 	missing := unknownDigests(digestsOf(s.Images), s.Streams, nil)
 	switch {
@@ -85,6 +69,13 @@ func (d *dump) snapshot() (*model.Snapshot, error) {
 	case len(missing) > 0:
 		s.Warnings = append(s.Warnings, fmt.Sprintf(
 			"the dump lacks the Images of %d of the listed digests, such as %s: their revisions count as having lost their image", len(missing), missing[0].Short()))
+	}
+	s.Dump = &model.Dump{MissingNamespaces: missingNamespaces(s, gather)}
+	if len(s.Dump.MissingNamespaces) > 0 {
+		s.Warnings = append(s.Warnings, missingNamespacesWarning(s.Dump.MissingNamespaces, gather))
+	}
+	for _, kind := range d.damaged {
+		s.Warnings = append(s.Warnings, kind.warning())
 	}
 	var absent []string
 	for _, r := range dumpKinds() {
@@ -102,6 +93,7 @@ func (d *dump) snapshot() (*model.Snapshot, error) {
 	for resource, objects := range d.counts {
 		s.Kinds = append(s.Kinds, model.KindStatus{Resource: resource, State: model.KindRead, Objects: objects})
 	}
+	s.Warnings = append(s.Warnings, d.agesWarning(s.Taken))
 	complete(s, d.users.Findings)
 	return s, nil
 }
@@ -112,4 +104,12 @@ func (d *dump) snapshot() (*model.Snapshot, error) {
 func (d *dump) taken() time.Time {
 	now := time.Now().UTC()
 	return earlier(now, cmp.Or(d.newest, now))
+}
+
+func (d *dump) agesWarning(taken time.Time) string {
+	why := "the newest time in the dump"
+	if !taken.Equal(d.newest) {
+		why = "the present, as the dump has no times, or one in the future"
+	}
+	return fmt.Sprintf("ages count from %s, %s", taken.Format(time.RFC3339), why)
 }

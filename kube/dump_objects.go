@@ -3,10 +3,7 @@ package kube
 import (
 	"bytes"
 	"fmt"
-	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/prune-review/prune-review/kube/internal/extract"
@@ -31,6 +28,7 @@ type dump struct {
 	counts map[string]int
 	// wanted holds the built-in kinds that are read.
 	wanted    []apiResource
+	damaged   []damagedKind
 	hasCustom bool
 	newest    time.Time
 }
@@ -53,10 +51,12 @@ func (d *dump) read(m manifest) error {
 		return err
 	}
 	kind, metadata := m.kind(identity), identity.Get("metadata")
-	if !belongsInSnapshot(kind, m) {
-		if metadata.Exists() && d.isMisspelt(kind.Name) {
-			return fmt.Errorf("no API server writes the kind %q, so this object cannot be read: correct it", kind.Name)
-		}
+	switch belongs := belongsInSnapshot(kind, m); {
+	case !belongs && metadata.Exists() && d.isMisspelt(kind.Name):
+		return fmt.Errorf("no API server writes the kind %q, so this object cannot be read: correct it", kind.Name)
+	case (metadata.Exists() || identity.Get("apiVersion").Exists()) && d.mayBeDamaged(kind):
+		return d.readDamaged(m, kind)
+	case !belongs:
 		return nil
 	}
 	id := model.ObjectID{Group: kind.Group, Kind: kind.Name, Namespace: metadata.Get("namespace").String(), Name: metadata.Get("name").String()}
@@ -88,16 +88,6 @@ func belongsInSnapshot(kind extract.Kind, m manifest) bool {
 		return object.Get("metadata", "labels", "owner").Is("helm") || kind.Plural == "configmaps" && object.Get("data", "IMAGES").Exists()
 	}
 	return kind.Plural != "" || !isSystemGroup(kind.Group)
-}
-
-var kindCharacters = regexp.MustCompile(`^[A-Za-z0-9]*$`)
-
-// isMisspelt tells a damaged kind from one that is of no interest. Skipping it could lose a stream or a user.
-func (d *dump) isMisspelt(kind string) bool {
-	return !kindCharacters.MatchString(kind) ||
-		slices.ContainsFunc(d.wanted, func(r apiResource) bool {
-			return r.kind != kind && strings.EqualFold(r.kind, kind)
-		})
 }
 
 func (d *dump) decode(m manifest, wanted wire.Schema) (wire.Value, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -75,7 +76,8 @@ func TestAMustGather(t *testing.T) {
 	if want := time.Date(2020, time.January, 3, 0, 0, 0, 0, time.UTC); !got.Taken.Equal(want) {
 		t.Errorf("Taken = %s, want %s", got.Taken, want)
 	}
-	if len(got.Warnings) != 2 || !strings.Contains(got.Warnings[0], "lacks the Images of 1") || !strings.Contains(got.Warnings[1], "statefulsets") ||
+	if len(got.Warnings) != 3 || !strings.Contains(got.Warnings[2], "ages count from 2020-01-03T00:00:00Z, the newest") ||
+		!strings.Contains(got.Warnings[0], "lacks the Images of 1") || !strings.Contains(got.Warnings[1], "statefulsets") ||
 		stateOf(got, "pods") != model.KindRead || stateOf(got, "statefulsets.apps") != model.KindAbsent {
 		t.Errorf("warnings %q, kinds %+v", got.Warnings, got.Kinds)
 	}
@@ -107,6 +109,50 @@ func TestADumpThatWouldMisleadIsRefused(t *testing.T) {
 	} {
 		_, err := ReadDump(savedFile(t, t.TempDir(), "dump.yaml", content))
 		wantErrorSaying(t, err, want...)
+	}
+}
+
+func TestAMustGatherAloneIsRefusedForWhatItIs(t *testing.T) {
+	folder := t.TempDir()
+	savedFile(t, folder, "cluster-scoped-resources/core/nodes/a.yaml", "{apiVersion: v1, kind: Node, metadata: {name: a}}")
+	savedFile(t, folder, "namespaces/shop/streams.yaml", dumpedStream(1, "a"))
+	_, err := ReadDump(folder)
+	wantErrorSaying(t, err, "a must-gather has no Images, and only the platform's namespaces")
+}
+
+func TestADamagedKindIsNamedAndSearched(t *testing.T) {
+	const body = ", metadata: {name: api, namespace: shop}, spec: {containers: [{image: r.io/shop/api:1}]}}"
+	for head, want := range map[string]string{
+		"apiVersion: apps/v1, kind: Deploymnt":                `line 7: the API group "apps" has no kind "Deploymnt"`,
+		"apiVersion: v1, kind: Pd":                            `"Pd"`,
+		"apiVersion: policy/v1, kind: Deployment":             `"policy" has no kind "Deployment"`,
+		"apiVersion: image.openshift.io/v1, kind: ImageStrem": `"ImageStrem"`,
+		"apiVersion: image.openshift.i/v1, kind: ImageStream": `"image.openshift.i"`,
+		"apiVersion: apps/v1":                                 "an object has no kind",
+		"apiVersion: tekton.dev/v1, kind: null":               "an object has no kind",
+		"knd: Pod":                                            "an object has no kind",
+	} {
+		got, err := ReadDump(savedFile(t, t.TempDir(), "dump.yaml", dumpedStream(1)+"---\n{"+head+body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(got.References) != 1 || got.References[0].Text != "r.io/shop/api:1" || !strings.Contains(got.Warnings[0], want) {
+			t.Errorf("%s: references %+v, warnings %q", head, got.References, got.Warnings)
+		}
+	}
+}
+
+func TestNoKindOfAServerCountsAsDamaged(t *testing.T) {
+	c, _ := shopCluster()
+	client, _ := serveCluster(t, c, sandbox.Options{})
+	served, err := client.discover(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range served.resources {
+		if newDump().mayBeDamaged(extract.Lookup(r.group, r.kind)) {
+			t.Errorf("%s counts as damaged", r)
+		}
 	}
 }
 

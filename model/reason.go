@@ -18,6 +18,7 @@ const (
 	RuleInclude   Rule = "include"
 	RuleExclude   Rule = "exclude" // Detail: the pattern
 	RuleNotInPlan Rule = "not-in-plan"
+	RuleNotInDump Rule = "not-in-dump"
 )
 
 // Rules that keep, unless the user marks the revision.

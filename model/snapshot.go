@@ -35,6 +35,8 @@ type Snapshot struct {
 	Pruner   *ScheduledPruner
 	Kinds    []KindStatus
 	Warnings []string
+	// Dump is nil for what was read from a cluster.
+	Dump *Dump
 	// ImagesVersion and StreamsVersion are the resourceVersions of the two
 	// lists, from which a watch goes on.
 	ImagesVersion, StreamsVersion string

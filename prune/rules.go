@@ -30,6 +30,7 @@ var rules = []rule{
 	{model.RuleInclude, model.Locks, func(s *subject) bool { return s.scope.notIncluded }, nil, nil},
 	{model.RuleExclude, model.Locks, func(s *subject) bool { return s.scope.excludedBy != "" }, excludeFacts, nil},
 	{model.RuleUntagOnly, model.Locks, func(s *subject) bool { return s.isUntagged() && s.policy.UntagOnly }, nil, nil},
+	{model.RuleNotInDump, model.Locks, (*subject).outsideDump, nil, nil},
 	{model.RuleNotInPlan, model.Locks, func(s *subject) bool { return s.approval != nil && s.grants[s.e] == nil }, nil, nil},
 
 	{model.RuleMentioned, model.Keeps, func(s *subject) bool { return s.held[model.Mentioned] }, usersOf(model.Mentioned), nil},

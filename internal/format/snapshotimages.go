@@ -18,6 +18,7 @@ type snapshotHead struct {
 	Pruner         *model.ScheduledPruner `json:"pruner,omitzero"`
 	SizeLimits     map[string]int64       `json:"sizeLimits,omitempty"`
 	Mirrors        []mirrorRecord         `json:"mirrors,omitempty"`
+	Dump           *model.Dump            `json:"dump,omitzero"`
 	Warnings       []string               `json:"warnings,omitempty"`
 }
 
@@ -43,7 +44,7 @@ func newSnapshotHead(s *model.Snapshot) snapshotHead {
 	return snapshotHead{
 		header: headerOf(kindSnapshot), Cluster: s.Cluster, Taken: s.Taken.UTC(), Counts: countsOf(s),
 		ImagesVersion: s.ImagesVersion, StreamsVersion: s.StreamsVersion,
-		Kinds: s.Kinds, Pruner: s.Pruner, SizeLimits: s.SizeLimits, Warnings: s.Warnings,
+		Kinds: s.Kinds, Pruner: s.Pruner, SizeLimits: s.SizeLimits, Dump: s.Dump, Warnings: s.Warnings,
 		Mirrors: converted(s.Mirrors, func(m model.Mirror) mirrorRecord { return mirrorRecord(m) }),
 	}
 }
@@ -51,6 +52,7 @@ func newSnapshotHead(s *model.Snapshot) snapshotHead {
 func (h snapshotHead) fill(s *model.Snapshot) {
 	s.Cluster, s.Taken, s.ImagesVersion, s.StreamsVersion = h.Cluster, h.Taken, h.ImagesVersion, h.StreamsVersion
 	s.Kinds, s.Pruner, s.SizeLimits, s.Warnings = h.Kinds, h.Pruner, h.SizeLimits, h.Warnings
+	s.Dump = h.Dump
 	s.Mirrors = converted(h.Mirrors, func(m mirrorRecord) model.Mirror { return model.Mirror(m) })
 }
 

@@ -70,6 +70,7 @@ var wordings = map[model.Rule]wording{
 	model.RulePinned:    {label: "pinned", phrase: pinned, fact: detail},
 	model.RulePointedAt: {label: "another stream pulls from it", phrase: withDetail("%s is pulled from here"), fact: detail},
 	model.RuleNamespace: {label: "outside what -n prunes", phrase: withDetail("-n edits only the streams of %s"), flag: withDetail("--namespace=%s")},
+	model.RuleNotInDump: {label: "the dump may lack what needs it"},
 	model.RuleNotInPlan: {label: "the saved plan does not delete it"},
 	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
 	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},

@@ -1,0 +1,17 @@
+package prune
+
+import "slices"
+
+// outsideDump reports whether what would keep the entry may have been left out
+// of a dump. An untagged image may be listed in any missing namespace, and
+// nothing tells which namespace imported an image.
+func (s *subject) outsideDump() bool {
+	dump := s.snapshot.Dump
+	switch {
+	case dump == nil:
+		return false
+	case s.isUntagged():
+		return len(dump.MissingNamespaces) > 0 || !s.image.Managed
+	}
+	return slices.Contains(dump.MissingNamespaces, s.tag.stream.Name.Namespace)
+}
