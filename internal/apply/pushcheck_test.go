@@ -53,7 +53,7 @@ func TestAPushThatMayBeBrokenIsNamedAndFailsTheRun(t *testing.T) {
 			image := s.image(s.web, s.a.layers[0])
 			s.onLastLook = once(func() { s.register(image) })
 			s.run()
-			s.wantFailure("shop/web@" + image.digest.Short())
+			s.wantFailure("shop/web@"+image.digest.Short(), "push again")
 		},
 		"a push by digest of what was deleted": func(s *scenario) {
 			s.onLastLook = once(func() { s.register(s.a) })
@@ -78,6 +78,12 @@ func TestAHarmlessPushFailsNoRun(t *testing.T) {
 	runScenarios(t, map[string]func(*scenario){
 		"it shares no layer": func(s *scenario) {
 			s.onLastLook = once(func() { s.tag(s.web, "new", s.push(s.image(s.web)), nil) })
+			s.run()
+			s.wantSuccess()
+		},
+		"an index names itself": func(s *scenario) {
+			digest := s.unique()
+			s.onLastLook = once(func() { s.register(&worldImage{digest: digest, children: []model.Digest{digest}}) })
 			s.run()
 			s.wantSuccess()
 		},

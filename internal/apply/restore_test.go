@@ -29,7 +29,9 @@ func TestRestoreRefusesWhatCannotBePulled(t *testing.T) {
 		return func(s *scenario) {
 			restoration := s.untagged()
 			damage(s, restoration)
-			restoration.Snapshot = s.snapshot(func() {})
+			if restoration.Snapshot == nil {
+				restoration.Snapshot = s.snapshot(func() {})
+			}
 			found, err := restoration.Check(s.t.Context())
 			count := 0
 			for _, removal := range found.Removals {
@@ -57,6 +59,17 @@ func TestRestoreRefusesWhatCannotBePulled(t *testing.T) {
 			r.Others, r.HasBlob = []*Log{{blobs: s.a.layers}}, unanswered
 		}),
 		"a layer that was deleted is there again": checking("[] <nil>", 2, func(s *scenario, r *Restoration) { r.Log.blobs = s.a.layers }),
+		"an imported image needs no stored blob": checking("[] <nil>", 2, func(s *scenario, r *Restoration) {
+			clear(s.blobs)
+			r.Snapshot = s.snapshot(func() {})
+			for i := range r.Snapshot.Images {
+				r.Snapshot.Images[i].Managed = false
+			}
+		}),
+		"it had no Image before the run": checking("[] <nil>", 1, func(s *scenario, r *Restoration) {
+			delete(s.images, s.a.digest)
+			r.Log.removals[0].Imageless = []model.Digest{s.a.digest}
+		}),
 		"only a link": checking("[] <nil>", 2, func(s *scenario, r *Restoration) {
 			delete(s.blobs, s.a.layers[0])
 			r.Log.links = s.a.layers

@@ -28,6 +28,7 @@ type scenario struct {
 	sent    []model.Digest
 	watches int
 
+	ended  map[model.Step]bool
 	result model.Result
 	err    error
 }
@@ -68,7 +69,20 @@ func (s *scenario) prepare() {
 	s.ctx, s.cancel = context.WithCancel(s.t.Context())
 }
 
+// addLayers gives an image more layers, before the run.
+func (s *scenario) addLayers(image *worldImage, count int) {
+	stored := s.images[image.digest]
+	for range count {
+		stored.layers = append(stored.layers, s.unique())
+	}
+	s.store(stored)
+	_ = s.job.Journal.Close()
+	s.prepare()
+}
+
 func (s *scenario) run() {
+	s.ended = map[model.Step]bool{}
+	s.job.Emit = func(event model.Event) { s.ended[event.Step] = event.Kind == model.Ended }
 	s.result, s.err = Run(s.ctx, s.job)
 	_ = s.job.Journal.Close() // some tests have closed it
 }

@@ -65,6 +65,14 @@ func TestNoBlobGoesWithoutAWatch(t *testing.T) {
 	runScenarios(t, map[string]func(*scenario){
 		"the watch is refused":    refusing(func(s *scenario) *func() error { return &s.onWatch }),
 		"the list under it fails": refusing(func(s *scenario) *func() error { return &s.onList }),
+		"it ends between two Images": func(s *scenario) {
+			s.onImage = at(s.a.digest, s.loseWatch)
+			s.run()
+			s.wantSuccess()
+			if s.watches != 2 || s.result.Counts.Images != 2 {
+				s.t.Errorf("it deleted %d images, in %d rounds", s.result.Counts.Images, s.watches)
+			}
+		},
 		"it ends after each blob": func(s *scenario) {
 			s.onBlob = func(model.Digest) error { s.loseWatch(); return nil }
 			s.run()
@@ -137,6 +145,32 @@ func TestAFailedDeleteKeepsTheImageAndFailsTheRun(t *testing.T) {
 	})
 }
 
+func TestARegistryThatIsDownEndsTheRun(t *testing.T) {
+	runScenarios(t, map[string]func(*scenario){"every blob fails": func(s *scenario) {
+		s.addLayers(s.a, 2*outage)
+		s.job.Batch = 1
+		s.onBlob = func(model.Digest) error { return model.ErrForbidden }
+		s.run()
+		s.wantFailure("failures in a row")
+		if len(s.sent) != outage {
+			s.t.Errorf("it sent %d deletes", len(s.sent))
+		}
+	}})
+}
+
+func TestARevisionThatHasLostABlobIsNotPutBack(t *testing.T) {
+	runScenarios(t, map[string]func(*scenario){"its user comes too late": func(s *scenario) {
+		s.onBlob = at(s.a.layers[0], func() {
+			s.users = append(s.users, worldUser{stream: s.app, digest: s.a.digest})
+			s.loseWatch()
+		})
+		s.run()
+		if broken := s.broken(); len(broken) > 0 || len(s.result.Warned) == 0 {
+			s.t.Errorf("%d broken revisions are listed, and it warns of %v", len(broken), s.result.Warned)
+		}
+	}})
+}
+
 func TestAnImageThatComesBackIsSpared(t *testing.T) {
 	spared := func(s *scenario) {
 		s.run()
@@ -164,6 +198,9 @@ func TestNothingGoesThatTheJournalCannotRecord(t *testing.T) {
 			s.run()
 			s.wantFailure("journal")
 			s.wantWhole(s.a, s.b)
+			if s.ended[model.StepBlobs] {
+				s.t.Error("the blobs count as done")
+			}
 		},
 		"an Image": func(s *scenario) {
 			s.onBlob = at(s.b.digest, func() { _ = s.job.Journal.Close() })
@@ -178,7 +215,7 @@ func TestNothingGoesThatTheJournalCannotRecord(t *testing.T) {
 			s.onLink = func() error { links++; return s.job.Journal.Close() }
 			s.run()
 			s.wantFailure("journal")
-			if links != 1 {
+			if links != 1 || s.ended[model.StepLinks] {
 				s.t.Errorf("it deleted %d links", links)
 			}
 		},
