@@ -1,0 +1,23 @@
+package prune
+
+import (
+	"fmt"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// midPushWarnings tells of the untagged images that stay only because their
+// index may be on its way. No flag says so, so the user would expect them to go.
+func (r *Review) midPushWarnings() []string {
+	beingPushed, kept := setOf(model.RuleBeingPushed), 0
+	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {
+		if !r.deleted[e] && r.rules[e]&(locking|keeping) == beingPushed {
+			kept++
+		}
+	}
+	if kept == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d untagged image(s) stay only because they are under %.0f minutes old, and may be part of a push: run again later to delete them",
+		kept, r.pushGrace().Minutes())}
+}
