@@ -22,7 +22,8 @@ func (a *app) auditCommand() *cobra.Command {
 already, and that pruner's health. It exits 2 if there are findings:
 
   at-risk  needed, yet the scheduled pruner will delete it at its next run
-  broken   a workload names a tag or a digest that its stream does not serve
+  broken   a workload names a tag or a digest that its stream does not serve,
+           or a multi-arch image has lost a platform
   invalid  a reference that does not parse`,
 		Example: "  prune-review audit\n  prune-review audit -o json",
 		Args:    noArguments,
