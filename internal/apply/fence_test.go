@@ -67,10 +67,10 @@ func TestARunWhoseLockIsTakenWritesNothingMore(t *testing.T) {
 				o.deploy()
 			}
 			job, start := o.job(), o.requests
-			var version, blobs, images int
+			var sent int
 			job.Lock = lockFunc(func() error {
 				if o.requests-start >= takenAt && lock.err == nil {
-					lock.err, version, blobs, images = errTaken, o.app.version, len(o.blobs), len(o.images)
+					lock.err, sent = errTaken, o.requests
 					if o.requests-start > takenAt {
 						t.Errorf("request %d was sent without a look at the lock", takenAt+1)
 					}
@@ -84,8 +84,8 @@ func TestARunWhoseLockIsTakenWritesNothingMore(t *testing.T) {
 				}
 				break
 			}
-			if !fenced(err) || version != o.app.version || blobs != len(o.blobs) || images != len(o.images) {
-				t.Errorf("taken after request %d, it wrote on or ended with %v", takenAt, err)
+			if !fenced(err) || o.requests != sent {
+				t.Errorf("taken after request %d, it went on or ended with %v", takenAt, err)
 			}
 			o.wantFinished(false)
 		}

@@ -125,6 +125,9 @@ func (j *Journal) Err() error {
 
 // note writes a line that survives the process, though not a power cut.
 func (j *Journal) note(r record) {
+	if j == nil { // Recover has none
+		return
+	}
 	line, err := json.Marshal(r)
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -51,5 +53,32 @@ func TestAFileOfOneUnfinishedLineIsNotTakenForATornJournal(t *testing.T) {
 func TestAnUnknownStepIsRefused(t *testing.T) {
 	if _, err := ReadLogs([]string{fileWith(t, sample(t)+`{"step":"trash"}`+"\n")}, testCluster, true); err == nil || !strings.Contains(err.Error(), "unknown step") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEmptyFileIsNoJournal(t *testing.T) {
+	if _, err := ReadLog(fileWith(t, "")); err == nil || !strings.Contains(err.Error(), "is not a journal") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABlankLineIsNoDamage(t *testing.T) {
+	if _, err := ReadLog(fileWith(t, strings.ReplaceAll(sample(t), "\n", "\n\n"))); err != nil {
+		t.Error(err)
+	}
+}
+
+// A pipe takes every write, and cannot be synced.
+func TestALineThatIsNotOnTheDiskIsNotCommitted(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = reader.Close(), writer.Close() }()
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows syncs a pipe by waiting for its reader")
+	}
+	if err := (&Journal{file: writer}).commit(record{Step: stepBlob}); err == nil {
+		t.Error("the line was not synced")
 	}
 }

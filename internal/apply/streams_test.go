@@ -1,0 +1,102 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+)
+
+func TestOnlyAWriteThatWentThroughCounts(t *testing.T) {
+	for name, c := range map[string]struct {
+		// meanwhile happens before the status is written.
+		meanwhile func(*oldTag) error
+		removed   int
+	}{
+		"nothing happens":       {func(*oldTag) error { return nil }, 1},
+		"the stream is deleted": {func(*oldTag) error { return model.ErrNotFound }, 0},
+		"the tag is deleted": {func(o *oldTag) error {
+			o.app.Tags = slices.Clone(o.app.Tags[1:])
+			o.changed(o.app)
+			return nil
+		}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := newOldTag(t)
+			o.beforeWrite = func(n int) error {
+				if n == 2 {
+					return c.meanwhile(o)
+				}
+				return nil
+			}
+			job, removed := o.job(), 0
+			job.Emit = func(event model.Event) {
+				if event.Kind == model.Deleted && event.Step == model.StepStreams {
+					removed += event.Count
+				}
+			}
+			o.run(job, "")
+			log, err := ReadLog(o.journal)
+			if err != nil || removed != c.removed || len(log.removals) != 1 {
+				t.Errorf("it counted %d, and its journal is %+v: %v", removed, log, err)
+			}
+		})
+	}
+}
+
+func TestAnOutageStopsAStepButMissingRightsDoNot(t *testing.T) {
+	for words, failure := range map[string]error{"failures in a row": errFlaky, "step(s) failed": model.ErrForbidden} {
+		o := newOldTag(t)
+		for i := range 2 * outage {
+			stream := &worldStream{Stream: o.app.Stream}
+			stream.Name.Namespace = fmt.Sprint("team", i)
+			stream.Tags = slices.Clone(stream.Tags)
+			stream.Tags[0].Spec = nil
+			stream.Tags[0].Revisions = []model.Revision{{Digest: o.old, Created: o.user.revision.Created}}
+			stream.Tags[1].Revisions = []model.Revision{{Digest: o.old, Created: o.now}}
+			o.streams = append(o.streams, stream)
+		}
+		o.beforeWrite = failFrom(1, failure)
+		o.run(o.job(), words)
+	}
+}
+
+func TestAnInterruptStartsNoFurtherTaskAndFailsTheStep(t *testing.T) {
+	for _, items := range [][]int{{1}, {1, 2, 3}} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		started := 0
+		err := each(ctx, newPool(1, retry.Schedule{}), slices.Values(items), func(int) error {
+			started++
+			interrupt()
+			return nil
+		})
+		if started != 1 || !errors.Is(err, context.Canceled) {
+			t.Errorf("%d tasks started: %v", started, err)
+		}
+	}
+}
+
+func TestASpecEntryThatCannotBeReturnedIsNamed(t *testing.T) {
+	for firstFailure, lost := range map[int]bool{1: false, 2: true} {
+		o := newOldTag(t)
+		o.beforeWrite = failFrom(firstFailure, model.ErrForbidden)
+		if warnings := o.run(o.job(), "step(s) failed"); strings.Contains(warnings, "lost its spec entry") != lost {
+			t.Errorf("with writes failing from number %d it warned %q", firstFailure, warnings)
+		}
+	}
+}
+
+func TestRequestsFromBeforeACutDoNotCutAgain(t *testing.T) {
+	p := newPace(64)
+	for range firstLimit {
+		p.observe(0, true)
+	}
+	if p.limit != firstLimit/2 {
+		t.Errorf("the limit is %d", p.limit)
+	}
+}
