@@ -73,6 +73,9 @@ func findLinks(kind model.GroupKind, object fields) []model.Link {
 	case model.GroupKind{Group: "apiextensions.k8s.io", Kind: definitionKind}:
 		finder.path = []string{"spec", "conversion"}
 		finder.mapping("conversion", object.at(finder.path...))
+	case model.GroupKind{Group: imageGroup, Kind: "ImageStreamTag"}, model.GroupKind{Group: imageGroup, Kind: "ImageTag"}:
+		// The rest describes the tag's own image, which is no use of its stream.
+		finder.mapping("", fields{"tag": object["tag"], "spec": object["spec"]})
 	default:
 		finder.mapping("", object)
 	}

@@ -70,10 +70,3 @@ func (b *backupFile) write(text []byte) (err error) {
 	_, err = b.file.Write(text)
 	return errors.Join(err, b.file.Sync())
 }
-
-func (b *backupFile) close() error {
-	if b.file == nil {
-		return nil
-	}
-	return b.file.Close()
-}

@@ -4,7 +4,6 @@ package remove
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -70,9 +69,9 @@ func Run(ctx context.Context, job Job) (model.Result, error) {
 	}
 	d.report(model.Event{Kind: model.Started, Count: approved})
 	err := d.stages(ctx)
-	err = errors.Join(err, d.backup.close())
 	d.report(model.Event{Kind: model.Ended})
 	if d.backup.file != nil {
+		_ = d.backup.file.Close() // every write was synced
 		d.result.Journal = job.Backup
 	}
 	if err == nil && len(d.result.Failed) > 0 {

@@ -259,3 +259,25 @@ func TestTheBackupHasEachVersionOnceInTheOrderOfCreation(t *testing.T) {
 		t.Errorf("error %v, backup:\n%s", err, saved)
 	}
 }
+
+func TestOnlyAConflictIsTriedAgain(t *testing.T) {
+	requests := map[model.ObjectID]int{}
+	s := &objectStore{backup: filepath.Join(t.TempDir(), "backup.yaml"), before: func(_ *objectStore, id model.ObjectID) error {
+		requests[id]++
+		return model.ErrForbidden
+	}}
+	if _, err := s.run(t); err == nil || requests[leftJob] != 1 {
+		t.Errorf("requests %v, error %v", requests, err)
+	}
+}
+
+func TestABackupFolderThatCannotBeMadeIsNamed(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := &objectStore{backup: filepath.Join(file, "backup.yaml")}
+	if _, err := s.run(t); !errors.Is(err, ErrBackup) || !strings.Contains(err.Error(), "mkdir "+file) {
+		t.Errorf("got %v", err)
+	}
+}
