@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/inuse"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
@@ -36,11 +37,11 @@ func (f *sourceFlags) register(cmd *cobra.Command, offline bool) {
 		flags.Var(oneValue{&f.inputs.Policy}, "policy", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
 		flags.Var(scanValue{&f.scan.WorkloadsOnly}, "scan", "the `kinds` to search for users: all, or workloads for just those that oc reads")
 		flags.StringSliceVar(&f.scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
-		flags.StringArrayVar(&f.inputs.InUse, "in-use", nil, "more users: a `path` with manifests, a list of references or a tags report")
+		flags.StringArrayVar(&f.inputs.InUse, "in-use", nil, "more users: a `path` with manifests, Helm values, a list of references or a tags report")
 		flags.StringArrayVar(&f.inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
 		flags.BoolVar(&f.inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
 		if offline {
-			flags.Var(oneValue{&f.from}, "from", "review a `path` offline: a snapshot, the output of oc get, or a must-gather")
+			flags.Var(oneValue{&f.from}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
 		}
 	})
 }
@@ -53,13 +54,13 @@ type source struct {
 	layers *policy.Layers
 	// pruner is the ImagePruner of the last snapshot.
 	pruner  *model.ScheduledPruner
-	inUse   *inUseReader
+	inUse   *inuse.Reader
 	removed removedRevisions
 }
 
 // open checks the flags and reads the policy file. It sends no request.
 func (f sourceFlags) open(a *app, flags policy.Flags) (*source, error) {
-	s := &source{sourceFlags: f, inUse: newInUseReader(a.in)}
+	s := &source{sourceFlags: f, inUse: inuse.NewReader(a.in)}
 	if err := s.anchorPaths(); err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func withPolicyAdvice(err error) error {
 // read takes a snapshot, by catching up if there is a previous one.
 func (s *source) read(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
 	// The files come first: a mistake in one should not cost a long load.
-	extra, err := s.inUse.readAll(s.inputs.InUse)
+	extra, err := s.inUse.Read(s.inputs.InUse)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +162,7 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 	if err != nil {
 		return nil, err
 	}
-	snapshot.References = append(snapshot.References, extra...)
+	snapshot.References = append(snapshot.References, extra.References...)
 	snapshot.Removed = s.removed.read(snapshot.Cluster)
 	s.pruner = snapshot.Pruner
 	scan.UsersOnly = true
@@ -173,6 +174,13 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 		snapshot.References = append(snapshot.References, users.References...)
 		snapshot.Mirrors = append(snapshot.Mirrors, users.Mirrors...)
 		snapshot.Kinds = append(snapshot.Kinds, users.Kinds...)
+		for _, warning := range users.Warnings {
+			snapshot.Warnings = append(snapshot.Warnings, "context "+s.inputs.AlsoContexts[i]+": "+warning)
+		}
+	}
+	// They cost a second index of the registry, so a run's catch-ups go without.
+	if previous == nil {
+		snapshot.Warnings = append(snapshot.Warnings, extra.Warnings(snapshot)...)
 	}
 	return snapshot, nil
 }

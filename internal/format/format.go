@@ -16,7 +16,6 @@ import (
 
 // The largest files that are read.
 const (
-	maxInUseBytes     = input.GiB
 	maxPlanBytes      = 2 * input.GiB
 	maxSnapshotBytes  = 2 * input.GiB
 	maxAllowListBytes = input.MiB
