@@ -5,9 +5,10 @@ import "time"
 // RemovedRevision is a revision that a plan or a journal takes out of its
 // stream. Once its tag is gone, nothing in the cluster says which image that named.
 type RemovedRevision struct {
-	Stream StreamName
-	Tag    string
-	Digest Digest
+	Stream  StreamName
+	Tag     string
+	Digest  Digest
+	Created time.Time
 	// Newest is set if the tag named this image.
 	Newest bool
 	// AsOf is when the plan was made, or when the journal's run began.
@@ -22,7 +23,7 @@ func (p Plan) RemovedRevisions() []RemovedRevision {
 	var removed []RemovedRevision
 	for revision := range p.Revisions {
 		if revision.Action == Delete {
-			removed = append(removed, RemovedRevision{revision.Stream, revision.Tag, revision.Digest, revision.Position == 1, p.Taken})
+			removed = append(removed, RemovedRevision{revision.Stream, revision.Tag, revision.Digest, revision.Created, revision.Position == 1, p.Taken})
 		}
 	}
 	return removed
@@ -33,7 +34,8 @@ func (r Removal) RemovedRevisions(asOf time.Time) []RemovedRevision {
 	var removed []RemovedRevision
 	for _, t := range r.Tags {
 		for _, position := range t.Removed {
-			removed = append(removed, RemovedRevision{r.Stream, t.Before.Name, t.Before.Revisions[position].Digest, position == 0, asOf})
+			revision := t.Before.Revisions[position]
+			removed = append(removed, RemovedRevision{r.Stream, t.Before.Name, revision.Digest, revision.Created, position == 0, asOf})
 		}
 	}
 	return removed

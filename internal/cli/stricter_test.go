@@ -69,3 +69,21 @@ func TestAFlagThatOverrulesAStricterPolicyIsNamed(t *testing.T) {
 	tr.write("policy.yaml", emptyPolicy+"keepTagRevisions: 5\nkeepYoungerThan: 2h\n")
 	tr.run(0, "images --policy policy.yaml --keep-tag-revisions 3 --keep-younger-than 1h").says("file's keepTagRevisions: 5", "file's keepYoungerThan: 2h")
 }
+
+func TestAStricterWordAfterUntagOnlyKeepsTheImage(t *testing.T) {
+	for name, c := range map[string]struct{ edit, flag string }{
+		"in the file": {edit: "keepTagRevisions: 4\n"},
+		"as a flag":   {flag: "--keep-tag-revisions 4"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t)
+			tr.write("policy.yaml", emptyPolicy)
+			tr.write("plan.json", tr.run(0, "images -o json --policy policy.yaml").out)
+			tr.run(0, "apply plan.json --confirm --untag-only")
+			tr.write("policy.yaml", emptyPolicy+c.edit)
+			if tr.run(0, "apply plan.json --confirm "+c.flag).gone(tr.a); !tr.HasImage(tr.b) {
+				t.Error("the image that the later word keeps was deleted")
+			}
+		})
+	}
+}

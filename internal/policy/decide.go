@@ -62,18 +62,28 @@ func withPolicy(review *prune.Review, policy model.Policy) *prune.Review {
 func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Review {
 	policy := review.Policy()
 	policies := append(l.since(*l.signed, now), later{l.flags.raiseTags(*l.signed), "a flag"})
-	pins := approvedIn(untoggled, *l.signed, goes).newlyKept(policies)
 	floor := 0
 	for _, p := range policies {
 		floor = max(floor, p.policy.KeepTagRevisions)
 		policy.KeepYoungerThan = max(policy.KeepYoungerThan, p.policy.KeepYoungerThan)
 	}
 	if policy.KeepTagRevisions > floor {
-		pins = append(pins, approvedIn(untoggled, *l.signed, goes).newlyKept([]later{{policy, "a higher count of revisions"}})...)
+		policies = append(policies, later{policy, "a higher count of revisions"})
 	}
 	policy.KeepTagRevisions = max(policy.KeepTagRevisions, floor)
-	policy.Pins = slices.Concat(now.pins, pins)
+	policy.Pins = slices.Concat(now.pins, approvedIn(untoggled, *l.signed, goes).newlyKept(policies), l.keptUntagged(review.Snapshot(), policies))
 	return withPolicy(review, policy)
+}
+
+// keptUntagged pins the images of a saved plan's removed revisions that a later policy keeps.
+func (l *Layers) keptUntagged(snapshot *model.Snapshot, policies []later) []model.Pin {
+	// The approval applies the count and the age of the flags only to what is listed.
+	before := *l.signed
+	before.KeepTagRevisions, before.KeepYoungerThan = l.planned.KeepTagRevisions, l.planned.KeepYoungerThan
+	if !slices.ContainsFunc(policies, func(p later) bool { return p.differsFrom(before) }) {
+		return nil
+	}
+	return alreadyRemoved(snapshot, before).newlyKept(policies)
 }
 
 func goes(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
@@ -121,6 +131,9 @@ func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]mod
 		}
 		if policies := l.since(policy, now); !reflect.DeepEqual(policies, judged) {
 			judged, kept = policies, going.newlyKept(policies)
+			if l.signed != nil && going.snapshot != nil {
+				kept = append(kept, l.keptUntagged(going.snapshot, policies)...)
+			}
 		}
 		return slices.Concat(now.pins, kept), nil
 	}

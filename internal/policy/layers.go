@@ -35,8 +35,8 @@ type Layers struct {
 	pinsFile func(model.Cluster) string
 	// sources starts with the one that was named. A saved plan's own may follow.
 	sources []source
-	// signed is a saved plan's policy under the flags, or nil.
-	signed *model.Policy
+	// planned is a saved plan's policy, and signed is that under the flags. Both may be nil.
+	planned, signed *model.Policy
 }
 
 // Open reads the policy files once, so that a mistake shows before a long load.
@@ -49,7 +49,7 @@ func Open(o Options) (*Layers, error) {
 	}
 	l.sources = []source{named}
 	if o.Signed != nil {
-		l.signed = new(o.Flags.Over(o.Signed.Policy))
+		l.planned, l.signed = &o.Signed.Policy, new(o.Flags.Over(o.Signed.Policy))
 	}
 	if another && o.Signed.Name != "" {
 		own, err := openSource(o.Signed.Name, true)

@@ -15,6 +15,10 @@ type later struct {
 	source string
 }
 
+func (l later) differsFrom(policy model.Policy) bool {
+	return !reflect.DeepEqual(retention(policy), retention(l.policy))
+}
+
 // approved is the entries of a snapshot that may go, and the policy that the
 // approver saw.
 type approved struct {
@@ -39,7 +43,7 @@ func approvedIn(review *prune.Review, policy model.Policy, mayGo func(prune.Row)
 func (a approved) newlyKept(policies []later) (pins []model.Pin) {
 	var old *prune.Review
 	for _, l := range policies {
-		if reflect.DeepEqual(retention(a.policy), retention(l.policy)) {
+		if len(a.entries) == 0 || !l.differsFrom(a.policy) {
 			continue
 		}
 		if old == nil {
