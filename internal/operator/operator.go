@@ -1,0 +1,76 @@
+// Package operator pauses and restarts the integrated registry in ways that
+// the registry's operator leaves standing. That operator undoes every edit of
+// its Deployment, so only its Config and the pods themselves are touched.
+package operator
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/model"
+)
+
+// Namespace holds the registry's Deployment and pods.
+const Namespace = "openshift-image-registry"
+
+const (
+	firstPoll   = 10 * time.Millisecond
+	longestPoll = 2 * time.Second
+)
+
+// Send makes one attempt at a request to the API server, and returns the reply.
+// The body of a PATCH is a merge patch.
+type Send func(ctx context.Context, method, pathAndQuery string, body []byte) ([]byte, error)
+
+// Registry is the integrated registry of one cluster.
+type Registry struct {
+	send Send
+	// Patience bounds each wait for pods to come or go.
+	Patience time.Duration
+}
+
+// New sends no request.
+func New(send Send) *Registry { return &Registry{send: send, Patience: 10 * time.Minute} }
+
+func get[T any](ctx context.Context, r *Registry, path string) (object T, err error) {
+	err = retry.Default().Do(ctx, func() error {
+		reply, err := r.send(ctx, http.MethodGet, path, nil)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(reply, &object)
+	})
+	return object, err
+}
+
+// waitUntil polls until done, through transient failures.
+func (r *Registry) waitUntil(ctx context.Context, goal string, done func() (bool, error)) error {
+	deadline := time.Now().Add(r.Patience)
+	for pause := firstPoll; ; pause = min(pause*3/2, longestPoll) {
+		ok, err := done()
+		if _, transient := errors.AsType[*model.TransientError](err); ok || err != nil && !transient {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return errors.Join(fmt.Errorf("waited %s in vain until %s: see `oc get pods -n %s`", r.Patience, goal, Namespace), err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
+}
+
+// withRight names the flag of rbac that grants what was forbidden.
+func withRight(err error, flag string) error {
+	if errors.Is(err, model.ErrForbidden) {
+		return fmt.Errorf("%w\ngrant the role that `prune-review rbac %s` prints", err, flag)
+	}
+	return err
+}
