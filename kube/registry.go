@@ -2,14 +2,11 @@ package kube
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
-	"time"
 
-	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/internal/operator"
 )
 
 // Where OpenShift runs its registry, and publishes the authorities that sign for it.
@@ -71,25 +68,14 @@ func (c *Client) configValue(ctx context.Context, namespace, name, key string) (
 	return []byte(configMap.Data[key]), nil
 }
 
-// RestartRegistry starts a rolling restart, as `oc rollout restart` does, so
-// that no replica goes on believing in a deleted blob. It does not wait.
+// RestartRegistry replaces the registry's pods one at a time and waits, so that
+// none goes on believing in a deleted blob. It leaves a lone replica alone, and
+// refuses pods that store their images in an emptyDir.
 func (c *Client) RestartRegistry(ctx context.Context) error {
-	const patch = `{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`
-	request := apiRequest{
-		method:      http.MethodPatch,
-		path:        "/apis/apps/v1/namespaces/" + RegistryNamespace + "/deployments/" + registryName,
-		contentType: "application/merge-patch+json",
-		body:        fmt.Appendf(nil, patch, time.Now().UTC().Format(time.RFC3339)),
-	}
-	err := c.retries.Do(ctx, func() error {
-		_, err := c.send(ctx, request)
-		return err
-	})
-	if errors.Is(err, model.ErrForbidden) {
-		err = fmt.Errorf("%w\ngrant the right with `prune-review rbac --restart-registry`", err)
-	}
+	registry := operator.New(c)
+	replicas, err := registry.Replicas(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot restart deployment/%s in %s: %w", registryName, RegistryNamespace, err)
+		return err
 	}
-	return nil
+	return registry.Restart(ctx, replicas)
 }

@@ -6,34 +6,27 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/kube"
-	"github.com/prune-review/prune-review/model"
 )
 
 func TestRestartRegistry(t *testing.T) {
-	const name = "openshift-image-registry/image-registry"
-	c := sandbox.New(time.Now())
-	c.Workload("Deployment", name, "registry.example/registry:1")
-	denied, _ := writer(t, c, func(sandbox.Access) bool { return false })
-	if err := denied.RestartRegistry(t.Context()); !errors.Is(err, model.ErrForbidden) || !strings.Contains(err.Error(), "rbac --restart-registry") {
-		t.Errorf("without the right: %v", err)
-	}
-	client, _ := writer(t, c, nil)
+	client, server := writer(t, sandbox.New(time.Now()), nil)
+	registry := server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
+	old := registry.Pods()
 	if err := client.RestartRegistry(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	at, _, _ := unstructured.NestedString(c.Get("Deployment", name).Object, "spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt")
-	if _, err := time.Parse(time.RFC3339, at); err != nil {
-		t.Error(err)
+	if now := registry.Pods(); len(now) != 2 || slices.Contains(now, old[0]) || slices.Contains(now, old[1]) {
+		t.Errorf("the pods were %v, and are %v", old, now)
 	}
 }
 

@@ -8,13 +8,14 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/model"
 )
 
 // Duties says what a role is for, beyond reading by Scan and deleting images.
 type Duties struct {
 	Scan
-	RemoveSpecTags, ReadLayers, PortForward, RestartRegistry bool
+	RemoveSpecTags, ReadLayers, PortForward, RestartRegistry, PausePushes bool
 }
 
 // Role is the least that a user needs.
@@ -66,7 +67,12 @@ func (d Duties) imageRules() []rbacv1.PolicyRule {
 	if d.ReadLayers {
 		rules = append(rules, policyRule(imageGroup, "imagestreams/layers", "get"))
 	}
-	return rules
+	// Every run looks for a pause that a killed one has left behind.
+	config := onlyNamed(policyRule(operator.Group, "configs", "get"), "cluster")
+	if d.PausePushes {
+		config.Verbs = append(config.Verbs, "patch")
+	}
+	return append(rules, config)
 }
 
 func (d Duties) registryRules() []rbacv1.PolicyRule {
@@ -75,12 +81,17 @@ func (d Duties) registryRules() []rbacv1.PolicyRule {
 		policyRule("coordination.k8s.io", "leases", "create"),
 		onlyNamed(policyRule("coordination.k8s.io", "leases", "get", "update"), "prune-review"),
 	}
+	if d.PortForward || d.RestartRegistry || d.PausePushes {
+		rules = append(rules, policyRule("", "pods", "list"))
+	}
 	if d.PortForward {
-		rules = append(rules, policyRule("", "pods", "list"), policyRule("", "pods/portforward", "create"),
-			onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))
+		rules = append(rules, policyRule("", "pods/portforward", "create"), onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))
 	}
 	if d.RestartRegistry {
-		rules = append(rules, onlyNamed(policyRule("apps", "deployments", "patch"), registryName))
+		rules = append(rules, policyRule("", "pods/eviction", "create"))
+	}
+	if d.PausePushes {
+		rules = append(rules, onlyNamed(policyRule("apps", "deployments", "get"), registryName))
 	}
 	return rules
 }

@@ -68,6 +68,9 @@ func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder s
 			return err
 		}
 		defer server.Close()
+		if cluster.Get("Deployment", sandbox.RegistryDeployment) != nil {
+			server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
+		}
 		for _, group := range downGroups {
 			server.SetDown(group, true)
 		}

@@ -48,7 +48,8 @@ installing an operator. The command itself changes nothing.`,
 		flags.BoolVar(&f.duties.RemoveSpecTags, "remove-tags", false, "remove tags from the specs of streams")
 		flags.BoolVar(&f.duties.ReadLayers, "restore", false, "check that an image still has its blobs, for restore")
 		flags.BoolVar(&f.duties.PortForward, "port-forward", false, "reach a registry that has no route from outside the cluster")
-		flags.BoolVar(&f.duties.RestartRegistry, "restart-registry", false, "restart the registry")
+		flags.BoolVar(&f.duties.RestartRegistry, "restart-registry", false, "evict the registry's pods, to restart it")
+		flags.BoolVar(&f.duties.PausePushes, "pause-pushes", false, "change the registry's Config, to make it read-only for a run")
 	})
 	f.connection.register(cmd)
 	return cmd

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
@@ -63,6 +64,16 @@ func (f *registryFlags) open(ctx context.Context, cluster *kube.Client, snapshot
 	if err := f.validate(); err != nil {
 		return nil, nil, err
 	}
+	if client, closeIt, err = f.find(ctx, cluster, snapshot); err == nil {
+		return client, closeIt, nil
+	}
+	if why := operator.New(cluster).Absent(ctx); why != "" {
+		err = fmt.Errorf("%w\n%s: to prune only streams and Images, pass --prune-registry=false", err, why)
+	}
+	return nil, nil, err
+}
+
+func (f *registryFlags) find(ctx context.Context, cluster *kube.Client, snapshot *model.Snapshot) (client *registry.Client, closeIt func(), err error) {
 	options, route := *f.options, publicRoute(snapshot)
 	switch {
 	case f.url != "":

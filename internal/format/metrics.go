@@ -59,6 +59,7 @@ func gauges(run RunSummary) []gauge {
 		{"deleted_blobs", "Blobs that the last run deleted.", float64(run.Done.Blobs)},
 		{"spared", "Planned deletions that were no longer safe.", float64(run.Spared)},
 		{"failures", "Deletions that failed.", float64(run.Failed)},
+		{"restart_owed", "1 if the last run deleted blobs, and left replicas of the registry that remember them.", truth[run.RestartOwed]},
 	}
 	if !run.Success && run.Plan == (RunSummary{}).Plan {
 		return all // zeros would look like an empty registry

@@ -21,6 +21,8 @@ type RunSummary struct {
 	// Done is what was really deleted.
 	Done           model.Counts
 	Spared, Failed int
+	// RestartOwed is set while a replica of the registry may believe in a deleted blob.
+	RestartOwed bool
 }
 
 type runRecord struct {
@@ -35,6 +37,8 @@ type runRecord struct {
 	Done    countsRecord  `json:"done"`
 	Spared  int           `json:"spared"`
 	Failed  int           `json:"failed"`
+
+	RestartOwed bool `json:"restartOwed"`
 }
 
 type countsRecord struct {
@@ -52,7 +56,7 @@ func WriteRunSummary(w io.Writer, run RunSummary) error {
 	line, err := marshal(runRecord{
 		header: headerOf(kindRun), Server: run.Cluster.Server, DryRun: !run.Confirmed, Success: run.Success, Error: run.Error,
 		Started: run.Started.UTC().Truncate(time.Second), Seconds: seconds(run.Duration),
-		Plan: run.Plan, Done: countsRecord(run.Done), Spared: run.Spared, Failed: run.Failed,
+		Plan: run.Plan, Done: countsRecord(run.Done), Spared: run.Spared, Failed: run.Failed, RestartOwed: run.RestartOwed,
 	})
 	if err == nil {
 		_, err = w.Write(append(line, '\n'))

@@ -65,7 +65,7 @@ func (r *Registry) setMark(ctx context.Context, mark string, needed func(config)
 			return err
 		}
 		sent = true
-		_, err = r.send(ctx, http.MethodPatch, configPath, pausePatch(mark, current.Metadata.ResourceVersion))
+		_, err = r.api.Call(ctx, http.MethodPatch, configPath, pausePatch(mark, current.Metadata.ResourceVersion))
 		if errors.Is(err, model.ErrConflict) {
 			return &model.TransientError{Err: err} // the operator writes its status there
 		}

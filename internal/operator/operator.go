@@ -23,23 +23,24 @@ const (
 	longestPoll = 2 * time.Second
 )
 
-// Send makes one attempt at a request to the API server, and returns the reply.
-// The body of a PATCH is a merge patch.
-type Send func(ctx context.Context, method, pathAndQuery string, body []byte) ([]byte, error)
+// API makes one attempt at a request to the API server. The body of a PATCH is a merge patch.
+type API interface {
+	Call(ctx context.Context, method, path string, body []byte) ([]byte, error)
+}
 
 // Registry is the integrated registry of one cluster.
 type Registry struct {
-	send Send
+	api API
 	// Patience bounds each wait for pods to come or go.
 	Patience time.Duration
 }
 
 // New sends no request.
-func New(send Send) *Registry { return &Registry{send: send, Patience: 10 * time.Minute} }
+func New(api API) *Registry { return &Registry{api: api, Patience: 10 * time.Minute} }
 
 func get[T any](ctx context.Context, r *Registry, path string) (object T, err error) {
 	err = retry.Default().Do(ctx, func() error {
-		reply, err := r.send(ctx, http.MethodGet, path, nil)
+		reply, err := r.api.Call(ctx, http.MethodGet, path, nil)
 		if err != nil {
 			return err
 		}
@@ -65,12 +66,4 @@ func (r *Registry) waitUntil(ctx context.Context, goal string, done func() (bool
 		case <-time.After(pause):
 		}
 	}
-}
-
-// withRight names the flag of rbac that grants what was forbidden.
-func withRight(err error, flag string) error {
-	if errors.Is(err, model.ErrForbidden) {
-		return fmt.Errorf("%w\ngrant the role that `prune-review rbac %s` prints", err, flag)
-	}
-	return err
 }

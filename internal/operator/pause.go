@@ -9,6 +9,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -54,8 +55,10 @@ func (r *Registry) checkPausable(ctx context.Context) error {
 	if c.Spec.Storage.EmptyDir != nil || slices.ContainsFunc(pods, storesInEmptyDir) {
 		return fmt.Errorf("a pause replaces the registry's pods, and %w\nleave out %s", errEmptyDir, pauseFlag)
 	}
-	_, err = get[appsv1.Deployment](ctx, r, deploymentPath)
-	return err
+	if _, err := get[appsv1.Deployment](ctx, r, deploymentPath); err != nil {
+		return err
+	}
+	return r.requireRight(ctx, authorizationv1.ResourceAttributes{Verb: "patch", Group: Group, Resource: "configs", Name: "cluster"})
 }
 
 // Begin returns once no pod accepts a push. A registry that somebody else has

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/prune-review/prune-review/model"
@@ -65,10 +66,24 @@ func (r *Registry) Restart(ctx context.Context, old Replicas) error {
 	for i := 0; err == nil && i < len(old.pods); i++ {
 		err = r.replace(ctx, old.pods[i], countReady(old.pods))
 	}
-	if err != nil {
-		return fmt.Errorf("cannot restart the registry: %w", withRight(err, "--restart-registry"))
+	return restartFailure(err)
+}
+
+// CheckRestart returns what would stop a restart, and changes nothing.
+func (r *Registry) CheckRestart(ctx context.Context) error {
+	replicas, err := r.Replicas(ctx)
+	if err != nil || replicas.Lone() {
+		return restartFailure(err)
 	}
-	return nil
+	evict := authorizationv1.ResourceAttributes{Verb: "create", Resource: "pods", Subresource: "eviction", Namespace: Namespace}
+	return restartFailure(errors.Join(replicas.checkReplaceable(), r.requireRight(ctx, evict)))
+}
+
+func restartFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot restart the registry: %w", withRight(err, "--restart-registry"))
 }
 
 func (r *Registry) replace(ctx context.Context, old corev1.Pod, wantReady int) error {
@@ -76,7 +91,7 @@ func (r *Registry) replace(ctx context.Context, old corev1.Pod, wantReady int) e
 		old.Name, Namespace, old.UID)
 	// The disruption budget answers 429 for as long as the pod cannot be spared.
 	err := r.waitUntil(ctx, "pod/"+old.Name+" may be evicted", func() (bool, error) {
-		_, err := r.send(ctx, http.MethodPost, podsPath+"/"+old.Name+"/eviction", eviction)
+		_, err := r.api.Call(ctx, http.MethodPost, podsPath+"/"+old.Name+"/eviction", eviction)
 		if errors.Is(err, model.ErrNotFound) || errors.Is(err, model.ErrConflict) {
 			return true, nil // it has gone already
 		}

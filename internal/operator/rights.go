@@ -1,0 +1,40 @@
+package operator
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// requireRight changes nothing. If the question itself fails, the request that
+// needs the right will give the answer.
+func (r *Registry) requireRight(ctx context.Context, right authorizationv1.ResourceAttributes) error {
+	var review authorizationv1.SelfSubjectAccessReview
+	review.SetGroupVersionKind(authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview"))
+	review.Spec.ResourceAttributes = &right
+	question, err := json.Marshal(review)
+	if err != nil {
+		return err
+	}
+	reply, err := r.api.Call(ctx, http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", question)
+	if err != nil || json.Unmarshal(reply, &review) != nil || review.Status.Allowed {
+		return nil
+	}
+	resource := strings.TrimSuffix(right.Resource+"."+right.Group, ".") + strings.TrimSuffix("/"+right.Subresource, "/")
+	return fmt.Errorf("%s %s is %w", right.Verb, resource, model.ErrForbidden)
+}
+
+// withRight names the flag of rbac that grants what was forbidden.
+func withRight(err error, flag string) error {
+	if errors.Is(err, model.ErrForbidden) {
+		return fmt.Errorf("%w\ngrant the role that `prune-review rbac %s` prints", err, flag)
+	}
+	return err
+}

@@ -1,0 +1,33 @@
+package text
+
+import (
+	"fmt"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// Restart says whether the registry has forgotten the blobs that a run deleted.
+// If it has not, the result's RestartCommands follow.
+func Restart(result model.Result) string {
+	const owed = "A restart of the registry is still owed. For ten minutes its other replicas believe that the deleted blobs exist, and a push that reuses one would be broken. "
+	switch {
+	case result.Counts.Blobs == 0:
+		return ""
+	case result.Restarted:
+		return "The registry was restarted, so that it forgets the deleted blobs."
+	case result.LoneReplica:
+		return "The registry has one replica, so it needs no restart."
+	case len(result.RestartCommands) == 0:
+		return owed + "Hold pushes back until then."
+	}
+	return owed + "This replaces its pods one at a time, as --restart-registry does:"
+}
+
+// PrunerWarning tells of what an audit found at risk, or is empty.
+func PrunerWarning(audit model.Report) string {
+	count := audit.Summary[model.AtRisk]
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the cluster's ImagePruner will delete %s at its next run: see `prune-review audit`", Count(count, "needed image"))
+}
