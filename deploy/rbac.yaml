@@ -1,3 +1,5 @@
+# A placeholder. It lacks a real cluster's custom kinds, so the job refuses to delete
+# until this file is made again, as docs/scheduling.md says.
 # Made by `prune-review rbac`. Make it again when the cluster gains a kind.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -27,6 +29,14 @@ rules:
   - imagestreams/status
   verbs:
   - update
+- apiGroups:
+  - imageregistry.operator.openshift.io
+  resourceNames:
+  - cluster
+  resources:
+  - configs
+  verbs:
+  - get
 - apiGroups:
   - ""
   resourceNames:

@@ -54,7 +54,7 @@ func (r reply) deleted() bool {
 
 func (r reply) deleteFailure() error {
 	if r.refused() {
-		return r.lacksRight("deleting", "delete images", "`oc adm policy add-cluster-role-to-user system:image-pruner USER`")
+		return r.lacksRight("deleting", "delete images", "the role that `prune-review rbac` prints, or system:image-pruner")
 	}
 	return r.failure()
 }

@@ -32,6 +32,8 @@ type Images struct {
 	Refuse func(model.Summary) error
 	// RefuseLoss does the same from what the plan gives up, freed now or later.
 	RefuseLoss func(model.Loss) error
+	// AdaptCommands makes the commands that a message has in backticks fit to be pasted.
+	AdaptCommands func(message string) string
 	// Pin saves a pin, and returns the file that holds it.
 	Pin func(model.Pin) (file string, err error)
 	// WritePlan saves the plan, in the format that the path's extension names.

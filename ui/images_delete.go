@@ -56,7 +56,7 @@ func (r *imageReview) obstacles(counts model.Counts, loss model.Loss) (obstacles
 	if counts == (model.Counts{}) {
 		obstacles = append(obstacles, "The plan deletes nothing. Press b in the list to see what keeps the bytes.")
 	}
-	return obstacles
+	return r.adaptAll(obstacles)
 }
 
 func (r *imageReview) delete(counts model.Counts) {
@@ -94,15 +94,17 @@ func (r *imageReview) writeResult(s *sheet, result model.Result) {
 	}
 	s.say(strong, "Freed "+text.Size(c.Bytes)+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
 	switch {
-	case result.Restarted:
-		s.say(plain, text.Restarting)
-	case c.Blobs > 0:
+	case result.RestartOwed():
 		s.skip()
-		s.say(caution, text.RestartAdvice)
-		s.item(accent, text.RestartCommand)
+		s.say(caution, text.Restart(result))
+		for _, command := range result.RestartCommands {
+			s.command(r.adaptCommand(command))
+		}
+	case c.Blobs > 0:
+		s.say(plain, text.Restart(result))
 	case c.Images == 0 && result.Journal != "":
 		s.skip()
 		s.say(plain, "While the images exist, this puts the revisions back:")
-		s.item(accent, "prune-review restore --confirm "+shellWord(result.Journal))
+		s.command(r.adaptCommand("prune-review restore --confirm " + text.ShellWord(result.Journal)))
 	}
 }

@@ -53,7 +53,7 @@ func (r *imageReview) writeEntry(s *sheet, e prune.Entry) {
 	writeChecks(s, x.Checks, x.Verdict)
 	writeStorage(s, x, row)
 	s.skip()
-	writeAdvice(s, x, row)
+	r.writeAdvice(s, x, row)
 }
 
 func writeChecks(s *sheet, checks []model.Check, verdict model.Verdict) {
@@ -97,7 +97,7 @@ func writeStorage(s *sheet, x model.Explanation, row prune.Row) {
 	s.grid("lrl", rows)
 }
 
-func writeAdvice(s *sheet, x model.Explanation, row prune.Row) {
+func (r *imageReview) writeAdvice(s *sheet, x model.Explanation, row prune.Row) {
 	aim := "To delete it"
 	if x.Own.Bytes > 0 && !x.Imported {
 		aim = "To free " + text.Size(x.Own.Bytes)
@@ -109,7 +109,7 @@ func writeAdvice(s *sheet, x model.Explanation, row prune.Row) {
 	case used >= 0:
 		s.say(plain, aim+", point its users at another image, then press r.")
 		if user := x.Reasons[used].UsedBy[0]; user.Source == "" {
-			s.item(accent, inspectCommand(user))
+			s.command(r.adaptCommand(inspectCommand(user)))
 		}
 	case x.Verdict == model.VerdictPinned:
 		s.say(plain, aim+", take the pin out of its file and start again.")
@@ -123,19 +123,10 @@ func writeAdvice(s *sheet, x model.Explanation, row prune.Row) {
 func inspectCommand(user model.Usage) string {
 	command, kind := "oc ", strings.ToLower(user.Kind)
 	if user.Namespace != "" {
-		command += "-n " + shellWord(user.Namespace) + " "
+		command += "-n " + text.ShellWord(user.Namespace) + " "
 	}
 	if strings.Contains(user.Group, ".") {
 		kind += "." + user.Group
 	}
-	return command + "get " + shellWord(kind+"/"+user.Name) + " -o yaml"
-}
-
-// shellWord quotes a name that a shell would otherwise act on, since the user
-// may paste the command.
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789./:-") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return command + "get " + text.ShellWord(kind+"/"+user.Name) + " -o yaml"
 }

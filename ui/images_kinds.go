@@ -21,7 +21,7 @@ func (r *imageReview) showKinds() {
 	m.columns = func(int) []column { return []column{{title: "STATE", width: 7}, {"OBJECTS", 9, true}, {title: "KIND"}} }
 	m.footer = func(row int) []line {
 		s := sheet{width: r.app.width}
-		writeKind(&s, kinds[row], r.Skip != nil)
+		r.writeKind(&s, kinds[row], r.Skip != nil)
 		return r.app.fitFooter(s.lines)
 	}
 	m.keys = []action{r.app.back()}
@@ -31,11 +31,11 @@ func (r *imageReview) showKinds() {
 	r.app.push(m)
 }
 
-func writeKind(s *sheet, kind model.KindStatus, canSkip bool) {
+func (r *imageReview) writeKind(s *sheet, kind model.KindStatus, canSkip bool) {
 	switch kind.State {
 	case model.KindFailed:
 		s.say(danger, "Listing "+kindName(kind)+" "+kind.Problem+".")
-		s.say(plain, "It may name any image, so nothing can be deleted. Grant what `prune-review rbac` prints, or use --scan=workloads or --skip-kind.")
+		s.say(plain, r.adapt("It may name any image, so nothing can be deleted. Grant what `prune-review rbac` prints, or use --scan=workloads or --skip-kind."))
 		if canSkip {
 			s.say(plain, "Press S to skip it now: an image that only it names may then be deleted.")
 		}
@@ -59,7 +59,7 @@ func (r *imageReview) skip(kind model.KindStatus) {
 			r.showKinds()
 		}
 		if !slices.ContainsFunc(r.unread, func(k model.KindStatus) bool { return k.Resource == kind.Resource }) {
-			r.app.warn("Skipped %s. Next time, pass --skip-kind=%[1]s.", kind.Resource)
+			r.app.warn("Skipped %s. Next time, pass --skip-kind=%s.", kind.Resource, text.ShellWord(kind.Resource))
 		}
 	})
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -36,7 +37,8 @@ type survey struct {
 }
 
 func surveyOf(review *prune.Review) survey {
-	return survey{review.Audit(), review.Warnings(), review.Snapshot().Unread()}
+	audit := review.Audit()
+	return survey{audit, append(text.PrunerWarnings(audit), review.Warnings()...), review.Snapshot().Unread()}
 }
 
 type registryCheck struct {
@@ -111,6 +113,6 @@ func (r *imageReview) listActions() []action {
 		{keyReload, "reload", r.reload},
 		{keyAudit, "audit", r.showAudit},
 		{keyKinds, "kinds", r.showKinds},
-		{keyWarnings, "", func() { r.app.showWarnings(r.warnings) }},
+		{keyWarnings, "", func() { r.app.showWarnings(r.adaptAll(r.warnings)) }},
 	}
 }

@@ -92,7 +92,7 @@ func TestCtrlCStopsARunAndShowsWhatItDid(t *testing.T) {
 	d, _ := startRun(t)
 	d.press("ctrl+c ctrl+c")
 	d.sees("Stopping")
-	d.resume().sees("You stopped it", "rollout restart")
+	d.resume().sees("You stopped it", "restart of the registry is still owed")
 	if results, err := d.app.outcome(); d.exited || len(results) != 1 || !errors.Is(err, context.Canceled) {
 		t.Errorf("exited is %v, with %+v and %v", d.exited, results, err)
 	}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -33,6 +34,9 @@ type tally struct {
 func (t *tally) add(event model.Event, now time.Time) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	if event.Kind == model.Started {
+		t.addOptionalStage(event.Step)
+	}
 	s := &stage{}
 	for i := range t.stages {
 		if t.stages[i].step == event.Step {
@@ -62,6 +66,18 @@ func (t *tally) add(event model.Event, now time.Time) {
 	case model.Warned:
 		t.warned = append(t.warned, event)
 	}
+}
+
+// addOptionalStage shows a step that the plan did not foretell, once it begins.
+func (t *tally) addOptionalStage(step model.Step) {
+	if step != model.StepPause && step != model.StepResume && step != model.StepRestart {
+		return
+	}
+	at := len(t.stages)
+	if blobs := slices.IndexFunc(t.stages, func(s stage) bool { return s.step == model.StepBlobs }); step == model.StepPause && blobs >= 0 {
+		at = blobs
+	}
+	t.stages = slices.Insert(t.stages, at, stage{step: step})
 }
 
 // requests returns how many have been made, and how many are still to come.

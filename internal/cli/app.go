@@ -39,6 +39,8 @@ type app struct {
 	out, errOut   io.Writer
 	// terminal is set when the screen can open, errTerminal when a progress bar can.
 	terminal, errTerminal bool
+	// invocation adapts the commands that messages suggest.
+	invocation text.Invocation
 	// lastWords, if set, prints after even the error.
 	lastWords func()
 }
@@ -97,7 +99,7 @@ func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.errOut, text.SafeLines(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(a.errOut, text.SafeLines(a.invocation.Adapt(fmt.Sprintf(format, args...))))
 }
 
 // warn notes each warning.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/text"
@@ -17,10 +18,21 @@ const journalExtension = ".jsonl"
 
 // carryOut deletes what a review marks, as far as that is still safe.
 func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(model.Event)) (result model.Result, err error) {
-	snapshot, cluster := review.Snapshot(), review.Snapshot().Cluster
-	if err := errors.Join(requireComplete(snapshot), s.abortOver.refuse(review.Loss())); err != nil {
+	err = errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Loss()))
+	// Even a run that is refused ends the pause of one that was killed.
+	if err != nil && len(s.pauseWarnings(ctx)) == 0 {
 		return result, err
 	}
+	pods := s.takeOverRegistry(ctx, emit)
+	if err == nil {
+		result, err = s.runJob(ctx, review, pods, emit)
+	}
+	err = errors.Join(err, pods.finish(ctx, &result))
+	return result, err
+}
+
+func (s *session) runJob(ctx context.Context, review *prune.Review, pods *registryPods, emit func(model.Event)) (result model.Result, err error) {
+	snapshot, cluster := review.Snapshot(), review.Snapshot().Cluster
 	job := apply.Job{
 		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
 		Pins:    s.source.watchPolicy(review),
@@ -29,13 +41,18 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 	if s.workers > 0 {
 		job.Workers = s.workers
 	}
-	if usesRegistry(job.Policy) {
+	if usesRegistry(job.Policy) && !deletesNothing(review.Summary()) {
 		client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
 		if err != nil {
 			return result, err
 		}
 		defer closeRegistry()
 		job.Registry = client
+		if s.pausePushes {
+			if err := pods.pauseDuring(ctx, &job); err != nil {
+				return result, err
+			}
+		}
 	}
 	if job.Unfinished, err = apply.ReadLogs(knownJournals(s.journal), cluster, true); err != nil {
 		return result, err
@@ -46,11 +63,6 @@ func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(
 	journal := job.Journal // so that the job's snapshot can be freed during the run
 	result, err = apply.Run(ctx, job)
 	s.source.removed.forget()
-	if s.restart && result.Counts.Blobs > 0 {
-		// An interrupted run has deleted blobs too.
-		restartErr := s.source.client.RestartRegistry(context.WithoutCancel(ctx))
-		result.Restarted, err = restartErr == nil, errors.Join(err, restartErr)
-	}
 	return result, errors.Join(err, journal.Close())
 }
 
@@ -106,24 +118,20 @@ func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) err
 			return fmt.Errorf("you may not %s %s\ngrant the role that `prune-review rbac` prints, or system:image-pruner", right.verb, right.resource)
 		}
 	}
-	if !usesRegistry(policy) {
+	if !usesRegistry(policy) || len(snapshot.Images) == 0 {
 		return nil
 	}
-	_, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
-	if err == nil {
-		closeRegistry()
-	}
-	return err
+	return s.checkRegistry(ctx, snapshot)
 }
 
 // tellResult says what a run did. Its last line on summary is oc's.
 func (s *session) tellResult(result model.Result, summary io.Writer) {
-	if result.Journal == "" {
-		return
-	}
 	s.tellSpared(result.Spared)
 	for _, event := range result.Warned {
 		s.warn(event.Err.Error())
+	}
+	if result.Journal == "" {
+		return
 	}
 	for _, event := range result.Failed {
 		s.note("%v", event.Err)
@@ -133,12 +141,12 @@ func (s *session) tellResult(result model.Result, summary io.Writer) {
 	}
 	s.note("Journal: %s", result.Journal)
 	switch {
-	case result.Restarted:
-		s.note(text.Restarting)
+	case result.RestartOwed():
+		s.note("%s", strings.Join(append([]string{text.Restart(result)}, result.RestartCommands...), "\n  "))
 	case result.Counts.Blobs > 0:
-		s.note("%s\n  %s", text.RestartAdvice, text.RestartCommand)
+		s.note("%s", text.Restart(result))
 	case result.Counts.Revisions > 0 && result.Counts.Images == 0:
-		s.note("To undo it, until the next prune deletes the images:\n  %s restore %s --confirm", s.name, result.Journal)
+		s.note("To undo it, until the next prune deletes the images:\n  prune-review restore %s --confirm", text.ShellWord(result.Journal))
 	}
 	_, _ = fmt.Fprintln(summary, text.Summary(result.Counts))
 }

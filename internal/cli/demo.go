@@ -16,6 +16,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 )
 
@@ -42,6 +43,8 @@ demo really deletes from them, and touches nothing else.`,
 				if serve != "" {
 					return a.serveDemo(cmd.Context(), config.Kubeconfig, serve)
 				}
+				// No command that the demo suggests may reach a real cluster.
+				a.invocation.Kubeconfig = " --kubeconfig=" + text.ShellWord(config.Kubeconfig)
 				f.source.connection.config, f.source.pins = config, filepath.Join(folder, "pins.yaml")
 				f.run.journal = cmp.Or(f.run.journal, filepath.Join(folder, "journal"+journalExtension))
 				return a.reviewImages(cmd.Context(), f, nil)
@@ -113,7 +116,7 @@ func (a *app) serveDemo(ctx context.Context, kubeconfig, path string) error {
 	if path, err = filepath.Abs(path); err != nil {
 		return err
 	}
-	a.note("The demo is serving until ctrl-c. In another terminal:\n  export KUBECONFIG=%s\n  %s", path, a.name)
+	a.note("The demo is serving until ctrl-c. In another terminal:\n  export KUBECONFIG=%s\n  %s", text.ShellWord(path), a.name)
 	<-ctx.Done()
 	return nil
 }

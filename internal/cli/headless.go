@@ -53,6 +53,7 @@ func (s *session) headless(ctx context.Context, outcome *format.RunSummary) erro
 	}
 	outcome.Cluster, outcome.Plan = review.Snapshot().Cluster, review.Summary()
 	s.warn(review.Warnings()...)
+	s.warn(prunerWarnings(review)...)
 	s.logReasons(review)
 	if s.saved != nil {
 		spared := review.Spared()
@@ -65,15 +66,15 @@ func (s *session) headless(ctx context.Context, outcome *format.RunSummary) erro
 		}
 	}
 	if !s.confirm {
-		return s.dryRun(review)
+		return s.dryRun(ctx, review)
 	}
 	result, err := s.deleteHeadless(ctx, review)
-	outcome.Done, outcome.Failed = result.Counts, len(result.Failed)
+	outcome.Done, outcome.Failed, outcome.RestartOwed = result.Counts, len(result.Failed), result.RestartOwed()
 	outcome.Spared += len(result.Spared)
 	return err
 }
 
-func (s *session) dryRun(review *prune.Review) error {
+func (s *session) dryRun(ctx context.Context, review *prune.Review) error {
 	s.note("Dry run enabled - no modifications will be made. Add --confirm to remove images")
 	if s.output == "" {
 		out := bufio.NewWriterSize(s.out, 64<<10)
@@ -89,6 +90,7 @@ func (s *session) dryRun(review *prune.Review) error {
 		}
 	}
 	s.tellBytes(review)
+	s.preflight(ctx, review)
 	// The plan is shown all the same, but the status foretells that of --confirm.
 	return errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Loss()))
 }

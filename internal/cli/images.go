@@ -15,12 +15,13 @@ import (
 
 // runFlags say what to do with a review.
 type runFlags struct {
-	confirm, readOnly, restart, summaryJSON bool
-	output                                  format.Format
-	goal                                    sizeValue
-	abortOver                               ceiling
-	journal, metrics                        string
-	workers, verbosity                      int
+	confirm, readOnly, summaryJSON bool
+	restart, pausePushes           bool
+	output                         format.Format
+	goal                           sizeValue
+	abortOver                      ceiling
+	journal, metrics               string
+	workers, verbosity             int
 }
 
 func (f *runFlags) register(cmd *cobra.Command) {
@@ -32,6 +33,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 		flags.Var(&f.abortOver, "abort-over", "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		flags.StringVar(&f.journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
 		flags.BoolVar(&f.restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
+		flags.BoolVar(&f.pausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")
 		flags.IntVar(&f.workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")
 		flags.BoolVar(&f.summaryJSON, "summary-json", false, "end standard error with the outcome as one line of JSON")
 		flags.StringVar(&f.metrics, "metrics-file", "", "write the outcome to this `file` in Prometheus's text format")
@@ -91,7 +93,7 @@ func (a *app) newSession(f imagesFlags, saved *savedPlan) (*session, error) {
 		return nil, errors.New("--confirm cannot be specified with --read-only")
 	case f.run.confirm && f.source.from != "":
 		return nil, errors.New("--from cannot delete, because the cluster has moved on since\n" +
-			"save the plan with -o json, and carry it out with `prune-review apply`")
+			"save the plan with -o json > plan.json, and carry it out with `prune-review apply plan.json`")
 	}
 	if err := f.policy.validate(); err != nil {
 		return nil, err

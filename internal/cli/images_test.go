@@ -24,7 +24,7 @@ func TestADryRunForetellsTheRun(t *testing.T) {
 	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
 	tr.run(0, "--prune-tags commit-* --keep-tags 3").says("Dry run enabled").untouched()
 	promise, lines, stored, broken := tr.errOut, sortedLines(tr.out), tr.StoredBytes(), tr.Broken()
-	tr.run(0, "images --prune-tags commit-* --keep-tags 3 --confirm").says("Journal: ", text.RestartCommand).gone()
+	tr.run(0, "images --prune-tags commit-* --keep-tags 3 --confirm").says("Journal: ", "restart of the registry is still owed").gone()
 	// The links of copied tags never existed.
 	isLink := func(line string) bool { return strings.Contains(line, " link") }
 	if diff := cmp.Diff(slices.DeleteFunc(lines, isLink), slices.DeleteFunc(sortedLines(tr.out), isLink)); diff != "" {

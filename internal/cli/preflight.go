@@ -4,24 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/prune-review/prune-review/internal/operator"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
 
-const (
-	// preflightTime keeps a registry that never answers from holding up a dry run.
-	preflightTime = 15 * time.Second
-	// namespacesAsked bounds the questions about a right that is not cluster-wide.
-	namespacesAsked = 50
-)
+// preflightTime keeps a registry that never answers from holding up a dry run.
+const preflightTime = 15 * time.Second
 
 func deletesNothing(plan model.Summary) bool {
 	return plan.DeleteRevisions == 0 && plan.DeleteImages == 0
+}
+
+// prunerWarnings spends nothing on a cluster whose ImagePruner is absent or suspended.
+func prunerWarnings(review *prune.Review) []string {
+	if pruner := review.Snapshot().Pruner; pruner == nil || pruner.Suspended {
+		return nil
+	}
+	return text.PrunerWarnings(review.Audit())
 }
 
 // preflight warns of what would go wrong with --confirm. It changes nothing.
@@ -31,9 +34,7 @@ func (s *session) preflight(ctx context.Context, review *prune.Review) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, preflightTime)
 	defer cancel()
-	if warning := operator.New(s.source.client).PauseWarning(ctx); warning != "" {
-		s.warn(warning)
-	}
+	s.warn(s.pauseWarnings(ctx)...)
 	if deletesNothing(review.Summary()) {
 		return
 	}
@@ -66,71 +67,4 @@ func (s *session) checkRegistry(ctx context.Context, snapshot *model.Snapshot) e
 		_, err = operator.New(s.source.client).NewPause(ctx)
 	}
 	return err
-}
-
-// right is a verb on a resource of the image API.
-type right struct {
-	verb, resource string
-	// rbac is the command whose role has it.
-	rbac string
-	// neededFor, for a right that a namespace can grant, says which edits need it.
-	neededFor func(*model.Stream, model.StreamWork) bool
-}
-
-func (s *session) missingRights(ctx context.Context, review *prune.Review) (missing []error) {
-	const rbac = "prune-review rbac"
-	var rights []right
-	if review.Summary().DeleteImages > 0 {
-		rights = append(rights, right{"delete", "images", rbac, nil}, right{"watch", "images", rbac, nil}, right{"watch", "imagestreams", rbac, nil})
-	}
-	if review.Summary().DeleteRevisions > 0 {
-		rights = append(rights, right{"get", "imagestreams", rbac, removesRevisions}, right{"update", "imagestreams/status", rbac, removesRevisions},
-			right{"update", "imagestreams", rbac + " --remove-tags", removesSpecTag})
-	}
-	for _, r := range rights {
-		if where, lacks := s.lacks(ctx, r, review); lacks {
-			missing = append(missing, fmt.Errorf("you may not %s %s%s: grant the role that `%s` prints", r.verb, r.resource, where, r.rbac))
-		}
-	}
-	return missing
-}
-
-// lacks takes a question that fails for no obstacle: the run will give the answer.
-func (s *session) lacks(ctx context.Context, r right, review *prune.Review) (where string, lacks bool) {
-	denied := func(namespace string) bool {
-		allowed, err := s.source.client.Can(ctx, r.verb, r.resource, namespace)
-		return err == nil && !allowed
-	}
-	if !denied("") {
-		return "", false
-	}
-	if r.neededFor == nil {
-		return "", true
-	}
-	namespaces := namespacesThatNeed(r, review)
-	if i := slices.IndexFunc(namespaces[:min(len(namespaces), namespacesAsked)], denied); i >= 0 {
-		return " in " + namespaces[i], true
-	}
-	return "", false
-}
-
-func namespacesThatNeed(r right, review *prune.Review) []string {
-	streams := map[model.StreamName]*model.Stream{}
-	for i := range review.Snapshot().Streams {
-		stream := &review.Snapshot().Streams[i]
-		streams[stream.Name] = stream
-	}
-	namespaces := map[string]bool{}
-	for _, work := range review.Work().Streams {
-		if stream := streams[work.Stream]; stream != nil && r.neededFor(stream, work) {
-			namespaces[work.Stream.Namespace] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(namespaces))
-}
-
-func removesRevisions(_ *model.Stream, work model.StreamWork) bool { return work.Revisions > 0 }
-
-func removesSpecTag(stream *model.Stream, work model.StreamWork) bool {
-	return slices.ContainsFunc(stream.Tags, func(tag model.Tag) bool { return tag.Spec != nil && slices.Contains(work.RemovedTags, tag.Name) })
 }

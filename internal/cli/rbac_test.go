@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
@@ -31,7 +32,8 @@ func TestShippedRoleIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	out, errOut, _ := printedRole(t, "--service-account=prune-review/pruner")
-	if diff := cmp.Diff(strings.ReplaceAll(string(shipped), "\r\n", "\n"), out); diff != "" {
+	role := string(shipped[bytes.Index(shipped, []byte("# Made by")):])
+	if diff := cmp.Diff(strings.ReplaceAll(role, "\r\n", "\n"), out); diff != "" {
 		t.Errorf("deploy/rbac.yaml (-shipped +printed):\n%s%s", diff, errOut)
 	}
 }
@@ -48,7 +50,7 @@ func TestRegistryRightsStayInItsNamespace(t *testing.T) {
 			t.Fatal(err)
 		}
 		got = append(got, object.Kind+" "+object.Namespace+"/"+object.Name)
-		if wide := strings.Contains(document, "portforward") || strings.Contains(document, "- patch"); wide != (object.Kind == "Role") {
+		if wide := strings.Contains(document, "portforward") || strings.Contains(document, "eviction"); wide != (object.Kind == "Role") {
 			t.Errorf("the registry's rights belong in the Role alone:\n%s", document)
 		}
 		if object.Rules == nil && (object.Subjects[0].Name != "corp/alice" || object.RoleRef.Name != object.Name) {
@@ -70,7 +72,7 @@ func TestRoleFlags(t *testing.T) {
 		t.Errorf("it does not say that the role is unbound: %q", note)
 	}
 	for flag, word := range map[string]string{
-		"--helm": "- secrets", "--restore": "imagestreams/layers", "--remove-tags": "- imagestreams\n  verbs:\n  - update",
+		"--helm": "- secrets", "--pause-pushes": "- patch", "--restart-registry": "pods/eviction", "--restore": "imagestreams/layers", "--remove-tags": "- imagestreams\n  verbs:\n  - update",
 		"--scan=workloads": "controllerrevisions", "--skip-kind=podtemplates": "podtemplates",
 	} {
 		if out, _, status := printedRole(t, flag); status != 0 || strings.Contains(out, word) == strings.Contains(plain, word) {

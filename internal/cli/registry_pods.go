@@ -7,6 +7,8 @@ import (
 	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui"
 )
 
 var (
@@ -56,6 +58,9 @@ func (p *registryPods) finish(ctx context.Context, result *model.Result) error {
 	var resumeErr, restartErr error
 	if p.pause != nil && p.pause.Sent {
 		resumeErr = p.step(model.StepResume, func() error { return p.resume(ctx, result) })
+	}
+	if resumeErr != nil && ctx.Err() != nil {
+		p.warn(model.StepResume, resumeErr) // an interrupted run prints no error
 	}
 	if result.RestartOwed() {
 		// An interrupted run has deleted blobs too.
@@ -111,4 +116,25 @@ func (p *registryPods) warn(step model.Step, err error) {
 	event := model.Event{Step: step, Kind: model.Warned, Err: err}
 	p.warned = append(p.warned, event)
 	p.emit(event)
+}
+
+// pauseWarnings has one line while a run's pause is in force, and else none.
+func (s *session) pauseWarnings(ctx context.Context) []string {
+	if s.source.client == nil {
+		return nil
+	}
+	return operator.New(s.source.client).PauseWarnings(ctx)
+}
+
+// withPauseWarning adds a pause that is in force to the screen's warnings.
+func (s *session) withPauseWarning(images ui.Images) ui.Images {
+	load := images.Load
+	images.Load = func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+		review, err := load(ctx, progress)
+		if err == nil {
+			review.Snapshot().Warnings = append(review.Snapshot().Warnings, s.pauseWarnings(ctx)...)
+		}
+		return review, err
+	}
+	return images
 }

@@ -62,7 +62,7 @@ func (s *session) screen(ctx context.Context) error {
 	default:
 		images.Cluster, images.CheckRegistry = s.source.client.Cluster(), s.checkAccess
 	}
-	results, err := ui.ReviewImages(ctx, images)
+	results, err := ui.ReviewImages(ctx, s.withAdaptedCommands(s.withPauseWarning(images)))
 	for _, result := range results {
 		s.tellResult(result, s.out)
 	}

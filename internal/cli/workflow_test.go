@@ -152,14 +152,6 @@ func TestASnapshotGivesTheSamePlanAndHoldsNoSecret(t *testing.T) {
 	tr.run(2, "audit --from s.json").says("at-risk", "broken", "invalid", "Next run")
 }
 
-func TestRestartRegistry(t *testing.T) {
-	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
-	tr.run(0, "images --confirm --restart-registry --policy cluster --include shop").says("is restarting")
-	if !strings.Contains(jsonOf(t, tr.Get("Deployment", "openshift-image-registry/image-registry")), "restartedAt") {
-		t.Error("the registry was not restarted")
-	}
-}
-
 func TestTheDemoNeverReplacesARealKubeconfig(t *testing.T) {
 	tr := newTrial(t)
 	const mine = "apiVersion: v1\nkind: Config\ncurrent-context: prod\n"

@@ -30,7 +30,11 @@ func TestDeployedCronJob(t *testing.T) {
 	c, content := startCluster(t), sandbox.New(time.Now())
 	digests := content.History("shop/api:latest", 5)
 	content.Workload("StatefulSet", "billing/ledger", sandbox.Ref("shop/api", digests[0]))
-	content.Workload("Deployment", "openshift-image-registry/image-registry", "registry.example/registry:1")
+	for _, name := range []string{"openshift-image-registry/image-registry-a", "openshift-image-registry/image-registry-b"} {
+		meta := content.Meta(name, sandbox.Day)
+		meta.Labels = map[string]string{"docker-registry": "default"}
+		content.Add(sandbox.NewWorkload("Pod", meta, sandbox.PodSpec("registry.example/registry:1")))
+	}
 	c.serve(t, content)
 	c.oc(t, "apply", "--validate=false", "-k", "../../deploy")
 	// OpenShift's service CA operator would do this.
@@ -67,8 +71,8 @@ func TestDeployedCronJob(t *testing.T) {
 	t.Run("confirmed", func(t *testing.T) {
 		finish(t, pod.command(t, "--confirm", "--restart-registry")).want(t, 0)
 		wantOnlyGone(t, content, "shop/api", digests, digests[1])
-		if !strings.Contains(c.oc(t, "get", "-n", "openshift-image-registry", "deployment/image-registry", "-o", "json"), "restartedAt") {
-			t.Error("the registry was not restarted")
+		if left := c.oc(t, "get", "-n", "openshift-image-registry", "pods", "-o", "name"); strings.Contains(left, "image-registry-") {
+			t.Errorf("the registry's pods were not evicted: %s", left)
 		}
 		pod.wantWritesOnlyOnItsClaim(t)
 	})

@@ -115,10 +115,10 @@ func (r *Registry) EndAbandonedPause(ctx context.Context) (bool, error) {
 	return false, fmt.Errorf("cannot tell whether an earlier run left the registry read-only: %w", err)
 }
 
-// PauseWarning tells of a pause that is in force, or is empty.
-func (r *Registry) PauseWarning(ctx context.Context) string {
+// PauseWarnings has one line while a run's pause is in force, and else none.
+func (r *Registry) PauseWarnings(ctx context.Context) []string {
 	if c, err := r.config(ctx); err != nil || c.mark() == "" || !c.Spec.ReadOnly {
-		return ""
+		return nil
 	}
-	return "the registry refuses pushes, because a run has paused it: if that run was killed, the next confirmed run ends the pause, and so does " + resumeCommand
+	return []string{"the registry refuses pushes, because a run has paused it: if that run was killed, the next confirmed run ends the pause, and so does " + resumeCommand}
 }

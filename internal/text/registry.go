@@ -1,10 +1,6 @@
 package text
 
-import (
-	"fmt"
-
-	"github.com/prune-review/prune-review/model"
-)
+import "github.com/prune-review/prune-review/model"
 
 // Restart says whether the registry has forgotten the blobs that a run deleted.
 // If it has not, the result's RestartCommands follow.
@@ -23,11 +19,11 @@ func Restart(result model.Result) string {
 	return owed + "This replaces its pods one at a time, as --restart-registry does:"
 }
 
-// PrunerWarning tells of what an audit found at risk, or is empty.
-func PrunerWarning(audit model.Report) string {
+// PrunerWarnings has one line if an audit found something at risk, and else none.
+func PrunerWarnings(audit model.Report) []string {
 	count := audit.Summary[model.AtRisk]
 	if count == 0 {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("the cluster's ImagePruner will delete %s at its next run: see `prune-review audit`", Count(count, "needed image"))
+	return []string{"the cluster's ImagePruner will delete " + Count(count, "needed image") + " at its next run: see `prune-review audit`"}
 }

@@ -74,15 +74,6 @@ func Summary(c model.Counts) string {
 	return "Summary: " + strings.Join(parts, ", ")
 }
 
-// RestartCommand restarts the integrated registry, and RestartAdvice says why.
-const (
-	RestartCommand = "oc -n openshift-image-registry rollout restart deployment/image-registry"
-	RestartAdvice  = "Restart the registry now. For ten minutes its other replicas believe that the deleted blobs exist, and a push that reuses one would be broken."
-)
-
-// Restarting tells that the restart has been made for the user.
-const Restarting = "The registry is restarting, so that it forgets the deleted blobs."
-
 // Step names a stage of a run.
 func Step(step model.Step) string {
 	return [...]string{
