@@ -34,6 +34,9 @@ type Images struct {
 	RefuseLoss func(model.Loss) error
 	// AdaptCommands makes the commands that a message has in backticks fit to be pasted.
 	AdaptCommands func(message string) string
+	// Unfinished reports whether an earlier run was cut short. Delete then has work
+	// to do, even for an empty plan.
+	Unfinished func() bool
 	// Pin saves a pin, and returns the file that holds it.
 	Pin func(model.Pin) (file string, err error)
 	// WritePlan saves the plan, in the format that the path's extension names.

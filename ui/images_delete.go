@@ -17,19 +17,26 @@ func (r *imageReview) summarise() {
 			again = &registryCheck{true, r.CheckRegistry(r.app.ctx, review.Snapshot())}
 		}
 		summary, loss := newPlanSummary(review), review.Loss()
-		c := newConfirmation(r.app, width, summary.write)
+		unfinished := r.Unfinished != nil && r.Unfinished()
+		c := newConfirmation(r.app, width, func(s *sheet) {
+			if unfinished {
+				s.skip()
+				s.say(caution, "An earlier run did not finish. This one first puts back what that run removed and is needed.")
+			}
+			summary.write(s)
+		})
 		return func() {
 			r.registry = cmp.Or(again, r.registry)
 			keys := []action{{keyWrite, "write the plan", r.writePlan}}
 			if len(r.unread) > 0 {
 				keys = append(keys, action{keyKinds, "kinds", r.showKinds})
 			}
-			c.open(func() []string { return r.obstacles(summary.counts, loss) }, func() { r.delete(summary.counts) }, keys...)
+			c.open(func() []string { return r.obstacles(summary.counts == model.Counts{} && !unfinished, loss) }, func() { r.delete(summary.counts) }, keys...)
 		}
 	})
 }
 
-func (r *imageReview) obstacles(counts model.Counts, loss model.Loss) (obstacles []string) {
+func (r *imageReview) obstacles(nothingToDo bool, loss model.Loss) (obstacles []string) {
 	if r.Delete == nil {
 		return []string{"This review cannot delete."}
 	}
@@ -53,7 +60,7 @@ func (r *imageReview) obstacles(counts model.Counts, loss model.Loss) (obstacles
 			obstacles = append(obstacles, err.Error())
 		}
 	}
-	if counts == (model.Counts{}) {
+	if nothingToDo {
 		obstacles = append(obstacles, "The plan deletes nothing. Press b in the list to see what keeps the bytes.")
 	}
 	return r.adaptAll(obstacles)

@@ -13,6 +13,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
 
 var screens = map[string]string{
@@ -101,6 +102,22 @@ func TestSpecialStates(t *testing.T) {
 				t.Errorf("deleted %q", d.deleted)
 			}
 		})
+	}
+}
+
+func TestAnEmptyPlanStillRecoversAnUnfinishedRun(t *testing.T) {
+	ran := false
+	d := openCluster(t, func(c *cluster, images *Images) {
+		c.snapshot = &model.Snapshot{}
+		images.Unfinished = func() bool { return true }
+		images.Delete = func(context.Context, *prune.Review, func(model.Event)) (model.Result, error) {
+			ran = true
+			return model.Result{}, nil
+		}
+	})
+	d.confirm()
+	if d.sees("Nothing was deleted."); !ran {
+		t.Error("y started no run")
 	}
 }
 

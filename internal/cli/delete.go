@@ -18,47 +18,60 @@ const journalExtension = ".jsonl"
 
 // carryOut deletes what a review marks, as far as that is still safe.
 func (s *session) carryOut(ctx context.Context, review *prune.Review, emit func(model.Event)) (result model.Result, err error) {
-	err = errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Loss()))
-	// Even a run that is refused ends the pause of one that was killed.
-	if err != nil && len(s.pauseWarnings(ctx)) == 0 {
-		return result, err
+	refusal := errors.Join(requireComplete(review.Snapshot()), s.abortOver.refuse(review.Loss()))
+	// Even a run that is refused puts back for one that was killed, and ends its pause.
+	if refusal != nil && !s.hasUnfinishedRun() && len(s.pauseWarnings(ctx)) == 0 {
+		return result, refusal
 	}
+	lock, warned, err := s.lockForRun(ctx, review.Snapshot().Cluster, emit)
+	if err != nil {
+		return result, errors.Join(refusal, err)
+	}
+	defer lock.Release(ctx)
 	pods := s.takeOverRegistry(ctx, emit)
-	if err == nil {
-		result, err = s.runJob(ctx, review, pods, emit)
+	result, err = s.runJob(ctx, review, pods, lock, refusal, emit)
+	if lock.Taken() {
+		pods.pause, pods.restart = nil, false // the run that took it ends the pause
 	}
 	err = errors.Join(err, pods.finish(ctx, &result))
+	result.Warned = append(warned, result.Warned...)
 	return result, err
 }
 
-func (s *session) runJob(ctx context.Context, review *prune.Review, pods *registryPods, emit func(model.Event)) (result model.Result, err error) {
+// runJob only puts back if there is a refusal, or one comes up.
+func (s *session) runJob(ctx context.Context, review *prune.Review, pods *registryPods, lock apply.Lock, refusal error, emit func(model.Event)) (result model.Result, err error) {
 	snapshot, cluster := review.Snapshot(), review.Snapshot().Cluster
 	job := apply.Job{
 		Snapshot: snapshot, Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
 		Pins:    s.source.watchPolicy(review),
-		CatchUp: s.catchUp, Cluster: s.source.client, Emit: emit, Tuning: apply.DefaultTuning(),
+		CatchUp: s.catchUp, Cluster: s.source.client, Lock: lock, Emit: emit, Tuning: apply.DefaultTuning(),
 	}
 	if s.workers > 0 {
 		job.Workers = s.workers
 	}
-	if usesRegistry(job.Policy) && !deletesNothing(review.Summary()) {
-		client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
-		if err != nil {
-			return result, err
-		}
-		defer closeRegistry()
-		job.Registry = client
-		if s.pausePushes {
-			if err := pods.pauseDuring(ctx, &job); err != nil {
-				return result, err
-			}
-		}
-	}
 	if job.Unfinished, err = apply.ReadLogs(knownJournals(s.journal), cluster, true); err != nil {
-		return result, err
+		return result, errors.Join(refusal, err)
 	}
-	if job.Journal, err = s.openJournal(cluster); err != nil {
-		return result, err
+	deletes := refusal == nil && !deletesNothing(review.Summary())
+	if usesRegistry(job.Policy) && (deletes || len(job.Unfinished) > 0) {
+		client, closeRegistry, err := s.source.connection.registry.open(ctx, s.source.client, snapshot)
+		if err == nil {
+			defer closeRegistry()
+			job.HasBlob = client.HasBlob
+		}
+		if deletes {
+			job.Registry, refusal = client, err
+		}
+		if deletes && err == nil && s.pausePushes {
+			refusal = pods.pauseDuring(ctx, &job)
+		}
+	}
+	if refusal == nil {
+		job.Journal, refusal = s.openJournal(cluster)
+	}
+	if refusal != nil {
+		result, err = apply.Recover(ctx, job)
+		return result, errors.Join(refusal, err)
 	}
 	journal := job.Journal // so that the job's snapshot can be freed during the run
 	result, err = apply.Run(ctx, job)
@@ -70,8 +83,12 @@ func usesRegistry(policy model.Policy) bool { return !policy.KeepBlobs && !polic
 
 func (s *session) catchUp(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
 	snapshot, err := s.source.read(ctx, previous, nil)
+	if err != nil && len(s.source.inputs.InUse)+len(s.source.others) > 0 {
+		// The cluster's own users still tell what to put back.
+		snapshot, _ = s.source.client.Refresh(ctx, previous, s.source.scan)
+	}
 	if err != nil {
-		return nil, err
+		return snapshot, err
 	}
 	return snapshot, requireComplete(snapshot)
 }
@@ -130,11 +147,11 @@ func (s *session) tellResult(result model.Result, summary io.Writer) {
 	for _, event := range result.Warned {
 		s.warn(event.Err.Error())
 	}
-	if result.Journal == "" {
-		return
-	}
 	for _, event := range result.Failed {
 		s.note("%v", event.Err)
+	}
+	if result.Journal == "" {
+		return
 	}
 	if result.Counts.Blobs > 0 {
 		s.note("Freed %s.", text.Size(result.Counts.Bytes))

@@ -108,6 +108,9 @@ func (s *session) deleteHeadless(ctx context.Context, review *prune.Review) (mod
 		if event.Kind == model.Deleted {
 			meter.above(func() { writeDeleted(lines, event) })
 		}
+		if notice, ok := errors.AsType[waitNotice](event.Err); ok {
+			meter.above(func() { s.note("%s", notice) })
+		}
 		progress(event)
 	})
 	meter.clear()

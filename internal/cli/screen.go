@@ -61,6 +61,7 @@ func (s *session) screen(ctx context.Context) error {
 		images.Cluster, images.ReadOnly = s.source.client.Cluster(), "--read-only is set"
 	default:
 		images.Cluster, images.CheckRegistry = s.source.client.Cluster(), s.checkAccess
+		images.Unfinished = s.hasUnfinishedRun
 	}
 	results, err := ui.ReviewImages(ctx, s.withAdaptedCommands(s.withPauseWarning(images)))
 	for _, result := range results {

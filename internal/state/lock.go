@@ -71,6 +71,12 @@ func (l *Lock) Hold(ctx context.Context) (term int, err error) {
 	return term, err
 }
 
+// Taken reports whether another run is known to have taken the lock.
+func (l *Lock) Taken() bool {
+	_, _, lost := l.status()
+	return lost != nil
+}
+
 func (l *Lock) status() (term int, trusted bool, lost error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

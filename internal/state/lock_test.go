@@ -183,7 +183,9 @@ func TestALeaseThatWasTakenAndGivenUpIsStillLost(t *testing.T) {
 		(&client{server: s}).mustAcquire(t, "bob", t.TempDir()).Release(t.Context())
 		s.change(func() { cutOff.down = false })
 		_, err := first.Hold(t.Context())
-		wantError(t, err, "taken by another run")
+		if wantError(t, err, "taken by another run"); !first.Taken() {
+			t.Error("it does not say that it was taken")
+		}
 	})
 }
 
