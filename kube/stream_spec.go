@@ -11,8 +11,13 @@ import (
 
 // UpdateSpec makes spec.tags hold exactly the tags of want that have a Spec, in
 // one attempt. A tag that the spec lacks is made from its Spec.Document. If it
-// has a revision, the cluster does not import it again.
+// has a revision, that stays its newest: the cluster does not import it again,
+// and an entry that would copy another image over it is left out.
 func (c *Client) UpdateSpec(ctx context.Context, from model.StreamCopy, want []model.Tag) (model.StreamCopy, error) {
+	want, err := c.withoutOutdatedCopies(ctx, from.Stream, want)
+	if err != nil {
+		return model.StreamCopy{}, err
+	}
 	imports := returningImports(from.Stream, want)
 	if len(imports) == 0 {
 		return c.putSpec(ctx, from, want)

@@ -74,6 +74,32 @@ func (c *Cluster) importAgain(repo string) {
 	}
 }
 
+// copyNewTags points each new spec tag of the kind ImageStreamTag at what its source has now.
+func (c *Cluster) copyNewTags(repo string, stored *unstructured.Unstructured) {
+	s, before := c.stream(repo), specTagsOf(stored)
+	if s == nil {
+		return
+	}
+	for _, spec := range s.Spec.Tags {
+		if before[spec.Name] != nil || spec.From == nil || spec.From.Kind != "ImageStreamTag" {
+			continue
+		}
+		name, tag, hasStream := strings.Cut(spec.From.Name, ":")
+		if !hasStream {
+			name, tag = s.Name, name
+		}
+		source := c.stream(cmp.Or(spec.From.Namespace, s.Namespace) + "/" + name)
+		if source == nil {
+			continue
+		}
+		if items, own := itemsOf(source, tag), itemsOf(s, spec.Name); len(items) > 0 && (len(own) == 0 || own[0].Image != items[0].Image) {
+			item := c.revision(repo, items[0].Image, 0)
+			item.Created = items[0].Created
+			c.editStream(repo, func(s *imagev1.ImageStream) { prepend(s, spec.Name, item) })
+		}
+	}
+}
+
 func setSpecTag(s *imagev1.ImageStream, name string, from corev1.ObjectReference) *imagev1.TagReference {
 	s.Generation++
 	s.Spec.Tags = slices.DeleteFunc(s.Spec.Tags, func(t imagev1.TagReference) bool { return t.Name == name })

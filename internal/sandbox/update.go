@@ -37,6 +37,7 @@ func (c *Cluster) update(r Request, res resource, old *entry) (*entry, error) {
 		c.remove(res, e)
 	}
 	if res.Kind == streamKind {
+		c.copyNewTags(keyOf(e.meta), stored)
 		c.importAgain(keyOf(e.meta))
 	}
 	return e, nil
