@@ -86,7 +86,7 @@ func (r *Review) risk(e Entry) model.Finding {
 	}
 	for strength, rule := range []model.Rule{model.InUse: model.RuleInUse, model.Mentioned: model.RuleMentioned} {
 		unmet := slices.DeleteFunc(slices.Clone(r.holdsOn(e)), func(h hold) bool {
-			return int(r.strength(h.ref)) != strength || met[h.by] || h.ref.User.Phase == model.Finished
+			return int(r.holdStrength(h)) != strength || met[h.by] || h.ref.User.Phase == model.Finished
 		})
 		if users := usages(unmet); len(users) > 0 {
 			add(rule, userName(users[0])+" names it", users)
