@@ -106,7 +106,7 @@ func (r *reading) runLists(ctx context.Context, lists listPlan, question string,
 				return failure
 			}
 			if failure != nil {
-				r.markUnread(leftovers, fmt.Sprintf("cannot tell %s: %v; --skip-kind=%s accepts the risk", question, failure, resource))
+				r.markUnread(leftovers, fmt.Sprintf("cannot tell %s: %v; --skip-kind='%s' accepts the risk", question, failure, resource))
 			}
 		}
 		return nil

@@ -46,7 +46,7 @@ func (a *app) printObjectsDeleted(count int, results ...model.Result) {
 	a.say("Summary: deleted %s", text.Count(count, "object"))
 	for _, result := range results {
 		if result.Journal != "" {
-			a.note("Backup: %s (`oc apply -f` creates the objects again, without their images, data or what they owned)", result.Journal)
+			a.note("Backup: %s (`oc apply -f %s` creates the objects again, without their images, data or what they owned)", result.Journal, text.ShellWord(result.Journal))
 		}
 	}
 }

@@ -154,7 +154,7 @@ func (f *policyFlags) insisted() []model.Rule {
 func (f *policyFlags) warnings(snapshot *model.Snapshot, file policy.File) []string {
 	var warnings []string
 	if f.set.Namespace != "" {
-		warnings = append(warnings, fmt.Sprintf("-n only edits streams, and frees no space; --include=%s/* does both", f.set.Namespace))
+		warnings = append(warnings, fmt.Sprintf("-n only edits streams, and frees no space; --include=%s does both", text.ShellWord(f.set.Namespace+"/*")))
 	}
 	if f.prunesNothing() {
 		warnings = append(warnings, "--prune-over-size-limit=false prunes nothing, as in oc: leave the flag out")

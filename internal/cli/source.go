@@ -14,6 +14,7 @@ import (
 	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/internal/inuse"
 	"github.com/prune-review/prune-review/internal/policy"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -198,13 +199,16 @@ func requireComplete(snapshot *model.Snapshot) error {
 		if kind.Source != "" {
 			problem += " (context " + kind.Source + ")"
 		}
-		problems, skips = append(problems, problem), append(skips, kind.Resource)
+		problems = append(problems, problem)
+	}
+	for _, kind := range unread {
+		skips = append(skips, kind.Resource)
 	}
 	if more := len(unread) - shown; more > 0 {
-		problems, skips = append(problems, fmt.Sprintf("and %d more kinds", more)), append(skips, "...")
+		problems = append(problems, fmt.Sprintf("and %d more kinds", more))
 	}
 	return fmt.Errorf("cannot tell which images are in use:\n  %s\n"+
 		"if a right is missing, grant the role that `prune-review rbac` prints; if a server is down, try later\n"+
-		"or accept the risk: --skip-kind='%s', or --scan=workloads to read only what oc reads",
-		strings.Join(problems, "\n  "), strings.Join(skips, ","))
+		"or accept the risk: --skip-kind=%s, or --scan=workloads to read only what oc reads",
+		strings.Join(problems, "\n  "), text.ShellWord(strings.Join(skips, ",")))
 }

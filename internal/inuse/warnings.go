@@ -115,7 +115,7 @@ func (u *Users) wholeStreams(r reach) []string {
 		warnings = append(warnings, fmt.Sprintf("--in-use: every revision of %s is kept, because its tag is a parameter or is not given in %s; to keep less, give the rendered manifests",
 			repository, someFiles("", files[repository])))
 	}
-	return first(warnings, "streams are kept whole; `prune-review explain` names the file for each")
+	return first(warnings, "streams are kept whole; the explain command names the file for each")
 }
 
 // first cuts a list of warnings short, and counts the rest.
