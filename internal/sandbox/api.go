@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,6 +42,9 @@ func (s *Server) routeAPI(w http.ResponseWriter, raw *http.Request, r Request) e
 	if !ok {
 		return errNoRoute()
 	}
+	if !slices.Contains(res.verbs, r.Access.Verb) {
+		return apierrors.NewMethodNotSupported(res.groupResource(), r.Access.Verb)
+	}
 	enc, err := s.negotiate(r, res)
 	if err != nil {
 		return err
@@ -72,8 +76,10 @@ func (s *Server) serveObject(w http.ResponseWriter, r Request, enc encoder) erro
 // resourceFor takes the lock.
 func (c *Cluster) resourceFor(a Access) (resource, bool) {
 	defer c.lock()()
-	for _, r := range c.resources {
-		if r.groupResource() == a.groupResource() && r.Version == a.Version {
+	asked := resource{GroupVersionKind: schema.GroupVersionKind{Group: a.Group, Version: a.Version}, plural: a.Resource}
+	for _, resources := range [][]resource{c.resources, c.stock} {
+		if i := slices.IndexFunc(resources, asked.sameAddress); i >= 0 {
+			r := resources[i]
 			return r, (a.Subresource == "" || a.Subresource == "status") && (a.Namespace == "" || r.scope == Namespaced)
 		}
 	}

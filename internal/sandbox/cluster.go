@@ -25,10 +25,13 @@ const defaultAge = 30 * Day
 type Cluster struct {
 	now time.Time
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	// resources are the kinds that the sandbox models, and those that were defined or installed.
 	resources []resource
-	tables    map[schema.GroupResource]*table
-	version   int
+	// stock is a stock cluster's discovery, less what was uninstalled or defined anew.
+	stock   []resource
+	tables  map[schema.GroupResource]*table
+	version int
 	// history holds the changes since the cluster was first served; the last has c.version.
 	history    []change
 	served     bool
@@ -54,6 +57,7 @@ func New(now time.Time) *Cluster {
 	return &Cluster{
 		now:       now.UTC().Truncate(time.Second),
 		resources: builtIn(),
+		stock:     slices.Clone(stockResources()),
 		tables:    map[schema.GroupResource]*table{},
 		version:   1,
 		changed:   make(chan struct{}),
@@ -76,9 +80,11 @@ func (c *Cluster) lock() (unlock func()) {
 // kind finds the resource for "Kind" or "Kind.group".
 func (c *Cluster) kind(name string) resource {
 	kind, group, qualified := strings.Cut(name, ".")
-	for _, r := range c.resources {
-		if r.Kind == kind && (!qualified || r.Group == group) {
-			return r
+	for _, resources := range [][]resource{c.resources, c.stock} {
+		for _, r := range resources {
+			if r.Kind == kind && (!qualified || r.Group == group) {
+				return r
+			}
 		}
 	}
 	panic(fmt.Sprintf("sandbox: kind %s is not served: call Define first", name))

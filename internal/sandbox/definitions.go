@@ -58,7 +58,8 @@ func (c *Cluster) Install(apiVersion, kind string, scope Scope) {
 // Uninstall stops serving an API group, as on a cluster that lacks the capability.
 func (c *Cluster) Uninstall(group string) {
 	defer c.lock()()
-	c.resources = slices.DeleteFunc(c.resources, func(r resource) bool { return r.Group == group })
+	inGroup := func(r resource) bool { return r.Group == group }
+	c.resources, c.stock = slices.DeleteFunc(c.resources, inGroup), slices.DeleteFunc(c.stock, inGroup)
 }
 
 // register serves the versions of a custom resource definition, and no others of its kind.
@@ -81,7 +82,7 @@ func (c *Cluster) register(definition *entry) {
 	for _, version := range crd.Spec.Versions {
 		if version.Served {
 			gvk := schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}
-			c.resources = append(c.resources, resource{GroupVersionKind: gvk, plural: crd.Spec.Names.Plural, scope: crd.Spec.Scope, custom: true})
+			c.resources = append(c.resources, resource{GroupVersionKind: gvk, plural: crd.Spec.Names.Plural, scope: crd.Spec.Scope, custom: true, verbs: verbsOf(allVerbs)})
 		}
 	}
 }
@@ -95,4 +96,5 @@ func (c *Cluster) unregister(definition *entry) {
 func (c *Cluster) stopServing(definition *entry) {
 	defined := schema.ParseGroupResource(definition.meta.Name)
 	c.resources = slices.DeleteFunc(c.resources, func(r resource) bool { return r.custom && r.groupResource() == defined })
+	c.stock = slices.DeleteFunc(c.stock, func(r resource) bool { return r.groupResource() == defined })
 }

@@ -14,11 +14,11 @@ import (
 const aggregatedType = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 func (s *Server) discover(w http.ResponseWriter, r Request) error {
-	groups := s.groups()
+	var groups []discoveryv2.APIGroupDiscovery
 	path := strings.TrimSuffix(r.Path, "/")
 	isRoot := path == "/api" || path == "/apis"
 	if isRoot {
-		groups = slices.DeleteFunc(groups, func(g discoveryv2.APIGroupDiscovery) bool { return (g.Name == "") != (path == "/api") })
+		groups = slices.DeleteFunc(s.groups(), func(g discoveryv2.APIGroupDiscovery) bool { return (g.Name == "") != (path == "/api") })
 	}
 	switch {
 	case path == "/version":
@@ -44,7 +44,7 @@ func (s *Server) discoverVersion(w http.ResponseWriter, path string) error {
 		if r.GroupVersion() != gv {
 			continue
 		}
-		found := metav1.APIResource{Name: r.plural, SingularName: strings.ToLower(r.Kind), Namespaced: r.scope == Namespaced, Kind: r.Kind, Verbs: r.verbs(), ShortNames: shortNames[r.plural]}
+		found := metav1.APIResource{Name: r.plural, SingularName: strings.ToLower(r.Kind), Namespaced: r.scope == Namespaced, Kind: r.Kind, Verbs: r.verbs, ShortNames: shortNames[r.plural]}
 		list.APIResources = append(list.APIResources, found)
 		if r.Kind == streamKind {
 			list.APIResources = append(list.APIResources, metav1.APIResource{Name: r.plural + "/status", Namespaced: true, Kind: r.Kind, Verbs: []string{"get", "patch", "update"}})
@@ -63,22 +63,16 @@ var shortNames = map[string][]string{
 	"statefulsets": {"sts"}, "daemonsets": {"ds"}, "replicasets": {"rs"}, "cronjobs": {"cj"}, "buildconfigs": {"bc"}, "namespaces": {"ns"},
 }
 
-// discoverable takes the lock.
+// discoverable returns the stock resources in their order, and then the others. It takes the lock.
 func (c *Cluster) discoverable() []resource {
 	defer c.lock()()
-	return slices.Concat(c.resources,
-		untyped("authentication.k8s.io/v1", ClusterWide, "SelfSubjectReview"),
-		untyped("authorization.k8s.io/v1", ClusterWide, "SelfSubjectAccessReview"))
-}
-
-func (r resource) verbs() []string {
-	switch {
-	case strings.HasPrefix(r.Kind, "SelfSubject"):
-		return []string{"create"}
-	case r.Kind == streamTagKind:
-		return []string{"delete", "get", "list"}
+	all := slices.Clone(c.stock)
+	for _, r := range c.resources {
+		if !slices.ContainsFunc(c.stock, r.sameAddress) {
+			all = append(all, r)
+		}
 	}
-	return []string{"create", "delete", "get", "list", "patch", "update", "watch"}
+	return all
 }
 
 // groups returns every group, with its preferred version first.
@@ -95,7 +89,7 @@ func (s *Server) groups() []discoveryv2.APIGroupDiscovery {
 		}
 		served.Resources = append(served.Resources, discoveryv2.APIResourceDiscovery{
 			Resource: r.plural, SingularResource: strings.ToLower(r.Kind), Scope: discoveryv2.ResourceScope(r.scope),
-			ResponseKind: new(metav1.GroupVersionKind(r.GroupVersionKind)), Verbs: r.verbs(), ShortNames: shortNames[r.plural],
+			ResponseKind: new(metav1.GroupVersionKind(r.GroupVersionKind)), Verbs: r.verbs, ShortNames: shortNames[r.plural],
 		})
 	}
 	for _, group := range groups {

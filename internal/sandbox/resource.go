@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"slices"
 	"strings"
 
 	ocappsv1 "github.com/openshift/api/apps/v1"
@@ -29,6 +30,7 @@ type resource struct {
 	plural string
 	scope  Scope
 	custom bool
+	verbs  []string
 	// empty makes the kind's Go type. A kind without one is served as JSON only.
 	empty func() typedObject
 }
@@ -36,13 +38,17 @@ type resource struct {
 func newResource(apiVersion, kind string, scope Scope) resource {
 	gvk := schema.FromAPIVersionAndKind(apiVersion, kind)
 	plural, _ := meta.UnsafeGuessKindToResource(gvk)
-	return resource{GroupVersionKind: gvk, plural: plural.Resource, scope: scope}
+	return resource{GroupVersionKind: gvk, plural: plural.Resource, scope: scope, verbs: verbsOf(allVerbs)}
 }
 
 func (r resource) apiVersion() string { return r.GroupVersion().String() }
 
 func (r resource) groupResource() schema.GroupResource {
 	return schema.GroupResource{Group: r.Group, Resource: r.plural}
+}
+
+func (r resource) sameAddress(other resource) bool {
+	return r.plural == other.plural && r.Group == other.Group && r.Version == other.Version
 }
 
 func typed[T any, P interface {
@@ -104,6 +110,9 @@ func builtIn() []resource {
 		untyped("apiextensions.k8s.io/v1", ClusterWide, definitionKind),
 	} {
 		all = append(all, more...)
+	}
+	for i, r := range all {
+		all[i].verbs = stockResources()[slices.IndexFunc(stockResources(), r.sameAddress)].verbs
 	}
 	return all
 }
