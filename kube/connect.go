@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for a kubeconfig's auth-provider
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
@@ -33,8 +34,11 @@ type Config struct {
 
 // Client talks to one API server. It is safe for concurrent use.
 type Client struct {
+	config Config
+	// rest is the configuration as it was first read. Requests use that of login.
 	rest      *rest.Config
-	http      *http.Client
+	login     atomic.Pointer[login]
+	renewing  sync.Mutex
 	base      *url.URL
 	cluster   model.Cluster
 	namespace string
@@ -52,27 +56,29 @@ var silenceKlog = sync.OnceFunc(func() { klog.SetSlogLogger(slog.New(slog.Discar
 // Connect prepares a client. It sends no request.
 func Connect(config Config) (*Client, error) {
 	silenceKlog()
-	loader := config.loader()
+	loader, stamp := config.loader(), config.stamp()
 	restConfig, err := config.restConfig(loader)
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
+		config:   config,
 		rest:     restConfig,
 		retries:  retry.Default(),
 		silence:  cmp.Or(config.RequestTimeout, defaultSilence),
 		deadline: cmp.Or(config.RequestTimeout, defaultDeadline),
 	}
-	if c.base, _, err = rest.DefaultServerUrlFor(restConfig); err != nil {
-		return nil, fmt.Errorf("the server's address is not valid: %w", err)
+	if c.base, err = serverURL(restConfig); err != nil {
+		return nil, err
 	}
-	c.base.User, c.base.Path = nil, strings.TrimSuffix(c.base.Path, "/")
 	if c.base.Scheme != "https" {
 		c.rest = rest.AnonymousClientConfig(restConfig)
 	}
-	if c.http, err = newHTTPClient(c.rest, c.base); err != nil {
+	first, err := newLogin(c.rest, c.base, stamp)
+	if err != nil {
 		return nil, fmt.Errorf("cannot use the login for %s: %w", c.base, err)
 	}
+	c.login.Store(first)
 	c.cluster = model.Cluster{Server: c.base.String(), Context: config.Context, User: config.As}
 	if raw, err := loader.RawConfig(); err == nil {
 		c.cluster.Context = cmp.Or(config.Context, raw.CurrentContext)
@@ -80,6 +86,15 @@ func Connect(config Config) (*Client, error) {
 	namespace, _, _ := loader.Namespace()
 	c.namespace = cmp.Or(namespace, "default")
 	return c, nil
+}
+
+func serverURL(config *rest.Config) (*url.URL, error) {
+	server, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("the server's address is not valid: %w", err)
+	}
+	server.User, server.Path = nil, strings.TrimSuffix(server.Path, "/")
+	return server, nil
 }
 
 // Cluster says which cluster the client talks to.

@@ -24,6 +24,8 @@ import (
 const (
 	maxRefusalBytes  = 64 << 10
 	maxMessageLength = 400
+	// unknownPath is an API server's 404 for a path that it does not route, as while it starts.
+	unknownPath = "the server could not find the requested resource"
 )
 
 var (
@@ -35,8 +37,9 @@ var (
 type statusError struct {
 	code    int
 	message string
-	// fromAPI is set when the reply was a Status, and so not a proxy's page.
-	fromAPI bool
+	// notFound is set when the API itself says that what was asked for does not
+	// exist. A proxy's 404 does not say so, nor does that of an unknown path.
+	notFound bool
 }
 
 func (e *statusError) Error() string { return e.message }
@@ -48,13 +51,21 @@ func (e *statusError) Unwrap() error {
 	case http.StatusForbidden:
 		return model.ErrForbidden
 	case http.StatusNotFound:
-		return model.ErrNotFound
+		if e.notFound {
+			return model.ErrNotFound
+		}
 	case http.StatusConflict:
 		return model.ErrConflict
 	case http.StatusGone:
 		return errExpired
 	}
 	return nil
+}
+
+// hasStatus reports whether err is a reply with that HTTP status, from the API or from a proxy.
+func hasStatus(err error, code int) bool {
+	refusal, ok := errors.AsType[*statusError](err)
+	return ok && refusal.code == code
 }
 
 // timeoutError is the time after which a request was given up.
@@ -66,7 +77,9 @@ func (e timeoutError) Error() string {
 
 func (c *Client) refusal(response *http.Response) error {
 	code := response.StatusCode
-	detail := statusMessage(response)
+	status := readStatus(response)
+	detail := quotable(status.Message, response.Request)
+	notFound := status.Reason == metav1.StatusReasonNotFound && status.Message != unknownPath
 	message := fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
 	switch {
 	case code == http.StatusUnauthorized && c.base.Scheme != "https":
@@ -77,12 +90,14 @@ func (c *Client) refusal(response *http.Response) error {
 		message += ", and a redirect is never followed: give the API server's own address"
 	case detail != "":
 		message += ": " + detail
+	case code == http.StatusNotFound && !notFound:
+		message += ", but not as the API does: check any proxy in between"
 	}
-	return retry.ForStatus(&statusError{code: code, message: message, fromAPI: detail != ""}, code, response.Header)
+	return retry.ForStatus(&statusError{code: code, message: message, notFound: notFound}, code, response.Header)
 }
 
-// statusMessage returns the server's own words, less the token if it echoes it.
-func statusMessage(response *http.Response) string {
+// readStatus returns the zero Status for a reply that is none.
+func readStatus(response *http.Response) metav1.Status {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
 	var status metav1.Status
 	var envelope runtime.Unknown
@@ -91,9 +106,10 @@ func statusMessage(response *http.Response) string {
 	} else {
 		_ = json.Unmarshal(body, &status)
 	}
-	return quotable(status.Message, response.Request)
+	return status
 }
 
+// quotable shortens a server's words, and leaves out the token if they echo it.
 func quotable(message string, sent *http.Request) string {
 	if _, secret, _ := strings.Cut(sent.Header.Get("Authorization"), " "); secret != "" {
 		message = strings.ReplaceAll(message, secret, "[token]")
@@ -118,7 +134,7 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	case untrusted:
 		return fmt.Errorf("cannot trust %s: %w\nput its certificate authority in the kubeconfig, or accept the risk with --insecure-skip-tls-verify", c.base, err)
 	case strings.HasPrefix(err.Error(), "getting credentials"): // client-go gives this error no type
-		return fmt.Errorf("%w: the kubeconfig's login plugin failed: %w", errBadLogin, err)
+		return pluginError(err)
 	}
 	return &model.TransientError{Err: fmt.Errorf("cannot reach %s: %w", c.base, err)}
 }

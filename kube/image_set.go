@@ -80,23 +80,34 @@ func unknownDigests(known map[model.Digest]struct{}, streams []model.Stream, ima
 
 // fetch adds those of the Images that exist.
 func (s *imageSet) fetch(ctx context.Context, digests []model.Digest) error {
+	names := make([]string, len(digests))
+	for i, digest := range digests {
+		names[i] = digest.String()
+	}
+	return s.fetchNamed(ctx, names)
+}
+
+func (s *imageSet) fetchNamed(ctx context.Context, names []string) error {
+	if slices.Contains(names, "") {
+		return errors.New("an Image has no name")
+	}
 	var mu sync.Mutex
 	var tree wire.Tree
 	before := len(s.images)
 	gets, ctx := errgroup.WithContext(ctx)
 	gets.SetLimit(parallelGets)
-	for _, digest := range digests {
+	for _, name := range names {
 		gets.Go(func() error {
-			reply, err := s.read(ctx, apiRequest{path: imagesResource.path("", digest.String()), accept: protobufType + "," + jsonType})
+			reply, err := s.read(ctx, apiRequest{path: imagesResource.path("", name), accept: protobufType + "," + jsonType})
 			if err == nil {
 				mu.Lock()
 				defer mu.Unlock()
 				err = s.addReply(&tree, reply)
 			}
-			if err == nil || isMissingObject(err) {
+			if err == nil || errors.Is(err, model.ErrNotFound) {
 				return nil
 			}
-			return fmt.Errorf("cannot read the Image %s: %w", digest, err)
+			return fmt.Errorf("cannot read the Image %s: %w", name, err)
 		})
 	}
 	err := gets.Wait()
@@ -110,11 +121,4 @@ func (s *imageSet) addReply(tree *wire.Tree, reply apiReply) error {
 		return err
 	}
 	return s.add(object)
-}
-
-// isMissingObject tells the API's own "not found" from the 404 of a proxy, or
-// of a server that has lost the route to the image API.
-func isMissingObject(err error) bool {
-	refusal, ok := errors.AsType[*statusError](err)
-	return ok && errors.Is(err, model.ErrNotFound) && refusal.fromAPI
 }

@@ -80,7 +80,7 @@ func TestRefreshReadsOnlyNewImages(t *testing.T) {
 
 		var bodies []string
 		for _, r := range s.Requests()[requests:] {
-			if r.Access.Resource == "images" && !r.MetadataOnly() {
+			if r.Access.Group == imageGroup && r.Access.Resource == "images" && !r.MetadataOnly() {
 				bodies = append(bodies, r.Access.Name)
 			}
 		}

@@ -23,6 +23,7 @@ const (
 	largePageBytes  = 3 << 20
 	longListBytes   = 16 << 20
 	maxListRestarts = 3
+	shrinkFactor    = 16
 
 	metadataOnly = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 )
@@ -96,6 +97,13 @@ func (p *pager) resize(items, size int) {
 	}
 }
 
+// shrink prepares to ask again for a page that was too large, and reports whether it can be smaller.
+func (p *pager) shrink() bool {
+	was := p.limit
+	p.limit = max(1, p.limit/shrinkFactor)
+	return p.limit < was
+}
+
 // listPages reads one consistent list, page by page.
 func (c *Client) listPages(ctx context.Context, q listQuery, take pageReader) error {
 	next, pages := "", q.pager()
@@ -103,6 +111,9 @@ func (c *Client) listPages(ctx context.Context, q listQuery, take pageReader) er
 		page, err := c.read(ctx, q.request(next, pages))
 		if errors.Is(err, errExpired) && restarts < maxListRestarts {
 			next, restarts = "", restarts+1
+			continue
+		}
+		if errors.Is(err, errReplyTooLarge) && pages.shrink() {
 			continue
 		}
 		if err != nil {

@@ -41,6 +41,9 @@ func (c *Client) Refresh(ctx context.Context, previous *model.Snapshot, scan Sca
 	}
 	l := &loader{Client: c, scan: scan, user: sync.OnceValue(func() string { return c.whoAmI(ctx) })}
 	l.snapshot = &model.Snapshot{Cluster: c.cluster, Taken: earlier(started, served.date).UTC(), Warnings: a.warnings}
+	if served.date.IsZero() && !scan.UsersOnly {
+		l.warn("the API server does not tell its time, so ages count by this machine's clock: if that is ahead, young images seem old")
+	}
 	if scan.UsersOnly {
 		l.source = cmp.Or(c.cluster.Context, c.cluster.Server)
 	}
@@ -63,6 +66,8 @@ type loader struct {
 	scan   Scan
 	source string
 	user   func() string
+	// misnamed keeps the Images whose names are no digests.
+	misnamed extract.Findings
 
 	// mu guards the snapshot's kinds and warnings, and the calls of Progress.
 	mu       sync.Mutex
@@ -87,6 +92,7 @@ func (l *loader) run(ctx context.Context, a agenda, previous *model.Snapshot) er
 		return err
 	}
 	l.snapshot.Cluster.User = l.user()
+	findings.Merge(l.misnamed)
 	complete(l.snapshot, findings)
 	return context.Cause(ctx)
 }
@@ -128,6 +134,12 @@ func (l *loader) report(status model.KindStatus) {
 	if l.scan.Progress != nil {
 		l.scan.Progress(status)
 	}
+}
+
+func (l *loader) warn(warning string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.snapshot.Warnings = append(l.snapshot.Warnings, warning)
 }
 
 // problem completes "listing <resource> ".

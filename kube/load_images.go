@@ -33,10 +33,16 @@ func (l *loader) readRegistry(ctx context.Context, previous *model.Snapshot) err
 	if err := lists.Wait(); err != nil {
 		return err
 	}
+	if len(s.Streams) == 0 && len(images.images) > 0 {
+		if err := l.checkNoStreams(ctx, images.images); err != nil {
+			return err
+		}
+	}
 	if err := images.fetchListed(ctx, s.Streams); err != nil {
 		return err
 	}
-	s.Images, s.Blobs = images.images, images.reader.Blobs
+	s.Images, s.Blobs, l.misnamed = images.images, images.reader.Blobs, images.reader.Misnamed
+	l.report(model.KindStatus{Resource: streamsResource.String(), State: model.KindRead, Objects: len(s.Streams)})
 	l.report(model.KindStatus{Resource: imagesResource.String(), State: model.KindRead, Objects: len(s.Images)})
 	return nil
 }
@@ -64,9 +70,6 @@ func (l *loader) listStreams(ctx context.Context) (err error) {
 			return err
 		},
 	})
-	if err == nil {
-		l.report(model.KindStatus{Resource: streamsResource.String(), State: model.KindRead, Objects: len(s.Streams)})
-	}
 	return err
 }
 
@@ -87,27 +90,28 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 		known[previous.Images[i].Digest] = int32(i)
 	}
 	set.reader.Blobs = previous.Blobs.Clone()
-	var fresh []model.Digest
+	var fresh []string
 	version, _, err = l.list(ctx, listQuery{resource: imagesResource, metadataOnly: true}, objectList{
 		schema: extract.MetadataSchema,
 		start:  func() { set.images, fresh = nil, nil },
 		paged:  set.reserve,
 		each: func(object wire.Value) error {
+			// An Image whose name is no digest is read each time, since that is what keeps it.
 			digest, uid, managed, err := extract.ImageIdentity(object)
-			if i, ok := known[digest]; ok && previous.Images[i].UID == string(uid) {
+			if i, ok := known[digest]; err == nil && ok && previous.Images[i].UID == string(uid) {
 				image := previous.Images[i]
 				image.Managed = managed
 				set.images = append(set.images, image)
 			} else {
-				fresh = append(fresh, digest)
+				fresh = append(fresh, object.Get("metadata", "name").String())
 			}
-			return err
+			return nil
 		},
 	})
 	if err != nil {
 		return "", err
 	}
-	return version, set.fetch(ctx, fresh)
+	return version, set.fetchNamed(ctx, fresh)
 }
 
 func (s *imageSet) reserve(_, remaining int) {

@@ -159,8 +159,6 @@ func TestKindsThatCannotBeRead(t *testing.T) {
 		for _, jsonOnly := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, "/JSON=", jsonOnly), func(t *testing.T) {
 				cluster, _ := shopCluster()
-				cluster.Install("metrics.k8s.io/v1beta1", "PodMetric", sandbox.Namespaced)
-				cluster.Define("imageregistry.operator.openshift.io/v1", "ImagePruner", sandbox.ClusterWide)
 				client, s := serveCluster(t, cluster, sandbox.Options{JSONOnly: jsonOnly})
 				c.fault(s)
 				var unread, problem string

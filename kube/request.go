@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/prune-review/prune-review/model"
 )
 
 const (
@@ -60,12 +63,15 @@ func (c *Client) getJSON(ctx context.Context, path string, into any) error {
 	return nil
 }
 
-// read makes a request that changes nothing, and repeats it while its failure may pass.
+// read makes a request that changes nothing, and repeats it while its failure is transient.
 func (c *Client) read(ctx context.Context, r apiRequest) (reply apiReply, err error) {
 	start := time.Now()
 	err = c.retries.Do(ctx, func() (err error) {
 		// The attempts share the allowance, or a late one could double it.
 		reply, err = c.attempt(ctx, r, max(c.silence-time.Since(start), min(c.silence, 5*time.Second)))
+		if busy, ok := errors.AsType[*model.TransientError](err); ok && busy.Throttled {
+			start = time.Now().Add(busy.RetryAfter) // a wait that the server asks for is no silence
+		}
 		return err
 	})
 	return reply, err
@@ -77,11 +83,15 @@ func (c *Client) send(ctx context.Context, r apiRequest) (apiReply, error) {
 }
 
 func (c *Client) attempt(ctx context.Context, r apiRequest, silence time.Duration) (apiReply, error) {
+	return withLogin(ctx, c, func(l *login) (apiReply, error) { return c.attemptAs(ctx, l, r, silence) })
+}
+
+func (c *Client) attemptAs(ctx context.Context, l *login, r apiRequest, silence time.Duration) (apiReply, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.deadline, timeoutError(c.deadline))
 	defer cancel()
 	ctx, alarm, stop := withAlarm(ctx, silence)
 	defer stop()
-	response, err := c.open(ctx, r)
+	response, err := c.openAs(ctx, l, r)
 	if err != nil {
 		return apiReply{}, err
 	}
@@ -104,6 +114,10 @@ func (c *Client) attempt(ctx context.Context, r apiRequest, silence time.Duratio
 
 // open returns a successful response. The caller sets the deadline, and closes the body.
 func (c *Client) open(ctx context.Context, r apiRequest) (*http.Response, error) {
+	return withLogin(ctx, c, func(l *login) (*http.Response, error) { return c.openAs(ctx, l, r) })
+}
+
+func (c *Client) openAs(ctx context.Context, l *login, r apiRequest) (*http.Response, error) {
 	address := c.base.String() + r.path
 	if len(r.query) > 0 {
 		address += "?" + r.query.Encode()
@@ -116,7 +130,7 @@ func (c *Client) open(ctx context.Context, r apiRequest) (*http.Response, error)
 	if r.body != nil {
 		request.Header.Set("Content-Type", cmp.Or(r.contentType, jsonType))
 	}
-	response, err := c.http.Do(request)
+	response, err := l.http.Do(request)
 	if err != nil {
 		return nil, c.transportError(ctx, err)
 	}
@@ -125,27 +139,4 @@ func (c *Client) open(ctx context.Context, r apiRequest) (*http.Response, error)
 		return nil, c.refusal(response)
 	}
 	return response, nil
-}
-
-// withAlarm returns a context that ends with a timeoutError when the timer fires.
-func withAlarm(parent context.Context, after time.Duration) (ctx context.Context, alarm *time.Timer, stop func()) {
-	ctx, cancel := context.WithCancelCause(parent)
-	alarm = time.AfterFunc(after, func() { cancel(timeoutError(after)) })
-	return ctx, alarm, func() {
-		alarm.Stop()
-		cancel(nil)
-	}
-}
-
-// livelyReader puts an alarm off for as long as bytes arrive, so that a slow
-// link is not taken for a dead one.
-type livelyReader struct {
-	io.Reader
-	alarm   *time.Timer
-	silence time.Duration
-}
-
-func (r livelyReader) Read(p []byte) (int, error) {
-	r.alarm.Reset(r.silence)
-	return r.Reader.Read(p)
 }

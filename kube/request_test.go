@@ -29,7 +29,7 @@ func isTransient(err error) bool {
 }
 
 func TestWhatARefusalMeans(t *testing.T) {
-	for code, want := range map[int]error{401: errBadLogin, 403: model.ErrForbidden, 404: model.ErrNotFound, 409: model.ErrConflict, 410: errExpired, 503: nil} {
+	for code, want := range map[int]error{401: errBadLogin, 403: model.ErrForbidden, 409: model.ErrConflict, 410: errExpired, 503: nil} {
 		client, s := answeringWith(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) })
 		_, writeErr := client.send(t.Context(), apiRequest{method: http.MethodPut, path: "/api"})
 		writes := len(s.Requests())

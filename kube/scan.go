@@ -23,6 +23,9 @@ type Scan struct {
 	// UsersOnly is for another cluster that pulls from the registry. It reads no
 	// streams or images, and names the context as the Source of users and kinds.
 	UsersOnly bool
+	// SkipRecords leaves out the kinds that can only hold records, such as a
+	// scanner's reports. They are often huge, and change no verdict.
+	SkipRecords bool
 	// Progress, if set, hears of each kind as it starts, goes on and ends. The
 	// calls come one at a time.
 	Progress func(model.KindStatus)
@@ -85,7 +88,7 @@ func (s Scan) agenda(served catalog) (agenda, error) {
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(served.failed)) {
-		if needed[group] || !s.WorkloadsOnly && !isSystemGroup(group) {
+		if needed[group] || !s.WorkloadsOnly && !isSystemGroup(group) && !extract.OnlyRecords(group, "") {
 			a.settled = append(a.settled, failedGroup(group, served.failed[group], skips))
 		}
 	}
@@ -124,6 +127,9 @@ func (s Scan) readsCustom(r apiResource) bool {
 	if isPruner(r) {
 		return !s.UsersOnly
 	}
+	if s.SkipRecords && extract.OnlyRecords(r.group, r.kind) {
+		return false
+	}
 	return !s.WorkloadsOnly && !isSystemGroup(r.group) && r.can("list") && r.can("watch")
 }
 
@@ -144,6 +150,6 @@ func (c *Client) checkImageAPI(served catalog) error {
 	if _, ok := served.findKind(imageGroup, streamsResource.kind); ok || served.failed[imageGroup] != nil {
 		return nil
 	}
-	return &statusError{code: http.StatusNotFound, message: c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
+	return &statusError{code: http.StatusNotFound, notFound: true, message: c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
 		"check that the context names an OpenShift cluster, or choose another with --context"}
 }

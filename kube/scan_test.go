@@ -51,7 +51,7 @@ func TestWhatEachScanReads(t *testing.T) {
 	}
 }
 
-func TestWorkloadsOnlyListsOnlyWhatOcDoes(t *testing.T) {
+func TestWorkloadsOnlyListsWhatOcDoesAndThePrunersSettings(t *testing.T) {
 	c, _ := shopCluster()
 	client, s := serveCluster(t, c, sandbox.Options{})
 	mustLoad(t, client, Scan{WorkloadsOnly: true})
@@ -62,7 +62,7 @@ func TestWorkloadsOnlyListsOnlyWhatOcDoes(t *testing.T) {
 		}
 	}
 	slices.Sort(listed)
-	want := "buildconfigs builds cronjobs daemonsets deploymentconfigs deployments images imagestreams jobs limitranges pods replicasets replicationcontrollers statefulsets"
+	want := "buildconfigs builds cronjobs daemonsets deploymentconfigs deployments imagepruners images imagestreams jobs limitranges pods replicasets replicationcontrollers statefulsets"
 	if diff := cmp.Diff(strings.Fields(want), listed); diff != "" || len(s.Writes()) > 0 {
 		t.Errorf("writes %v, lists %s", s.Writes(), diff)
 	}

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 )
@@ -10,28 +9,28 @@ import (
 // Token returns the bearer token that is good now, or "" for a login that has
 // none. It is the user's own, whatever Config.As says.
 func (c *Client) Token(ctx context.Context) (string, error) {
+	l := c.login.Load()
 	switch {
-	case c.rest.BearerTokenFile != "":
-		content, err := os.ReadFile(c.rest.BearerTokenFile)
+	case l.config.BearerTokenFile != "":
+		content, err := os.ReadFile(l.config.BearerTokenFile)
 		return strings.TrimSpace(string(content)), err
-	case c.rest.BearerToken != "" || c.rest.ExecProvider == nil:
-		return c.rest.BearerToken, nil
+	case !l.hasPlugin() && l.stamp == c.config.stamp():
+		return l.config.BearerToken, nil
 	}
-	// client-go shows a plugin's token only on a request, and runs the plugin
-	// again only when that token has expired or was refused.
-	token, err := c.acceptedToken(ctx)
-	if errors.Is(err, errBadLogin) {
-		token, err = c.acceptedToken(ctx)
-	}
-	return token, err
+	// There may be a newer token, and only the API server's refusal brings that into use.
+	return withLogin(ctx, c, func(l *login) (string, error) { return c.acceptedToken(ctx, l) })
 }
 
-func (c *Client) acceptedToken(ctx context.Context) (string, error) {
+func (c *Client) acceptedToken(ctx context.Context, l *login) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.silence, timeoutError(c.silence))
 	defer cancel()
-	response, err := c.open(ctx, apiRequest{path: "/api"})
+	response, err := c.openAs(ctx, l, apiRequest{path: "/api"})
 	if err != nil {
 		return "", err
 	}
-	return strings.TrimPrefix(response.Request.Header.Get("Authorization"), "Bearer "), response.Body.Close()
+	token, isBearer := strings.CutPrefix(response.Request.Header.Get("Authorization"), "Bearer ")
+	if !isBearer {
+		token = ""
+	}
+	return token, response.Body.Close()
 }

@@ -14,13 +14,8 @@ import (
 // idleConnections is enough for the most parallel writes, over HTTP/1.1.
 const idleConnections = 80
 
-// newHTTPClient puts client-go's logins on a transport of our own, since its
-// shared one keeps too few connections.
-func newHTTPClient(config *rest.Config, server *url.URL) (*http.Client, error) {
-	login, err := config.TransportConfig()
-	if err != nil {
-		return nil, err
-	}
+// newTransport is our own, since client-go's shared one keeps too few connections.
+func newTransport(config *rest.Config, login *transport.Config, server *url.URL) (*http.Transport, error) {
 	tlsConfig, err := transport.TLSConfigFor(login)
 	if err != nil {
 		return nil, err
@@ -41,15 +36,7 @@ func newHTTPClient(config *rest.Config, server *url.URL) (*http.Client, error) {
 	if config.Proxy != nil {
 		base.Proxy = config.Proxy
 	}
-	authenticated, err := transport.HTTPWrappersForConfig(login, base)
-	if err != nil {
-		return nil, err
-	}
-	return &http.Client{
-		Transport: authenticated,
-		// The login would follow a redirect to any host, and a DELETE would become a GET.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}, nil
+	return base, nil
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

@@ -23,7 +23,7 @@ const (
 // portForward upgrades a request to SPDY. client-go's own dialler has no
 // deadline, follows redirects, and never notices a connection that goes silent.
 func (c *Client) portForward(ctx context.Context, path string) (httpstream.Connection, error) {
-	config := rest.CopyConfig(c.rest)
+	config := rest.CopyConfig(c.login.Load().config)
 	config.NextProtos = []string{"http/1.1"} // HTTP/2 cannot be upgraded
 	transport, err := rest.TransportFor(config)
 	if err != nil {

@@ -15,9 +15,12 @@ import (
 type connectionFlags struct {
 	config   kube.Config
 	registry registryFlags
+	// cmd has the flags, and the context that ends a wait for a login.
+	cmd *cobra.Command
 }
 
 func (f *connectionFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
 	section(cmd, "Connection", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.config.Kubeconfig, "kubeconfig", "", "the kubeconfig `file`")
 		flags.StringVar(&f.config.Context, "context", "", "the kubeconfig context's `name`")
@@ -30,12 +33,21 @@ func (f *connectionFlags) register(cmd *cobra.Command) {
 	})
 }
 
-// connect checks the flags and prepares a client. It sends no request.
+// connect checks the flags and logs in. It sends no request.
 func (f *connectionFlags) connect() (*kube.Client, error) {
 	if err := f.registry.validate(); err != nil {
 		return nil, err
 	}
-	return kube.Connect(f.config)
+	return f.connectTo(f.config)
+}
+
+// connectTo runs any login plugin now, while it can still use the terminal.
+func (f *connectionFlags) connectTo(config kube.Config) (*kube.Client, error) {
+	client, err := kube.Connect(config)
+	if err != nil {
+		return nil, err
+	}
+	return client, client.Login(f.cmd.Context())
 }
 
 // timeoutValue is a duration that, as in kubectl, may be a number of seconds.

@@ -43,6 +43,12 @@ It exits 2 if a tag is missing or cannot be resolved, and 1 if it cannot tell.`,
 func (a *app) runTags(ctx context.Context, flags *tagsFlags) error {
 	check := func(ctx context.Context) (tagsResult, error) { return checkTags(ctx, flags, a.in) }
 	if a.terminal && flags.output == "" {
+		// client-go keeps what a login plugin gives, so the checks on the screen do not run it again.
+		if flags.live {
+			if _, err := flags.connection.connect(); err != nil {
+				return err
+			}
+		}
 		return a.browseTags(ctx, flags.scope(), check)
 	}
 	result, err := check(ctx)

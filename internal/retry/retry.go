@@ -12,6 +12,9 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+// longestRetryAfter is where an API server's priority and fairness stops doubling its Retry-After.
+const longestRetryAfter = 32 * time.Second
+
 // Schedule says how long to keep trying. The zero value tries once.
 type Schedule struct {
 	// Attempts bounds the failures. A 429 does not count: a busy server is
@@ -19,12 +22,13 @@ type Schedule struct {
 	Attempts int
 	// Wait is the first pause. It doubles each time.
 	Wait time.Duration
-	// Patience is the time after which no further attempt starts.
+	// Patience is the time after which no further attempt starts. A 429 that
+	// asks for a longer wait than any before adds that wait to it.
 	Patience time.Duration
 }
 
 // Default gives up on a server that keeps failing in about four seconds, and on
-// one that keeps throttling in twenty.
+// one that keeps throttling in twenty, plus the waits that it asks for.
 func Default() Schedule {
 	return Schedule{Attempts: 5, Wait: 250 * time.Millisecond, Patience: 20 * time.Second}
 }
@@ -33,6 +37,7 @@ func Default() Schedule {
 // the schedule or the context ends. It returns the last error.
 func (s Schedule) Do(ctx context.Context, attempt func() error) error {
 	deadline, wait := time.Now().Add(s.Patience), s.Wait
+	var longestAsked time.Duration
 	for failures := 0; ; wait *= 2 {
 		err := attempt()
 		transient, ok := errors.AsType[*model.TransientError](err)
@@ -41,6 +46,8 @@ func (s Schedule) Do(ctx context.Context, attempt func() error) error {
 		}
 		if !transient.Throttled {
 			failures++
+		} else if asked := transient.RetryAfter; longestAsked < asked && asked <= longestRetryAfter {
+			longestAsked, deadline = asked, deadline.Add(asked)
 		}
 		// The jitter keeps parallel requests from coming back together.
 		pause := max(wait, transient.RetryAfter) + rand.N(wait/4+1)

@@ -31,10 +31,28 @@ func TestSchedule(t *testing.T) {
 					return ForStatus(errRefused, c.status, http.Header{"Retry-After": {c.retryAfter}})
 				})
 				took := time.Since(start)
-				if !errors.Is(err, errRefused) || attempts < c.least || attempts > c.most || took < c.waits || took > Default().Patience {
+				if !errors.Is(err, errRefused) || attempts < c.least || attempts > c.most || took < c.waits || took > Default().Patience+time.Second {
 					t.Errorf("%d attempts in %s of fake time, then %v", attempts, took, err)
 				}
 			})
+		})
+	}
+}
+
+func TestEveryWaitOfPriorityAndFairnessIsHonoured(t *testing.T) {
+	for _, waits := range [][]string{{"32"}, {"1", "2", "4", "8", "16", "32"}} {
+		synctest.Test(t, func(t *testing.T) {
+			attempts, last := 0, time.Now()
+			err := Default().Do(t.Context(), func() error {
+				if attempts++; attempts > len(waits) {
+					return nil
+				}
+				last = time.Now()
+				return ForStatus(errRefused, http.StatusTooManyRequests, http.Header{"Retry-After": {waits[attempts-1]}})
+			})
+			if err != nil || time.Since(last) < 32*time.Second {
+				t.Errorf("%v: %v, after a last wait of %s", waits, err, time.Since(last))
+			}
 		})
 	}
 }

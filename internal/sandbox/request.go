@@ -39,9 +39,11 @@ func (r Request) Writes() bool {
 	return !reads && !r.dryRun() && !strings.HasSuffix(r.Path, "reviews") && r.Path != tokenPath
 }
 
-// Lists reports whether the request is for a page of a resource, such as "images".
+// Lists reports whether the request is for a page of a resource, such as "images". The
+// cluster's settings, which share names such as that one, need their group: "images.config.openshift.io".
 func (r Request) Lists(resource string) bool {
-	return r.Access.Verb == "list" && r.Access.Resource == resource
+	named := r.Access.Resource == resource && r.Access.Group != "config.openshift.io" || r.Access.groupResource().String() == resource
+	return r.Access.Verb == "list" && named
 }
 
 // MetadataOnly reports whether the request asks for objects without their bodies.

@@ -13,6 +13,8 @@ import (
 // value is ready for use.
 type Images struct {
 	Blobs model.BlobTable
+	// Misnamed holds what keeps each Image whose name is no digest, and a warning for it.
+	Misnamed Findings
 
 	origins map[string]model.StreamName
 	uids    stringSlab
@@ -31,12 +33,17 @@ func ImageIdentity(object wire.Value) (digest model.Digest, uid []byte, managed 
 	return digest, meta.Get("uid").Bytes(), meta.Get("annotations", "openshift.io/image.managed").Is("true"), err
 }
 
-// Read takes an object decoded by ImageSchema. An image whose blobs cannot all
-// be told is an error: any of them may be shared with an image that goes.
+// Read takes an object decoded by ImageSchema. The API accepts any text where a
+// digest belongs. A layer, config or child that is named so is passed over: only
+// digests are ever deleted, so it cannot go with another image.
 func (r *Images) Read(object wire.Value) (model.Image, error) {
 	digest, uid, managed, err := ImageIdentity(object)
 	if err != nil {
-		return model.Image{}, err
+		name := object.Get("metadata", "name").String()
+		if name == "" {
+			return model.Image{}, err
+		}
+		digest = r.keepMisnamed(name)
 	}
 	image := model.Image{
 		Digest:  digest,
@@ -46,16 +53,24 @@ func (r *Images) Read(object wire.Value) (model.Image, error) {
 		Managed: managed,
 		Size:    max(0, object.Get("dockerImageMetadata", "Size").Int()),
 	}
-	if err = r.readBlobs(object, &image); err == nil {
-		image.Children, err = children(object.Get("dockerImageManifests"))
-	}
-	if err != nil {
-		return model.Image{}, fmt.Errorf("cannot decode the Image %s: %w", digest, err)
-	}
+	r.readBlobs(object, &image)
+	image.Children = children(object.Get("dockerImageManifests"))
 	return image, nil
 }
 
-func (r *Images) readBlobs(object wire.Value, image *model.Image) (err error) {
+// keepMisnamed returns a digest to stand for an Image whose name is none. The
+// Image becomes its own user, which keeps it and its layers.
+func (r *Images) keepMisnamed(name string) model.Digest {
+	digest := model.DigestOf([]byte("the Image named " + name))
+	user := &model.User{ObjectID: model.ObjectID{Group: "image.openshift.io", Kind: "Image", Name: name}}
+	r.Misnamed.References = append(r.Misnamed.References,
+		model.Reference{User: user, Field: "metadata.name", Text: digest.String(), Form: model.Found, Strength: model.InUse})
+	r.Misnamed.Warnings = append(r.Misnamed.Warnings,
+		fmt.Sprintf("the name of the Image %q is not a digest, so it stays, with its layers; it is shown as %s", name, digest.Short()))
+	return digest
+}
+
+func (r *Images) readBlobs(object wire.Value, image *model.Image) {
 	for _, id := range r.current {
 		r.held[id] = false
 	}
@@ -63,22 +78,20 @@ func (r *Images) readBlobs(object wire.Value, image *model.Image) (err error) {
 	// The config's size has no field: it is what the layers leave of the whole.
 	configSize := image.Size
 	for layer := range object.Get("dockerImageLayers").Children() {
-		blob := model.Blob{Size: max(0, layer.Get("size").Int())}
-		if blob.Digest, err = model.ParseDigest(layer.Get("name").Bytes()); err != nil {
-			return err
-		}
-		if r.hold(blob) {
-			configSize = max(0, configSize-blob.Size)
+		digest, err := model.ParseDigest(layer.Get("name").Bytes())
+		size := max(0, layer.Get("size").Int())
+		if err != nil || r.hold(model.Blob{Digest: digest, Size: size}) {
+			configSize = max(0, configSize-size)
 		}
 	}
-	if id := object.Get("dockerImageMetadata", "Id").Bytes(); len(id) > 0 && hasConfig(object.Get("dockerImageManifestMediaType")) {
-		if image.Config, err = model.ParseDigest(id); err != nil {
-			return err
+	if id := object.Get("dockerImageMetadata", "Id").Bytes(); len(id) > 0 && mayHaveConfig(object.Get("dockerImageManifestMediaType")) {
+		// An index gives its own digest as its Id.
+		if config, err := model.ParseDigest(id); err == nil && config != image.Digest {
+			image.Config = config
+			r.hold(model.Blob{Digest: config, Size: configSize})
 		}
-		r.hold(model.Blob{Digest: image.Config, Size: configSize})
 	}
 	image.Blobs = r.ids.clone(r.current)
-	return nil
 }
 
 // hold adds a blob to the image in hand, and reports whether it is new to it.
@@ -94,24 +107,26 @@ func (r *Images) hold(blob model.Blob) bool {
 	return true
 }
 
-func hasConfig(mediaType wire.Value) bool {
-	return mediaType.Is("application/vnd.docker.distribution.manifest.v2+json") || mediaType.Is("application/vnd.oci.image.manifest.v1+json")
+// mayHaveConfig includes an Image with no media type, whose config another image may share.
+func mayHaveConfig(mediaType wire.Value) bool {
+	return len(mediaType.Bytes()) == 0 ||
+		mediaType.Is("application/vnd.docker.distribution.manifest.v2+json") || mediaType.Is("application/vnd.oci.image.manifest.v1+json")
 }
 
-func children(manifests wire.Value) ([]model.Child, error) {
+func children(manifests wire.Value) []model.Child {
 	if manifests.Len() == 0 {
-		return nil, nil
+		return nil
 	}
 	all := make([]model.Child, 0, manifests.Len())
 	for manifest := range manifests.Children() {
 		digest, err := model.ParseDigest(manifest.Get("digest").Bytes())
 		if err != nil {
-			return nil, err
+			continue
 		}
 		platform := manifest.Get("os").String() + "/" + manifest.Get("architecture").String() + "/" + manifest.Get("variant").String()
 		all = append(all, model.Child{Digest: digest, Platform: strings.Trim(platform, "/"), ManifestSize: max(0, manifest.Get("manifestSize").Int())})
 	}
-	return all, nil
+	return all
 }
 
 func (r *Images) origin(pullSpec []byte) model.StreamName {

@@ -80,7 +80,7 @@ func typedImage(t *testing.T, image *imagev1.Image) plainImage {
 			want.Stored, configSize = append(want.Stored, blob), configSize-blob.Size
 		}
 	}
-	if mediaType := image.DockerImageManifestMediaType; mediaType == ociManifest || mediaType == schema2 {
+	if mediaType := image.DockerImageManifestMediaType; mediaType == ociManifest || mediaType == schema2 || mediaType == "" {
 		want.Config = mustParse(t, metadata.ID)
 		want.Stored = append(want.Stored, model.Blob{Digest: want.Config, Size: configSize})
 	}
@@ -123,14 +123,11 @@ func readImage(data []byte, decode func([]byte, wire.Schema) (wire.Value, error)
 func TestAnImageThatCannotBeDecodedIsAnError(t *testing.T) {
 	const named = "metadata: {name: 'sha256:HEX'}\n"
 	for name, document := range map[string]string{
-		"name":             "metadata: {name: latest}",
+		"name":             "metadata: {}",
 		"time":             "metadata: {name: 'sha256:HEX', creationTimestamp: yesterday}",
 		"metadata as text": named + "dockerImageMetadata: broken",
 		"size as text":     named + "dockerImageMetadata: {Size: big}",
-		"config":           named + "dockerImageMetadata: {Id: abc}\ndockerImageManifestMediaType: " + ociManifest,
-		"layer":            named + "dockerImageLayers: [{name: 'sha256:short'}]",
 		"layers as a map":  named + "dockerImageLayers: {name: 'sha256:HEX'}",
-		"child":            named + "dockerImageManifests: [{}]",
 	} {
 		if _, err := readImage(toJSON(t, document), new(wire.Tree).JSON); err == nil {
 			t.Errorf("%s: no error", name)
@@ -181,9 +178,11 @@ func FuzzProtobuf(f *testing.F) {
 		}
 		var typed imagev1.Image
 		got, err := readImage(data, new(wire.Tree).Protobuf)
-		if err != nil || typed.Unmarshal(bare) != nil {
+		if err != nil || typed.Unmarshal(bare) != nil || !isDigest(typed.Name) {
 			return
 		}
+		typed.DockerImageLayers = slices.DeleteFunc(typed.DockerImageLayers, func(l imagev1.ImageLayer) bool { return !isDigest(l.Name) })
+		typed.DockerImageManifests = slices.DeleteFunc(typed.DockerImageManifests, func(m imagev1.ImageManifest) bool { return !isDigest(m.Digest) })
 		layers := map[string]bool{}
 		for _, layer := range typed.DockerImageLayers {
 			layers[layer.Name] = true
@@ -195,6 +194,11 @@ func FuzzProtobuf(f *testing.F) {
 			t.Errorf("got %+v from %+v", got, typed)
 		}
 	})
+}
+
+func isDigest(text string) bool {
+	_, err := model.ParseDigest(text)
+	return err == nil
 }
 
 type rawMessage []byte

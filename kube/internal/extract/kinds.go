@@ -44,7 +44,7 @@ func Lookup(group, name string) Kind {
 		}
 	}
 	switch {
-	case isReport(group, name):
+	case OnlyRecords(group, name):
 		kind.isRecord = func(wire.Value) bool { return true }
 	case group == "constraints.gatekeeper.sh":
 		kind.read = at("status", record(search)) // the violations
@@ -79,7 +79,8 @@ var reportGroups = strings.Fields(`secscan.quay.redhat.com aquasecurity.github.i
 
 var reportEndings = strings.Fields("VulnerabilityReport PolicyReport ScanReport AdmissionReport SbomReport SBOMReport CheckResult")
 
-func isReport(group, name string) bool {
+// OnlyRecords reports whether a kind can hold no image. With no name, it answers for the whole group.
+func OnlyRecords(group, name string) bool {
 	return slices.Contains(reportGroups, group) ||
 		slices.ContainsFunc(reportEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

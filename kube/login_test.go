@@ -1,0 +1,145 @@
+package kube
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
+)
+
+func editKubeconfig(t *testing.T, s *sandbox.Server, edit func(*clientcmdapi.Config)) {
+	t.Helper()
+	config, err := clientcmd.LoadFromFile(s.Kubeconfig)
+	if err != nil {
+		t.Fatal(err)
+	}
+	edit(config)
+	if err := clientcmd.WriteToFile(*config, s.Kubeconfig); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// usePlugin logs in with a script, which runs the commands and then gives what $token holds.
+func usePlugin(t *testing.T, s *sandbox.Server, commands string) {
+	t.Helper()
+	const version = "client.authentication.k8s.io/v1"
+	script := commands + `; printf '{"apiVersion":"` + version + `","kind":"ExecCredential","status":{"token":"%s"}}' "$token"`
+	editKubeconfig(t, s, func(c *clientcmdapi.Config) {
+		c.AuthInfos["sandbox"] = &clientcmdapi.AuthInfo{Exec: &clientcmdapi.ExecConfig{
+			APIVersion: version, Command: "sh", Args: []string{"-c", script}, InteractiveMode: clientcmdapi.NeverExecInteractiveMode,
+		}}
+	})
+}
+
+func expire(s *sandbox.Server, token string) {
+	failing(func(r sandbox.Request) bool { return r.Header.Get("Authorization") == "Bearer "+token }, http.StatusUnauthorized)(s)
+}
+
+func anything(sandbox.Access) bool { return true }
+
+func TestAPluginsTimeIsNotTheRequests(t *testing.T) {
+	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
+	done := filepath.Join(t.TempDir(), "done")
+	usePlugin(t, s, fmt.Sprintf("sleep 0.1; touch '%s'; token=%s", done, s.Token))
+	// A request starts its deadline when it is called.
+	_, err := withLogin(t.Context(), impatient(t, Config{Kubeconfig: s.Kubeconfig}), func(*login) (os.FileInfo, error) { return os.Stat(done) })
+	if err != nil || len(s.Requests()) > 0 {
+		t.Errorf("error %v, after the requests %v", err, s.Requests())
+	}
+}
+
+func TestALoginThatFailsOrIsInterrupted(t *testing.T) {
+	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
+	usePlugin(t, s, "exit 3")
+	wantErrorSaying(t, impatient(t, Config{Kubeconfig: s.Kubeconfig}).Login(t.Context()), "login plugin failed")
+	usePlugin(t, s, "sleep 1; token=late")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).Login(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestAnOIDCLoginWorks(t *testing.T) {
+	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{Delegate: func(string, sandbox.Access) (bool, error) { return true, nil }})
+	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp":4102444800}`)) + ".e30"
+	editKubeconfig(t, s, func(c *clientcmdapi.Config) {
+		c.AuthInfos["sandbox"] = &clientcmdapi.AuthInfo{AuthProvider: &clientcmdapi.AuthProviderConfig{
+			Name: "oidc", Config: map[string]string{"client-id": "k", "idp-issuer-url": s.URL, "id-token": token},
+		}}
+	})
+	if got, err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).Token(t.Context()); got != token || err != nil {
+		t.Errorf("token %q, error %v", got, err)
+	}
+}
+
+func TestAPluginIsRunAgainWhenItsTokenIsRefused(t *testing.T) {
+	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
+	folder := t.TempDir()
+	usePlugin(t, s, fmt.Sprintf("token=$(cat '%s')", savedFile(t, folder, "token", s.Token)))
+	client := impatient(t, Config{Kubeconfig: s.Kubeconfig})
+	mustLoad(t, client, Scan{WorkloadsOnly: true})
+	expire(s, s.Token)
+	savedFile(t, folder, "token", s.AddUser("alice", anything))
+	if user := mustLoad(t, client, Scan{WorkloadsOnly: true}).Cluster.User; user != "alice" {
+		t.Errorf("user = %s", user)
+	}
+}
+
+func TestWhichNewLoginIsPickedUp(t *testing.T) {
+	sameUser := func(c *clientcmdapi.Config, token string) { c.AuthInfos["sandbox"].Token = token }
+	newContext := func(cluster string) func(*clientcmdapi.Config, string) {
+		return func(c *clientcmdapi.Config, token string) {
+			c.Clusters["other"] = &clientcmdapi.Cluster{Server: "https://127.0.0.1:1"}
+			c.AuthInfos["new"] = &clientcmdapi.AuthInfo{Token: token}
+			c.Contexts["new"], c.CurrentContext = &clientcmdapi.Context{Cluster: cluster, AuthInfo: "new"}, "new"
+		}
+	}
+	for name, c := range map[string]struct {
+		flags    func(*sandbox.Server) Config
+		login    func(*clientcmdapi.Config, string)
+		pickedUp bool
+	}{
+		"the same user": {login: sameUser, pickedUp: true},
+		"a new context": {login: newContext("sandbox"), pickedUp: true},
+		"the same user, though another cluster is current": {pickedUp: true, login: func(c *clientcmdapi.Config, token string) {
+			newContext("other")(c, "foreign")
+			sameUser(c, token)
+		}},
+		"another server":                {login: newContext("other")},
+		"another server, with --server": {login: newContext("other"), flags: func(s *sandbox.Server) Config { return Config{Server: s.URL} }},
+		"a new context, with --context": {login: newContext("sandbox"), flags: func(*sandbox.Server) Config { return Config{Context: "sandbox"} }},
+		"with --token":                  {login: sameUser, flags: func(s *sandbox.Server) Config { return Config{Token: s.Token} }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
+			var config Config
+			if c.flags != nil {
+				config = c.flags(s)
+			}
+			config.Kubeconfig = s.Kubeconfig
+			forAPI, forRegistry := impatient(t, config), impatient(t, config)
+			expire(s, s.Token)
+			_, err := forAPI.Load(t.Context(), Scan{WorkloadsOnly: true})
+			wantErrorSaying(t, err, "oc login")
+
+			token := s.AddUser("alice", anything)
+			editKubeconfig(t, s, func(config *clientcmdapi.Config) { c.login(config, token) })
+			_, err = forAPI.Load(t.Context(), Scan{WorkloadsOnly: true})
+			got, _ := forRegistry.Token(t.Context())
+			if (err == nil) != c.pickedUp || (got == token) != c.pickedUp {
+				t.Errorf("error %v; the registry gets the new token: %t", err, got == token)
+			}
+		})
+	}
+}
