@@ -17,7 +17,7 @@ func fetchJSON[T any](t *testing.T, s *Server, path string) (body T, status int)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	if err := json.NewDecoder(response.Body).Decode(&body); err != nil {
 		t.Fatal(err)
 	}
