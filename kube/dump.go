@@ -94,6 +94,7 @@ func (d *dump) snapshot(gather mustGather) (*model.Snapshot, error) {
 		s.Kinds = append(s.Kinds, model.KindStatus{Resource: resource, State: model.KindRead, Objects: objects})
 	}
 	s.Warnings = append(s.Warnings, d.agesWarning(s.Taken))
+	d.users.Merge(d.images.reader.Misnamed)
 	complete(s, d.users.Findings)
 	return s, nil
 }

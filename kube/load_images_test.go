@@ -36,7 +36,11 @@ func TestOddImagesStopNothingAndHoldTheirBlobs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for way, got := range map[string]*model.Snapshot{"load": loaded, "refresh": refreshed} {
+	dumped, err := ReadDump(dumpOf(t, client))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for way, got := range map[string]*model.Snapshot{"load": loaded, "refresh": refreshed, "dump": dumped} {
 		i := slices.IndexFunc(got.References, func(r model.Reference) bool { return r.User.Name == "legacy" && r.Strength == model.InUse })
 		if i < 0 || !slices.Equal(blobsOf(got, got.References[i].Text), []string{layer}) || !warns(got, `"legacy"`) {
 			t.Errorf("%s: the misnamed Image does not hold its layer: users %v, warnings %q", way, userNames(got), got.Warnings)
