@@ -1,5 +1,3 @@
-# A placeholder. It lacks a real cluster's custom kinds, so the job refuses to delete
-# until this file is made again, as docs/scheduling.md says.
 # Made by `prune-review rbac`. Make it again when the cluster gains a kind.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -72,6 +70,13 @@ rules:
   verbs:
   - list
 - apiGroups:
+  - autoscaling.openshift.io
+  resources:
+  - clusterautoscalers
+  - machineautoscalers
+  verbs:
+  - list
+- apiGroups:
   - batch
   resources:
   - cronjobs
@@ -86,9 +91,244 @@ rules:
   verbs:
   - list
 - apiGroups:
+  - cloudcredential.openshift.io
+  resources:
+  - credentialsrequests
+  verbs:
+  - list
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - apiservers
+  - authentications
+  - builds
+  - clusteroperators
+  - clusterversions
+  - consoles
+  - dnses
+  - featuregates
+  - imagecontentpolicies
+  - imagedigestmirrorsets
+  - images
+  - imagetagmirrorsets
+  - infrastructures
+  - ingresses
+  - networks
+  - nodes
+  - oauths
+  - operatorhubs
+  - projects
+  - proxies
+  - schedulers
+  verbs:
+  - list
+- apiGroups:
+  - console.openshift.io
+  resources:
+  - consoleclidownloads
+  - consoleexternalloglinks
+  - consolelinks
+  - consolenotifications
+  - consoleplugins
+  - consolequickstarts
+  - consolesamples
+  - consoleyamlsamples
+  verbs:
+  - list
+- apiGroups:
+  - controlplane.operator.openshift.io
+  resources:
+  - podnetworkconnectivitychecks
+  verbs:
+  - list
+- apiGroups:
+  - helm.openshift.io
+  resources:
+  - helmchartrepositories
+  - projecthelmchartrepositories
+  verbs:
+  - list
+- apiGroups:
   - imageregistry.operator.openshift.io
   resources:
+  - configs
   - imagepruners
+  verbs:
+  - list
+- apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - metal3remediations
+  - metal3remediationtemplates
+  verbs:
+  - list
+- apiGroups:
+  - ingress.operator.openshift.io
+  resources:
+  - dnsrecords
+  verbs:
+  - list
+- apiGroups:
+  - ipam.cluster.x-k8s.io
+  resources:
+  - ipaddressclaims
+  - ipaddresses
+  verbs:
+  - list
+- apiGroups:
+  - k8s.cni.cncf.io
+  resources:
+  - network-attachment-definitions
+  verbs:
+  - list
+- apiGroups:
+  - k8s.ovn.org
+  resources:
+  - adminpolicybasedexternalroutes
+  - egressfirewalls
+  - egressips
+  - egressqoses
+  - egressservices
+  verbs:
+  - list
+- apiGroups:
+  - machine.openshift.io
+  resources:
+  - controlplanemachinesets
+  - machinehealthchecks
+  - machines
+  - machinesets
+  verbs:
+  - list
+- apiGroups:
+  - machineconfiguration.openshift.io
+  resources:
+  - containerruntimeconfigs
+  - controllerconfigs
+  - kubeletconfigs
+  - machineconfigpools
+  - machineconfigs
+  verbs:
+  - list
+- apiGroups:
+  - metal3.io
+  resources:
+  - baremetalhosts
+  - bmceventsubscriptions
+  - dataimages
+  - firmwareschemas
+  - hardwaredata
+  - hostfirmwarecomponents
+  - hostfirmwaresettings
+  - hostupdatepolicies
+  - preprovisioningimages
+  - provisionings
+  verbs:
+  - list
+- apiGroups:
+  - migration.k8s.io
+  resources:
+  - storagestates
+  - storageversionmigrations
+  verbs:
+  - list
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - alertmanagerconfigs
+  - alertmanagers
+  - podmonitors
+  - probes
+  - prometheuses
+  - prometheusrules
+  - servicemonitors
+  - thanosrulers
+  verbs:
+  - list
+- apiGroups:
+  - monitoring.openshift.io
+  resources:
+  - alertingrules
+  - alertrelabelconfigs
+  verbs:
+  - list
+- apiGroups:
+  - network.operator.openshift.io
+  resources:
+  - egressrouters
+  - operatorpkis
+  verbs:
+  - list
+- apiGroups:
+  - operator.openshift.io
+  resources:
+  - authentications
+  - cloudcredentials
+  - clustercsidrivers
+  - configs
+  - consoles
+  - csisnapshotcontrollers
+  - dnses
+  - etcds
+  - imagecontentsourcepolicies
+  - ingresscontrollers
+  - insightsoperators
+  - kubeapiservers
+  - kubecontrollermanagers
+  - kubeschedulers
+  - kubestorageversionmigrators
+  - machineconfigurations
+  - networks
+  - openshiftapiservers
+  - openshiftcontrollermanagers
+  - servicecas
+  - storages
+  verbs:
+  - list
+- apiGroups:
+  - operators.coreos.com
+  resources:
+  - catalogsources
+  - clusterserviceversions
+  - installplans
+  - olmconfigs
+  - operatorconditions
+  - operatorgroups
+  - operators
+  - subscriptions
+  verbs:
+  - list
+- apiGroups:
+  - performance.openshift.io
+  resources:
+  - performanceprofiles
+  verbs:
+  - list
+- apiGroups:
+  - policy.networking.k8s.io
+  resources:
+  - adminnetworkpolicies
+  - baselineadminnetworkpolicies
+  verbs:
+  - list
+- apiGroups:
+  - samples.operator.openshift.io
+  resources:
+  - configs
+  verbs:
+  - list
+- apiGroups:
+  - security.internal.openshift.io
+  resources:
+  - rangeallocations
+  verbs:
+  - list
+- apiGroups:
+  - snapshot.storage.k8s.io
+  resources:
+  - volumesnapshotclasses
+  - volumesnapshotcontents
+  - volumesnapshots
   verbs:
   - list
 - apiGroups:
@@ -96,6 +336,20 @@ rules:
   resources:
   - templateinstances
   - templates
+  verbs:
+  - list
+- apiGroups:
+  - tuned.openshift.io
+  resources:
+  - profiles
+  - tuneds
+  verbs:
+  - list
+- apiGroups:
+  - whereabouts.cni.cncf.io
+  resources:
+  - ippools
+  - overlappingrangeipreservations
   verbs:
   - list
 ---
