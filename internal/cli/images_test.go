@@ -163,7 +163,7 @@ func TestNoImageBodyIsReadTwice(t *testing.T) {
 	tr := newTrial(t)
 	tr.run(0, "images --confirm")
 	bodies := slices.DeleteFunc(tr.server.Requests(), func(r sandbox.Request) bool {
-		return r.Method != http.MethodGet || r.Access.Resource != "images" || r.Query.Has("watch") || r.MetadataOnly()
+		return r.Method != http.MethodGet || r.Access.Group != "image.openshift.io" || r.Access.Resource != "images" || r.Query.Has("watch") || r.MetadataOnly()
 	})
 	if len(bodies) != 1 {
 		t.Errorf("it read Images with %v", bodies)
