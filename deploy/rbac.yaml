@@ -1,3 +1,5 @@
+# A placeholder, for a stock cluster of October 2024. If yours has any other custom kind, the job
+# refuses to delete until this file is made again, as docs/scheduling.md says.
 # Made by `prune-review rbac`. Make it again when the cluster gains a kind.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -82,7 +82,7 @@ func (s *session) runJob(ctx context.Context, review *prune.Review, pods *regist
 func usesRegistry(policy model.Policy) bool { return !policy.KeepBlobs && !policy.UntagOnly }
 
 func (s *session) catchUp(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
-	snapshot, err := s.source.read(ctx, previous, nil)
+	snapshot, err := s.source.catchUp(ctx, previous)
 	if err != nil && len(s.source.inputs.InUse)+len(s.source.others) > 0 {
 		// The cluster's own users still tell what to put back.
 		snapshot, _ = s.source.client.Refresh(ctx, previous, s.source.scan)

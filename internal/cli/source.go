@@ -80,7 +80,7 @@ func (f sourceFlags) open(a *app, flags policy.Flags) (*source, error) {
 			return nil, errors.New("--also-context is empty: name a context of the kubeconfig")
 		}
 		config := s.connection.config
-		other, err := kube.Connect(kube.Config{Kubeconfig: config.Kubeconfig, Context: name, RequestTimeout: config.RequestTimeout})
+		other, err := s.connection.connectTo(kube.Config{Kubeconfig: config.Kubeconfig, Context: name, RequestTimeout: config.RequestTimeout})
 		if err != nil {
 			return nil, fmt.Errorf("--also-context=%s: %w", name, err)
 		}
@@ -138,6 +138,19 @@ func withPolicyAdvice(err error) error {
 
 // read takes a snapshot, by catching up if there is a previous one.
 func (s *source) read(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
+	scan := s.scan
+	scan.Progress = progress
+	return s.readBy(ctx, previous, scan)
+}
+
+// catchUp reads only what can change a verdict, for a run that is under way.
+func (s *source) catchUp(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
+	scan := s.scan
+	scan.SkipRecords = true
+	return s.readBy(ctx, previous, scan)
+}
+
+func (s *source) readBy(ctx context.Context, previous *model.Snapshot, scan kube.Scan) (*model.Snapshot, error) {
 	// The files come first: a mistake in one should not cost a long load.
 	extra, err := s.inUse.Read(s.inputs.InUse)
 	if err != nil {
@@ -147,8 +160,7 @@ func (s *source) read(ctx context.Context, previous *model.Snapshot, progress fu
 	if err != nil {
 		return nil, err
 	}
-	scan := s.scan
-	scan.Progress, scan.Skip = progress, slices.Concat(scan.Skip, skipped)
+	scan.Skip = slices.Concat(scan.Skip, skipped)
 	var snapshot *model.Snapshot
 	switch {
 	case s.client == nil:

@@ -39,10 +39,13 @@ func (s *Server) routeAPI(w http.ResponseWriter, raw *http.Request, r Request) e
 		return err
 	}
 	res, ok := s.cluster.resourceFor(r.Access)
-	if !ok {
+	switch allowed := slices.Contains(res.verbs, r.Access.Verb); {
+	case !ok && !s.cluster.servesGroup(r.Access.Group):
+		http.NotFound(w, raw) // plain text, like a proxy's
+		return nil
+	case !ok, !allowed && res.scope == Namespaced && r.Access.Namespace == "":
 		return errNoRoute()
-	}
-	if !slices.Contains(res.verbs, r.Access.Verb) {
+	case !allowed:
 		return apierrors.NewMethodNotSupported(res.groupResource(), r.Access.Verb)
 	}
 	enc, err := s.negotiate(r, res)
@@ -84,6 +87,11 @@ func (c *Cluster) resourceFor(a Access) (resource, bool) {
 		}
 	}
 	return resource{}, false
+}
+
+// servesGroup takes the lock.
+func (c *Cluster) servesGroup(group string) bool {
+	return slices.ContainsFunc(c.discoverable(), func(r resource) bool { return r.Group == group })
 }
 
 func errNoRoute() error {

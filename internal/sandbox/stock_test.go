@@ -3,7 +3,6 @@ package sandbox
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"testing"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-func fetchJSON[T any](t *testing.T, s *Server, path string) (body T, status int) {
+func fetchJSON[T any](t *testing.T, s *Server, path string) (body T) {
 	t.Helper()
 	response, err := must(rest.HTTPClientFor(s.Config())).Get(s.URL + path)
 	if err != nil {
@@ -21,16 +20,16 @@ func fetchJSON[T any](t *testing.T, s *Server, path string) (body T, status int)
 	if err := json.NewDecoder(response.Body).Decode(&body); err != nil {
 		t.Fatal(err)
 	}
-	return body, response.StatusCode
+	return body
 }
 
 func TestDiscoveryIsThatOfAStockCluster(t *testing.T) {
 	s := Serve(t, New(time.Now()), Options{})
-	groups, _ := fetchJSON[metav1.APIGroupList](t, s, "/apis")
+	groups := fetchJSON[metav1.APIGroupList](t, s, "/apis")
 	served, templates := 0, ""
 	for _, group := range groups.Groups {
 		for _, version := range group.Versions {
-			list, _ := fetchJSON[metav1.APIResourceList](t, s, "/apis/"+version.GroupVersion)
+			list := fetchJSON[metav1.APIResourceList](t, s, "/apis/"+version.GroupVersion)
 			served += len(list.APIResources)
 			for _, r := range list.APIResources {
 				if r.Kind == "Template" {
@@ -44,13 +43,19 @@ func TestDiscoveryIsThatOfAStockCluster(t *testing.T) {
 	}
 }
 
-func TestAResourceAllowsOnlyItsVerbs(t *testing.T) {
+func TestWhatCannotBeListedIsRefusedAsOnARealServer(t *testing.T) {
 	s := Serve(t, New(time.Now()), Options{})
-	for plural, want := range map[string]int{
-		"processedtemplates": http.StatusMethodNotAllowed, "templates": http.StatusOK, "brokertemplateinstances": http.StatusOK,
+	for path, want := range map[string]string{
+		"template.openshift.io/v1/brokertemplateinstances":         "200 application/json",
+		"template.openshift.io/v1/namespaces/a/processedtemplates": "405 application/json",
+		"template.openshift.io/v1/processedtemplates":              "404 application/json",
+		"template.openshift.io/v1/unknowns":                        "404 application/json",
+		"unknown.example/v1/unknowns":                              "404 text/plain; charset=utf-8",
 	} {
-		if _, status := fetchJSON[struct{}](t, s, "/apis/template.openshift.io/v1/"+plural); status != want {
-			t.Errorf("listing %s: %d, want %d", plural, status, want)
+		response := must(must(rest.HTTPClientFor(s.Config())).Get(s.URL + "/apis/" + path))
+		if got := fmt.Sprint(response.StatusCode, " ", response.Header.Get("Content-Type")); got != want {
+			t.Errorf("%s: %s, want %s", path, got, want)
 		}
+		check(response.Body.Close())
 	}
 }
