@@ -37,12 +37,15 @@ linters:
           files:
             - "${base-path}/prune/*.go"
             - "${base-path}/internal/leftovers/*.go"
+            - "${base-path}/internal/leftovers/kinds/*.go"
+            - "${base-path}/internal/events/*.go"
             - "${base-path}/internal/tags/*.go"
             - "${base-path}/internal/text/*.go"
             - "${base-path}/internal/input/*.go"
             - "${base-path}/internal/retry/*.go"
             - "!$test"
           allow:
+            - github.com/prune-review/prune-review/internal/leftovers/kinds
             - github.com/prune-review/prune-review/model
           deny: *ours
         clients:
@@ -55,6 +58,7 @@ linters:
             - "${base-path}/internal/ansible/**"
             - "!$test"
           allow:
+            - github.com/prune-review/prune-review/internal/leftovers/kinds
             - github.com/prune-review/prune-review/internal/ansible/
             - github.com/prune-review/prune-review/kube/internal/
             - github.com/prune-review/prune-review/model
@@ -78,10 +82,32 @@ linters:
             - "${base-path}/internal/apply/*.go"
             - "!$test"
           allow:
+            - github.com/prune-review/prune-review/internal/events
             - github.com/prune-review/prune-review/model
             - github.com/prune-review/prune-review/prune
             - github.com/prune-review/prune-review/internal/input
             - github.com/prune-review/prune-review/internal/retry
+          deny: *ours
+        remove:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/leftovers/remove/*.go"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/internal/events
+          deny: *ours
+        upgrade:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/leftovers/upgrade/*.go"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/kube
+            - github.com/prune-review/prune-review/internal/leftovers
+            - github.com/prune-review/prune-review/internal/input
+            - github.com/prune-review/prune-review/internal/text
           deny: *ours
         format:
           list-mode: lax
