@@ -257,6 +257,9 @@ func TestRecoveryListsNoImageThatHasLostABlob(t *testing.T) {
 			if warnings := o.run(job, ""); strings.Count(warnings, "cannot be put back") != 1 {
 				t.Errorf("it warned %q", warnings)
 			}
+			if journal, _ := os.ReadFile(o.journal); strings.Contains(string(journal), string(stepPutBack)) {
+				t.Error("the journal tells of putting back")
+			}
 			o.wantListed(false)
 		})
 	}

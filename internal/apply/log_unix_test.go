@@ -1,0 +1,20 @@
+//go:build unix
+
+package apply
+
+import (
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+// Opening a pipe that nobody writes to would never return.
+func TestAPipeAmongTheJournalsIsNotOpened(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run.jsonl")
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if logs, err := ReadLogs([]string{path}, testCluster, true); len(logs) > 0 || err != nil {
+		t.Errorf("found %v, %v", logs, err)
+	}
+}
