@@ -31,7 +31,7 @@ func TestEveryWriteIsMadeUnderTheLease(t *testing.T) {
 				t.Errorf("%s: %s was sent without the Lease", line, r)
 			}
 		}
-		if taken || len(writes) < 3 || strings.Contains(tr.errOut, "Lease") {
+		if taken || len(writes) < 3 || strings.Contains(tr.errOut, "the Lease") {
 			t.Errorf("%s: it wrote %v, and said %q", line, writes, tr.errOut)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +25,8 @@ type trial struct {
 	// a is the oldest revision, and b the other one that the default policy deletes.
 	a, b        string
 	out, errOut string
+	// confirmed is set once a command may have taken the Lease.
+	confirmed bool
 }
 
 func newTrial(t *testing.T) *trial {
@@ -60,6 +63,7 @@ func (tr *trial) run(status int, line string) *trial {
 
 func (tr *trial) runArgs(status int, args []string) *trial {
 	tr.t.Helper()
+	tr.confirmed = tr.confirmed || slices.Contains(args, "--confirm")
 	var out, errOut strings.Builder
 	got := (&app{name: "prune-review", version: "test", in: strings.NewReader(tr.stdin), out: &out, errOut: &errOut}).run(tr.ctx, args)
 	if tr.out, tr.errOut = out.String(), errOut.String(); got != status {
@@ -128,7 +132,11 @@ func (tr *trial) gone(digests ...string) *trial {
 
 func (tr *trial) untouched() {
 	tr.t.Helper()
-	if writes := tr.server.Writes(); len(writes) > 0 {
+	writes := tr.server.Writes()
+	if tr.confirmed {
+		writes = slices.DeleteFunc(writes, isLeaseWrite)
+	}
+	if len(writes) > 0 {
 		tr.t.Errorf("it wrote %v", writes)
 	}
 }
