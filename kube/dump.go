@@ -31,7 +31,7 @@ func ReadDump(path string) (*model.Snapshot, error) {
 		if gather.found {
 			err = fmt.Errorf("%w\na must-gather has no Images, and only the platform's namespaces", err)
 		}
-		return nil, fmt.Errorf("%s %w\nmake a complete dump with `prune-review snapshot FILE`, or with `%s`", path, err, dumpCommand())
+		return nil, fmt.Errorf("%s %w\nmake a complete dump with `prune-review snapshot cluster.snapshot`, or with `%s`", path, err, dumpCommand())
 	}
 	return snapshot, nil
 }

@@ -107,8 +107,8 @@ func (r tagsResult) Report() model.Report { return r.outcome.Report }
 func (r tagsResult) status() error {
 	switch {
 	case len(r.unread) > 0:
-		return fmt.Errorf("the check is incomplete: listing %[1]s %[2]s\ngrant it with `prune-review rbac | oc apply -f -`, or leave it out with --skip-kind=%[1]s",
-			r.unread[0].Resource, r.unread[0].Problem)
+		return fmt.Errorf("the check is incomplete: listing %s %s\ngrant the role that `prune-review rbac` prints, or leave it out with --skip-kind=%s",
+			r.unread[0].Resource, r.unread[0].Problem, text.ShellWord(r.unread[0].Resource))
 	case r.outcome.Unverified > 0:
 		return fmt.Errorf("the check is incomplete: %s could not be verified", text.Count(r.outcome.Unverified, "request"))
 	case r.outcome.Failing > 0:
