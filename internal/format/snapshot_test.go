@@ -91,6 +91,7 @@ func TestSnapshotsSurviveARoundTrip(t *testing.T) {
 	for seed := range uint64(40) {
 		want := &model.Snapshot{}
 		filler{rand.New(rand.NewPCG(seed, 0))}.fill(reflect.ValueOf(want).Elem())
+		want.Removed = nil // read from the journals of whoever reviews, so never saved
 		got, err := ReadSnapshot(save(t, "s", snapshotText(t, want)))
 		must(t, err)
 		sameSnapshot(t, want, got)
