@@ -15,7 +15,8 @@ import (
 type connectionFlags struct {
 	config   kube.Config
 	registry registryFlags
-	// cmd has the flags, and the context that ends a wait for a login.
+	// cmd has the flags, and the context that ends a wait for a login. It is
+	// nil in a demo, whose kubeconfig has no plugin.
 	cmd *cobra.Command
 }
 
@@ -44,8 +45,8 @@ func (f *connectionFlags) connect() (*kube.Client, error) {
 // connectTo runs any login plugin now, while it can still use the terminal.
 func (f *connectionFlags) connectTo(config kube.Config) (*kube.Client, error) {
 	client, err := kube.Connect(config)
-	if err != nil {
-		return nil, err
+	if err != nil || f.cmd == nil {
+		return client, err
 	}
 	return client, client.Login(f.cmd.Context())
 }
