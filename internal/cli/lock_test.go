@@ -108,13 +108,19 @@ func TestPuttingBackDoesNotWaitForAFileOfUsers(t *testing.T) {
 }
 
 func TestARunThatMayNotDeleteStillPutsBack(t *testing.T) {
-	for name, flag := range map[string]string{"no journal": "--journal=.", "no registry": "--certificate-authority=absent.pem"} {
+	for name, flag := range map[string]string{"no journal": "--journal=.", "no registry": ""} {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t)
 			down := tr.lateUser()
 			tr.run(exitError, "images --confirm")
 			down.Store(false)
 			tr.deploy(tr.b)
+			tr.server.Hook(func(r sandbox.Request) int {
+				if name == "no registry" && r.Service == sandbox.Registry {
+					return http.StatusForbidden
+				}
+				return 0
+			})
 			tr.run(exitError, "images --confirm "+flag).says("put back 1 revision").kept(tr.a, tr.b)
 		})
 	}
