@@ -108,7 +108,7 @@ func TestPuttingBackDoesNotWaitForAFileOfUsers(t *testing.T) {
 }
 
 func TestARunThatMayNotDeleteStillPutsBack(t *testing.T) {
-	for name, flag := range map[string]string{"no journal": "--journal=.", "no registry": ""} {
+	for name, flag := range map[string]string{"no journal": "--journal=.", "no registry": "--keep-tag-revisions=1"} {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t)
 			down := tr.lateUser()
