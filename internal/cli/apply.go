@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -58,7 +58,7 @@ type savedPlan struct {
 
 // readSavedPlan also adds the plan's inputs to the flags.
 func readSavedPlan(path string, f *imagesFlags) (*savedPlan, error) {
-	plan, err := format.ReadPlan(path)
+	plan, err := files.ReadPlan(path)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
@@ -107,7 +107,7 @@ func (a *app) serveDemo(ctx context.Context, kubeconfig, path string) error {
 			return fmt.Errorf("%s exists and is not a demo's kubeconfig: name a new file", path)
 		}
 	}
-	if err := format.WriteFile(path, func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
+	if err := files.Write(path, func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
 		return err
 	}
 	if err := os.Chmod(path, 0o600); err != nil {

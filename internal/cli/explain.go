@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -58,5 +58,5 @@ func (a *app) explain(ctx context.Context, f imagesFlags, ref string) error {
 	for _, e := range entries {
 		explanations = append(explanations, review.Explain(e))
 	}
-	return format.WriteExplanations(a.out, explanations, review.Snapshot().Taken)
+	return report.WriteExplanations(a.out, explanations, review.Snapshot().Taken)
 }

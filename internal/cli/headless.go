@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -19,7 +19,7 @@ import (
 const reasonsLevel = 4
 
 // monitored reports a run's outcome for logs and monitoring, however it ends.
-func (a *app) monitored(f runFlags, run func(*format.RunSummary) error) error {
+func (a *app) monitored(f runFlags, run func(*report.RunSummary) error) error {
 	if f.metrics != "" {
 		probe, err := os.CreateTemp(filepath.Dir(f.metrics), ".prune-review-")
 		if err == nil {
@@ -29,21 +29,21 @@ func (a *app) monitored(f runFlags, run func(*format.RunSummary) error) error {
 			return fmt.Errorf("cannot write --metrics-file, so nothing was done: %w", err)
 		}
 	}
-	outcome := format.RunSummary{Confirmed: f.confirm, Started: time.Now()}
+	outcome := report.RunSummary{Confirmed: f.confirm, Started: time.Now()}
 	err := run(&outcome)
 	if outcome.Duration, outcome.Success = time.Since(outcome.Started), err == nil; err != nil {
 		outcome.Error = err.Error()
 	}
 	if f.metrics != "" {
-		err = errors.Join(err, format.WriteMetrics(f.metrics, outcome))
+		err = errors.Join(err, report.WriteMetrics(f.metrics, outcome))
 	}
 	if f.summaryJSON {
-		a.lastWords = func() { _ = format.WriteRunSummary(a.errOut, outcome) }
+		a.lastWords = func() { _ = report.WriteRunSummary(a.errOut, outcome) }
 	}
 	return err
 }
 
-func (s *session) headless(ctx context.Context, outcome *format.RunSummary) error {
+func (s *session) headless(ctx context.Context, outcome *report.RunSummary) error {
 	if s.source.client != nil {
 		outcome.Cluster = s.source.client.Cluster()
 	}
@@ -61,7 +61,7 @@ func (s *session) headless(ctx context.Context, outcome *format.RunSummary) erro
 		outcome.Spared = len(spared)
 	}
 	if s.output != "" {
-		if err := format.WritePlan(s.out, s.withInputs(review.Plan()), s.output); err != nil {
+		if err := report.WritePlan(s.out, s.withInputs(review.Plan()), s.output); err != nil {
 			return fmt.Errorf("cannot write the plan, so nothing was deleted: %w", err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -17,7 +17,7 @@ import (
 type runFlags struct {
 	confirm, readOnly, summaryJSON bool
 	restart, pausePushes           bool
-	output                         format.Format
+	output                         report.Format
 	goal                           sizeValue
 	abortOver                      ceiling
 	journal, metrics               string
@@ -43,8 +43,8 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	})
 }
 
-func outputFlag(flags *pflag.FlagSet, output *format.Format, purpose string) {
-	flags.VarP(output, "output", "o", purpose+", in this `format`: "+strings.Join(format.Names(), ", "))
+func outputFlag(flags *pflag.FlagSet, output *report.Format, purpose string) {
+	flags.VarP(output, "output", "o", purpose+", in this `format`: "+strings.Join(report.Names(), ", "))
 }
 
 // imagesFlags are the flags of every command that reviews images.
@@ -118,7 +118,7 @@ func (a *app) reviewImages(ctx context.Context, f imagesFlags, saved *savedPlan)
 		}
 		return s.screen(ctx)
 	}
-	return a.monitored(f.run, func(outcome *format.RunSummary) error {
+	return a.monitored(f.run, func(outcome *report.RunSummary) error {
 		s, err := a.newSession(f, saved)
 		if err != nil {
 			return err

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
+	"github.com/prune-review/prune-review/internal/report"
 )
 
 const defaultFinalizerWait = 15 * time.Second
@@ -22,7 +22,7 @@ type leftoversFlags struct {
 	namespace        string
 	offline, confirm bool
 	readOnly         bool
-	output           format.Format
+	output           report.Format
 	backup           string
 	wait             time.Duration
 	paths            pathFlags

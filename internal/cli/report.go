@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/model"
 )
 
 // saveReport writes a report in the format that the file's ending names.
-func saveReport(path string, report model.Report) error {
-	return writeAs(path, func(w io.Writer, form format.Format) error { return format.WriteReport(w, report, form) })
+func saveReport(path string, findings model.Report) error {
+	return writeAs(path, func(w io.Writer, form report.Format) error { return report.WriteFindings(w, findings, form) })
 }
 
 // printReport prints a report, by default as a table, after its warnings.
-func (a *app) printReport(report model.Report, form format.Format) error {
-	a.warn(report.Warnings...)
-	return format.WriteReport(a.out, report, cmp.Or(form, format.Table))
+func (a *app) printReport(findings model.Report, form report.Format) error {
+	a.warn(findings.Warnings...)
+	return report.WriteFindings(a.out, findings, cmp.Or(form, report.Table))
 }

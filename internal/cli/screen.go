@@ -8,7 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui"
@@ -46,7 +47,7 @@ func (s *session) screen(ctx context.Context) error {
 			return path, withPolicyAdvice(err)
 		},
 		WritePlan: func(path string, plan model.Plan) error {
-			return writeAs(path, func(w io.Writer, form format.Format) error { return format.WritePlan(w, s.withInputs(plan), form) })
+			return writeAs(path, func(w io.Writer, form report.Format) error { return report.WritePlan(w, s.withInputs(plan), form) })
 		},
 		Delete: func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error) {
 			reading.Lock()
@@ -90,16 +91,16 @@ func (l *skipList) take() (kinds []string) {
 }
 
 // writeAs replaces a file, in the format that its extension names.
-func writeAs(path string, write func(io.Writer, format.Format) error) error {
-	form := format.JSON
+func writeAs(path string, write func(io.Writer, report.Format) error) error {
+	form := report.JSON
 	switch extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); extension {
 	case "":
 	case "txt":
-		form = format.Table
+		form = report.Table
 	default:
 		if form.Set(extension) != nil {
 			return fmt.Errorf("cannot tell a format from .%s: use .json, .yaml, .csv, .md, .html or .txt", extension)
 		}
 	}
-	return format.WriteFile(path, func(w io.Writer) error { return write(w, form) })
+	return files.Write(path, func(w io.Writer) error { return write(w, form) })
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/text"
 )
 
@@ -34,11 +34,11 @@ func (a *app) snapshot(ctx context.Context, f imagesFlags, path string) error {
 		return err
 	}
 	snapshot := review.Relevant()
-	write := func(w io.Writer) error { return format.WriteSnapshot(w, snapshot) }
+	write := func(w io.Writer) error { return files.WriteSnapshot(w, snapshot) }
 	if path == "-" {
 		err = write(a.out)
 	} else {
-		err = format.WriteFile(path, write)
+		err = files.Write(path, write)
 	}
 	if err != nil {
 		return err

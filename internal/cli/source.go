@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/inuse"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/internal/text"
@@ -164,7 +164,7 @@ func (s *source) readBy(ctx context.Context, previous *model.Snapshot, scan kube
 	var snapshot *model.Snapshot
 	switch {
 	case s.client == nil:
-		if snapshot, err = format.ReadSnapshot(s.from); errors.Is(err, format.ErrNotSnapshot) {
+		if snapshot, err = files.ReadSnapshot(s.from); errors.Is(err, files.ErrNotSnapshot) {
 			snapshot, err = kube.ReadDump(s.from)
 		}
 	case previous == nil:

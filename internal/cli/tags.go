@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/tags"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -56,9 +56,9 @@ func (a *app) runTags(ctx context.Context, flags *tagsFlags) error {
 		return err
 	}
 	if flags.output == "" {
-		err = format.WriteChains(a.out, result.Report(), tags.Verdicts())
+		err = report.WriteChains(a.out, result.Report(), tags.Verdicts())
 	} else {
-		err = format.WriteReport(a.out, result.Report(), flags.output)
+		err = report.WriteFindings(a.out, result.Report(), flags.output)
 	}
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func (a *app) browseTags(ctx context.Context, scope string, check func(context.C
 	case result == nil: // the user left before anything was checked
 		return context.Canceled
 	}
-	a.say("%s", format.TagCounts(result.Report(), tags.Verdicts()))
+	a.say("%s", report.TagCounts(result.Report(), tags.Verdicts()))
 	a.warn(result.Report().Warnings...)
 	return result.status()
 }

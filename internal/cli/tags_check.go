@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/prune-review/prune-review/internal/ansible"
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/tags"
+	"github.com/prune-review/prune-review/internal/tags/ansible"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -45,14 +45,14 @@ func checkTags(ctx context.Context, flags *tagsFlags, stdin io.Reader) (tagsResu
 
 func (c *tagsCheck) readLists(context.Context) (err error) {
 	if c.flags.allow != "" {
-		if c.input.Allow, err = format.ReadAllowList(c.flags.allow); err != nil {
+		if c.input.Allow, err = files.ReadAllowList(c.flags.allow); err != nil {
 			return err
 		}
 	}
 	if c.flags.pushed == "" {
 		return nil
 	}
-	return c.setPushed(format.ReadPushed(c.flags.pushed))
+	return c.setPushed(files.ReadPushed(c.flags.pushed))
 }
 
 func (c *tagsCheck) setPushed(refs []model.ImageRef, err error) error {
@@ -99,7 +99,7 @@ func (c *tagsCheck) readAnsible(ctx context.Context) (err error) {
 	if c.sources = result.Sources; result.Pushed == nil {
 		return nil
 	}
-	return c.setPushed(format.ParsePushed(result.Pushed))
+	return c.setPushed(files.ParsePushed(result.Pushed))
 }
 
 func (c *tagsCheck) ansibleSources() (ansible.Sources, error) {

@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/ansible"
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/tags"
+	"github.com/prune-review/prune-review/internal/tags/ansible"
 )
 
 //go:embed tags_demo
 var tagsDemo embed.FS
 
 func (a *app) demoTagsCommand() *cobra.Command {
-	var output format.Format
+	var output report.Format
 	cmd := &cobra.Command{
 		Use:   "tags",
 		Short: "Find the tag that an example release inherits and never pushed",

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/ansible"
-	"github.com/prune-review/prune-review/internal/format"
 	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/tags"
+	"github.com/prune-review/prune-review/internal/tags/ansible"
 	"github.com/prune-review/prune-review/kube"
 )
 
@@ -29,7 +29,7 @@ type tagsFlags struct {
 
 	pushed, platform, allow string
 	match                   tags.Match
-	output                  format.Format
+	output                  report.Format
 	connection              connectionFlags
 	paths                   pathFlags
 }

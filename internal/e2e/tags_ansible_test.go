@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/prune-review/prune-review/internal/ansible/patch"
+	"github.com/prune-review/prune-review/internal/tags/ansible/patch"
 )
 
 const noValue = "no value"

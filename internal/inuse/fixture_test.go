@@ -13,8 +13,8 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
-// files are contents by path. In them, API stands for the repository of shop/api.
-type files map[string]string
+// contents holds the text of files by path. In them, API stands for the repository of shop/api.
+type contents map[string]string
 
 const (
 	apiRepository = "registry.example/shop/api"
@@ -39,7 +39,7 @@ func registry(t *testing.T) *model.Snapshot {
 }
 
 // read saves the files in a new working folder, and reads the paths.
-func read(t *testing.T, content files, paths ...string) (*Users, error) {
+func read(t *testing.T, content contents, paths ...string) (*Users, error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range content {
@@ -53,7 +53,7 @@ func read(t *testing.T, content files, paths ...string) (*Users, error) {
 	return NewReader(nil).Read(paths)
 }
 
-func mustRead(t *testing.T, content files, paths ...string) *Users {
+func mustRead(t *testing.T, content contents, paths ...string) *Users {
 	t.Helper()
 	users, err := read(t, content, paths...)
 	if err != nil {

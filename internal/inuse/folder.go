@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 )
 
@@ -67,9 +67,9 @@ func (u *Users) addFolderFile(file *input.File) {
 		u.texts[file.Name] = file.Text
 		return
 	}
-	if format.MayBeOurs(file) {
+	if files.MayBeOurs(file) {
 		// Our other files, such as a policy, are searched like any YAML.
-		if refs, isManifests, err := format.ReadInUse(file); err == nil && !isManifests {
+		if refs, isManifests, err := files.ReadInUse(file); err == nil && !isManifests {
 			u.addList(file.Name, refs)
 			return
 		}

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
@@ -69,7 +69,7 @@ func (r *Reader) add(u *Users, path string) error {
 		return err
 	}
 	u.arguments = append(u.arguments, argument{name: file.Name, files: []string{file.Name}})
-	refs, isManifests, err := format.ReadInUse(file)
+	refs, isManifests, err := files.ReadInUse(file)
 	switch {
 	case isManifests:
 		u.documents[file.Name] = file.Text

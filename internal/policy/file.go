@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
@@ -99,7 +99,7 @@ func parse(file *input.File) (File, input.Document, error) {
 	var written document
 	doc, err := file.Document(input.Options{})
 	if err == nil {
-		err = format.DecodeAs(doc, kind, &written)
+		err = files.DecodeAs(doc, kind, &written)
 	}
 	if err != nil {
 		return File{}, doc, err

@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/prune-review/prune-review/internal/format"
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
@@ -51,7 +51,7 @@ func AddPin(path string, pin model.Pin) error {
 	if err != nil || edited == nil {
 		return err
 	}
-	return format.WriteFile(path, func(w io.Writer) error {
+	return files.Write(path, func(w io.Writer) error {
 		_, err := w.Write(edited)
 		return err
 	})

@@ -1,0 +1,61 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/model"
+)
+
+type allowFile struct {
+	Header
+	Allow []allowEntry `json:"allow"`
+}
+
+type allowEntry struct {
+	Ref      string `json:"ref"`
+	Variable string `json:"variable"`
+	Reason   string `json:"reason"`
+}
+
+// Check implements input.Checker.
+func (e allowEntry) Check() error {
+	for _, pattern := range []string{e.Ref, e.Variable} {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("%q is not a valid pattern", pattern)
+		}
+	}
+	switch {
+	case e.Ref == "" && e.Variable == "":
+		return errors.New("give the `ref` or the `variable` that is allowed")
+	case strings.TrimSpace(e.Reason) == "":
+		return errors.New("give a `reason`, so that the next reader knows when the entry can go")
+	}
+	return nil
+}
+
+// ReadAllowList reads the requests that may be missing, each with its reason.
+func ReadAllowList(path string) ([]model.Allowance, error) {
+	f, err := input.Read(path, input.MiB)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := f.Document(input.Options{})
+	if err != nil {
+		return nil, err
+	}
+	var file allowFile
+	if err := DecodeAs(doc, kindAllowList, &file); err != nil {
+		return nil, err
+	}
+	entries := input.Get(doc.Node(), "allow")
+	list := make([]model.Allowance, len(file.Allow))
+	for i, entry := range file.Allow {
+		line := entries.Content[i].Line
+		list[i] = model.Allowance{Ref: entry.Ref, Variable: entry.Variable, Reason: entry.Reason, Source: fmt.Sprintf("%s:%d", f.Name, line)}
+	}
+	return list, nil
+}

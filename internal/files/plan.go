@@ -1,0 +1,132 @@
+package files
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"unique"
+
+	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/seq"
+	"github.com/prune-review/prune-review/model"
+)
+
+// planRest is a plan less its entries.
+type planRest struct {
+	planHead
+	Revisions []revisionEntry `json:"revisions"`
+	Images    []imageEntry    `json:"images"`
+	Warnings  []string        `json:"warnings"`
+}
+
+// WritePlan writes a plan as a stream.
+func WritePlan(w io.Writer, plan model.Plan, syntax Syntax) error {
+	m := newMappingWriter(w, syntax)
+	writeFields(m, planHead{
+		Header: NewHeader(kindPlan), Cluster: plan.Cluster, Taken: plan.Taken.UTC(),
+		Policy: plan.Policy, Inputs: plan.Inputs, Summary: plan.Summary,
+	})
+	writeList(m, "revisions", seq.Map(plan.Revisions, newRevisionEntry))
+	writeList(m, "images", seq.Map(plan.Images, newImageEntry))
+	writeList(m, "warnings", slices.Values(plan.Warnings))
+	return m.close()
+}
+
+// ReadPlan reads a plan in JSON or YAML, which someone may have edited. Of each
+// reason it keeps only Rule and UsedBy, and entries may share their Reasons.
+func ReadPlan(path string) (model.Plan, error) {
+	r, err := input.Open(path, 2*input.GiB)
+	if err != nil {
+		return model.Plan{}, err
+	}
+	defer r.Close()
+	p := planReader{rest: planRest{planHead: planHead{Policy: model.DefaultPolicy()}}, reasons: map[string][]model.Reason{}}
+	err = r.ReadEntries(input.Entries{
+		Lists: map[string]func(input.Document) error{"revisions": each(p.addRevision), "images": each(p.addImage)},
+		Rest:  p.readRest,
+	})
+	if err != nil {
+		return model.Plan{}, err
+	}
+	return model.Plan{
+		Cluster: p.rest.Cluster, Taken: p.rest.Taken, Policy: p.rest.Policy, Inputs: p.rest.Inputs,
+		Summary: p.rest.Summary, Warnings: p.rest.Warnings, Revisions: p.revisions.all(), Images: p.images.all(),
+	}, nil
+}
+
+type planReader struct {
+	rest      planRest
+	revisions chunks[model.PlanRevision]
+	images    chunks[model.PlanImage]
+	// reasons holds each list of reasons that names no user, by its rules.
+	reasons map[string][]model.Reason
+}
+
+func (p *planReader) readRest(doc input.Document) error {
+	if err := checkHeader(doc, kindPlan); err != nil {
+		return err
+	}
+	if err := checkEnd(doc); err != nil {
+		return err
+	}
+	if err := doc.Decode(&p.rest); err != nil {
+		return err
+	}
+	if input.Get(doc.Node(), "revisions") == nil {
+		return doc.Errorf(`the plan has no "revisions"`)
+	}
+	if err := checkPolicy(p.rest.Policy); err != nil {
+		return input.Errorf(doc.File, input.Get(doc.Node(), "policy").Line, "policy: %w", err)
+	}
+	return nil
+}
+
+// checkPolicy refuses what would turn a protection of the recorded policy off.
+func checkPolicy(policy model.Policy) error {
+	if policy.KeepTagRevisions < 0 || policy.KeepYoungerThan < 0 {
+		return errors.New("keepTagRevisions or keepYoungerThan is negative: write 0 or more")
+	}
+	var faults []error
+	for _, pin := range policy.Pins {
+		_, err := pin.Target()
+		faults = append(faults, err)
+	}
+	return cmp.Or(faults...)
+}
+
+func (p *planReader) addRevision(e revisionEntry) {
+	p.revisions.add(model.PlanRevision{
+		Stream: sharedStream(e.Stream), Tag: e.Tag, Position: e.Revision, Digest: *e.Digest, Created: e.Created.UTC(),
+		Action: model.Action(e.Action), Size: e.Size, Frees: e.Frees, Reasons: p.sharedReasons(e.Reasons),
+	})
+}
+
+func (p *planReader) addImage(e imageEntry) {
+	p.images.add(model.PlanImage{
+		Digest: e.Digest, Stream: sharedStream(e.Stream), Untagged: e.Untagged, Created: e.Created.UTC(),
+		Action: model.Action(e.Action), Size: e.Size, Frees: e.Frees, Reasons: p.sharedReasons(e.Reasons),
+	})
+}
+
+func (p *planReader) sharedReasons(worded []model.FindingReason) []model.Reason {
+	key := make([]byte, 0, 128)
+	hasUsers := false
+	for _, reason := range worded {
+		key = append(append(key, reason.Rule...), 0)
+		hasUsers = hasUsers || len(reason.UsedBy) > 0
+	}
+	if reasons, ok := p.reasons[string(key)]; len(worded) == 0 || ok && !hasUsers {
+		return reasons
+	}
+	reasons := make([]model.Reason, len(worded))
+	for i, reason := range worded {
+		reasons[i] = model.Reason{Rule: reason.Rule, UsedBy: reason.UsedBy}
+	}
+	if !hasUsers {
+		p.reasons[string(key)] = reasons
+	}
+	return reasons
+}
+
+func sharedStream(name model.StreamName) model.StreamName { return unique.Make(name).Value() }

@@ -1,0 +1,112 @@
+package files
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// samePlan compares what ReadPlan promises to keep.
+func samePlan(t *testing.T, want, got model.Plan) {
+	t.Helper()
+	facts := cmpopts.IgnoreFields(model.Reason{}, "Limit", "Detail")
+	same(t, want, got, cmpopts.IgnoreFields(model.Plan{}, "Revisions", "Images"))
+	same(t, slices.Collect(want.Revisions), slices.Collect(got.Revisions), facts)
+	same(t, slices.Collect(want.Images), slices.Collect(got.Images), facts)
+}
+
+func TestReadPlan(t *testing.T) {
+	asJSON, asYAML := load(t, sample("plan.json")), load(t, sample("plan.yaml"))
+	for name, text := range map[string]string{
+		"version 1 as JSON": asJSON,
+		"version 1 as YAML": asYAML,
+		"written as JSON":   planText(t, samplePlan(), JSON),
+		"written as YAML":   planText(t, samplePlan(), YAML),
+		"from PowerShell":   powerShell(asJSON),
+		"with comments":     "// approved\n" + strings.Replace(asJSON, `"action":"keep"`, `"action":"keep","comment":"ours" /* sic */`, 1),
+		"with bare scalars": "---\n" + strings.NewReplacer(`"1.10"`, "1.10", `"on"`, "on", `"2026-12-16T08:00:00Z"`, "2026-12-16 09:00:00+01:00").Replace(asYAML),
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := ReadPlan(save(t, "plan", text))
+			must(t, err)
+			samePlan(t, samplePlan(), got)
+		})
+	}
+}
+
+func TestReadPlanRefuses(t *testing.T) {
+	for name, c := range map[string]struct {
+		format         Syntax
+		old, new, want string
+	}{
+		"unknown action":    {JSON, `"action":"delete"`, `"action":"skip"`, `action: "skip" is not an action`},
+		"no action":         {JSON, `"action":"delete",`, ``, `no "action"`},
+		"null action":       {JSON, `"action":"delete"`, `"action":null`, "action: it has no value"},
+		"two actions":       {JSON, `"action":"delete"`, `"action":"keep","action":"delete"`, `duplicate key "action"`},
+		"misspelt key":      {JSON, `"action":"delete"`, `"action":"delete","Action":"keep"`, `did you mean "action"`},
+		"bad digest":        {JSON, `"sha256:`, `"sha256:0`, "is not a digest"},
+		"bad time":          {JSON, `"created":"2026-12-16T08:00:00Z"`, `"created":"12/16/2026"`, "is not a time"},
+		"no time":           {JSON, `"created":"2026-12-16T08:00:00Z",`, ``, `no "created"`},
+		"another kind":      {JSON, `"Plan"`, `"Report"`, `its kind is "Report"`},
+		"a later version":   {JSON, `review/v1`, `review/v2`, "or upgrade"},
+		"misspelt inputs":   {JSON, `"inputs"`, `"input"`, `did you mean "inputs"`},
+		"a bad pin":         {JSON, `shop/api:v1.*`, `shop/api`, "names no revision"},
+		"YAML action":       {YAML, "action: delete", "action: no", `"no" is not an action`},
+		"YAML indentation":  {YAML, "  action: delete", " action: delete", "not valid YAML"},
+		"YAML with no time": {YAML, `created: "2026-12-16T08:00:00Z"`, "created:", "created: it has no value"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := planText(t, samplePlan(), c.format)
+			before, _, _ := strings.Cut(text, c.old)
+			_, err := ReadPlan(save(t, "plan", strings.Replace(text, c.old, c.new, 1)))
+			fails(t, err, c.want)
+			fails(t, err, fmt.Sprintf("plan, line %d: ", 1+strings.Count(before, "\n")))
+		})
+	}
+}
+
+func TestATruncatedPlanIsRefused(t *testing.T) {
+	plan := samplePlan()
+	plan.Warnings = nil
+	for _, format := range []Syntax{JSON, YAML} {
+		text := strings.TrimSpace(planText(t, plan, format))
+		for end := len(text) - 1; end >= 0; end -= 1 + (len(text)-end)/8 {
+			if _, err := ReadPlan(save(t, "plan", text[:end])); err == nil {
+				t.Fatalf("%s is accepted up to %q", format, text[max(0, end-40):end])
+			}
+		}
+	}
+}
+
+func TestLargePlansAreReadInPieces(t *testing.T) {
+	for format, n := range map[Syntax]int{JSON: 30_000, YAML: 1500} {
+		text := planText(t, largePlan(n), format)
+		got, err := ReadPlan(save(t, "plan", text))
+		must(t, err)
+		want := slices.Collect(largePlan(n).Revisions)
+		if !slices.EqualFunc(want, slices.Collect(got.Revisions), func(a, b model.PlanRevision) bool { return a.Digest == b.Digest && a.Action == b.Action }) {
+			t.Errorf("%s: the revisions differ", format)
+		}
+		at := strings.LastIndex(text, "delete")
+		_, err = ReadPlan(save(t, "plan", text[:at]+"x"+text[at:]))
+		fails(t, err, fmt.Sprintf("line %d: action", 1+strings.Count(text[:at], "\n")))
+		_, err = ReadPlan(save(t, "plan", text[:1+strings.LastIndexByte(text[:at], '\n')]))
+		fails(t, err, "cut short")
+	}
+}
+
+func BenchmarkReadPlan(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "plan.json")
+	must(b, Write(path, func(w io.Writer) error { return WritePlan(w, largePlan(500_000), JSON) }))
+	for b.Loop() {
+		_, err := ReadPlan(path)
+		must(b, err)
+	}
+}

@@ -1,0 +1,105 @@
+package files
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// userRecord is a user with a run of its references.
+type userRecord struct {
+	Group        string            `json:"group,omitzero"`
+	Kind         string            `json:"kind,omitzero"`
+	Namespace    string            `json:"namespace,omitzero"`
+	Name         string            `json:"name,omitzero"`
+	Created      time.Time         `json:"created,omitzero"`
+	Phase        phaseWord         `json:"phase,omitzero"`
+	Source       string            `json:"source,omitzero"`
+	ResolveNames bool              `json:"resolveNames,omitzero"`
+	References   []referenceRecord `json:"references"`
+}
+
+type referenceRecord struct {
+	Field     string       `json:"field"`
+	Text      string       `json:"text"`
+	Namespace string       `json:"namespace,omitzero"`
+	Form      formWord     `json:"form,omitzero"`
+	Strength  strengthWord `json:"strength,omitzero"`
+	Stock     bool         `json:"stock,omitzero"`
+}
+
+func userRecords(refs []model.Reference) iter.Seq[userRecord] {
+	return func(yield func(userRecord) bool) {
+		for rest := refs; len(rest) > 0; {
+			u := rest[0].User
+			record := userRecord{
+				Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name,
+				Created: u.Created, Phase: phaseWord(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
+			}
+			for ; len(rest) > 0 && rest[0].User == u; rest = rest[1:] {
+				r := rest[0]
+				record.References = append(record.References, referenceRecord{
+					Field: r.Field, Text: r.Text, Namespace: r.Namespace, Form: formWord(r.Form), Strength: strengthWord(r.Strength), Stock: r.Stock,
+				})
+			}
+			if !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+func (s *snapshotReader) addUser(u userRecord) {
+	user := &model.User{
+		ObjectID: model.ObjectID{Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name},
+		Created:  u.Created, Phase: model.Phase(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
+	}
+	for _, r := range u.References {
+		s.References = append(s.References, model.Reference{
+			User: user, Field: r.Field, Text: r.Text, Namespace: r.Namespace, Form: model.Form(r.Form), Strength: model.Strength(r.Strength), Stock: r.Stock,
+		})
+	}
+}
+
+// The model's enumerations are saved as words, so that their numbers may change.
+type (
+	phaseWord    model.Phase
+	formWord     model.Form
+	strengthWord model.Strength
+)
+
+var (
+	phaseWords    = []string{model.Active: "active", model.Dormant: "dormant", model.Lost: "lost", model.Finished: "finished"}
+	strengthWords = []string{model.InUse: "in-use", model.Mentioned: "mentioned", model.Record: "record"}
+	formWords     = []string{
+		model.PullSpec: "pull-spec", model.Found: "found", model.ImageID: "image-id", model.StreamTag: "stream-tag",
+		model.StreamImage: "stream-image", model.EveryTag: "every-tag", model.WholeStream: "whole-stream",
+	}
+)
+
+func (w phaseWord) MarshalText() ([]byte, error)        { return wordOf(w, phaseWords) }
+func (w formWord) MarshalText() ([]byte, error)         { return wordOf(w, formWords) }
+func (w strengthWord) MarshalText() ([]byte, error)     { return wordOf(w, strengthWords) }
+func (w *phaseWord) UnmarshalText(text []byte) error    { return setByWord(w, text, phaseWords) }
+func (w *formWord) UnmarshalText(text []byte) error     { return setByWord(w, text, formWords) }
+func (w *strengthWord) UnmarshalText(text []byte) error { return setByWord(w, text, strengthWords) }
+
+func wordOf[Enum ~uint8](value Enum, words []string) ([]byte, error) {
+	if int(value) >= len(words) {
+		return nil, fmt.Errorf("%T %d has no word", value, value)
+	}
+	return []byte(words[value]), nil
+}
+
+func setByWord[Enum ~uint8](value *Enum, word []byte, words []string) error {
+	i := slices.Index(words, string(word))
+	if i < 0 {
+		return fmt.Errorf("%.60q is none of %s", word, strings.Join(words, ", "))
+	}
+	*value = Enum(i)
+	return nil
+}

@@ -1,0 +1,87 @@
+package ansible
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
+)
+
+// overrides loads every layer that ranks above a role's defaults.
+func (l *loader) overrides() (layers scope, err error) {
+	sources := slices.Clone(l.Sources.Vars)
+	for _, name := range l.Overrides {
+		sources = append(sources, &Source{Path: name})
+	}
+	layers = make(scope, len(sources)+len(l.Extra))
+	for i, source := range sources {
+		if layers[i], err = l.varsLayer(source); err != nil {
+			return nil, err
+		}
+	}
+	for i, arg := range l.Extra {
+		if layers[len(sources)+i], err = l.extraLayer(arg); err != nil {
+			return nil, err
+		}
+	}
+	return layers, nil
+}
+
+func (l *loader) varsLayer(source *Source) (layer, error) {
+	if source.context != nil {
+		return l.renderedLayer(source)
+	}
+	files, err := l.files(source, varsSelection())
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := l.layerFrom(files)
+	if err == nil && len(loaded) == 0 {
+		l.warn(source.Path + " sets no variable")
+	}
+	return loaded, err
+}
+
+// renderedLayer renders a template once, with a context whose own texts are not templates, and loads the result.
+func (l *loader) renderedLayer(source *Source) (layer, error) {
+	t, err := l.open(source)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	template, err := tree.ReadFile(t, source.Path)
+	if err != nil {
+		return nil, err
+	}
+	values, err := l.context(source.context, t)
+	if err != nil {
+		return nil, err
+	}
+	r := newResolver(scope{values})
+	r.literal = true
+	text, err := r.Render(string(template.Text))
+	if err != nil {
+		return nil, fmt.Errorf("cannot render %s with %s: %w", template.Name, source.context.Path, err)
+	}
+	rendered := layer{}
+	return rendered, rendered.load(&input.File{Name: template.Name + " as rendered", Text: []byte(text)}, &origin{template.Name, r.retyped})
+}
+
+// context reads a bare path from the template's own tree if it is there, and else from beside the sources file.
+func (l *loader) context(source *Source, beside tree.Tree) (layer, error) {
+	if source.Name == "" {
+		if f, err := tree.ReadFile(beside, source.Path); err == nil {
+			return l.layerFrom([]*input.File{f})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	f, err := l.file(source)
+	if err != nil {
+		return nil, err
+	}
+	return l.layerFrom([]*input.File{f})
+}
