@@ -28,6 +28,10 @@ type Images struct {
 	// CheckRegistry runs in the background after each load. Its failure stops
 	// deleting, and not browsing.
 	CheckRegistry func(context.Context, *model.Snapshot) error
+	// Obstacles returns what stops the review from being carried out. It runs in the
+	// background before each confirmation, and must leave its argument unchanged.
+	// If it is nil, a kind that could not be read stops every deletion.
+	Obstacles func(*prune.Review) []error
 	// Refuse says why a plan may not be carried out, or returns nil.
 	Refuse func(model.Summary) error
 	// RefuseLoss does the same from what the plan gives up, freed now or later.

@@ -3,9 +3,11 @@ package ui
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
 
 func (r *imageReview) summarise() {
@@ -16,7 +18,7 @@ func (r *imageReview) summarise() {
 		if failed { // the user may have logged in since
 			again = &registryCheck{true, r.CheckRegistry(r.app.ctx, review.Snapshot())}
 		}
-		summary, loss := newPlanSummary(review), review.Loss()
+		summary, loss, found := newPlanSummary(review), review.Loss(), r.Obstacles(review)
 		unfinished := r.Unfinished != nil && r.Unfinished()
 		c := newConfirmation(r.app, width, func(s *sheet) {
 			if unfinished {
@@ -31,21 +33,17 @@ func (r *imageReview) summarise() {
 			if len(r.unread) > 0 {
 				keys = append(keys, action{keyKinds, "kinds", r.showKinds})
 			}
-			c.open(func() []string { return r.obstacles(summary.counts == model.Counts{} && !unfinished, loss) }, func() { r.delete(summary.counts) }, keys...)
+			c.open(func() []string { return r.obstacles(found, summary.counts == model.Counts{} && !unfinished, loss) }, func() { r.delete(summary.counts) }, keys...)
 		}
 	})
 }
 
-func (r *imageReview) obstacles(nothingToDo bool, loss model.Loss) (obstacles []string) {
+func (r *imageReview) obstacles(found []error, nothingToDo bool, loss model.Loss) (obstacles []string) {
 	if r.Delete == nil {
 		return []string{"This review cannot delete."}
 	}
-	if n := len(r.unread); n > 0 {
-		message := "Cannot tell which images are in use: listing " + kindName(r.unread[0]) + " " + r.unread[0].Problem
-		if n > 1 {
-			message += ", and " + text.Count(n-1, "more kind") + " failed"
-		}
-		obstacles = append(obstacles, message+". Grant what `prune-review rbac` prints, use --scan=workloads or --skip-kind, or press K to accept the risk here.")
+	for _, err := range found {
+		obstacles = append(obstacles, err.Error())
 	}
 	if r.registry != nil && r.registry.err != nil {
 		obstacles = append(obstacles, r.registry.err.Error())
@@ -64,6 +62,20 @@ func (r *imageReview) obstacles(nothingToDo bool, loss model.Loss) (obstacles []
 		obstacles = append(obstacles, "The plan deletes nothing. Press b in the list to see what keeps the bytes.")
 	}
 	return r.adaptAll(obstacles)
+}
+
+// unreadKinds stands in for Obstacles in a program that sets none.
+func unreadKinds(review *prune.Review) []error {
+	unread := review.Snapshot().Unread()
+	if len(unread) == 0 {
+		return nil
+	}
+	message := "Cannot tell which images are in use: listing " + kindName(unread[0]) + " " + unread[0].Problem
+	if len(unread) > 1 {
+		message += ", and " + text.Count(len(unread)-1, "more kind") + " failed"
+	}
+	message += ". Grant what `prune-review rbac` prints, use --scan=workloads or --skip-kind, or press K to accept the risk here."
+	return []error{errors.New(message)}
 }
 
 func (r *imageReview) delete(counts model.Counts) {

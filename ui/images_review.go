@@ -47,6 +47,9 @@ type registryCheck struct {
 }
 
 func startImages(a *app, images Images) {
+	if images.Obstacles == nil {
+		images.Obstacles = unreadKinds
+	}
 	r := &imageReview{Images: images, abandon: func() {}}
 	r.list = &list{app: a, source: r}
 	a.heading = r.heading

@@ -88,6 +88,9 @@ func TestSpecialStates(t *testing.T) {
 		"over the limit": {func(_ *cluster, i *Images) {
 			i.Refuse = func(model.Summary) error { return errors.New("more than --abort-over") }
 		}, "registry ok", "more than --abort-over", false},
+		"obstacles": {func(_ *cluster, i *Images) {
+			i.Obstacles = func(*prune.Review) []error { return []error{errors.New("too much"), errors.New("no right")} }
+		}, "registry ok", "! too much ! no right", false},
 		"no registry": {func(_ *cluster, i *Images) {
 			i.CheckRegistry = func(context.Context, *model.Snapshot) error {
 				return errors.New("unknown CA\npass --certificate-authority")
