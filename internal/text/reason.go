@@ -75,7 +75,7 @@ var wordings = map[model.Rule]wording{
 	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
 	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
 
-	model.RuleMentioned: {label: "mentioned, so it may be in use", phrase: withUsers("mentioned by %s"), users: "Mentioned by", fact: references},
+	model.RuleMentioned: {label: "mentioned, so it may be needed", phrase: withUsers("mentioned by %s"), users: "Mentioned by", fact: references},
 	model.RuleKeepTagRevisions: {
 		label: "among the newest of its tag", phrase: func(r model.Reason) string { return newest(r.Limit) + " of its tag" },
 		fact: position, flag: withLimit("--keep-tag-revisions=%d"),
