@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/text"
 )
 
@@ -87,7 +88,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	default:
-		a.note("error: %v", err)
+		a.note("error: %v", advice.Add(err))
 		return exitError
 	}
 }

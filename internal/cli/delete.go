@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -145,10 +146,10 @@ func (s *session) checkAccess(ctx context.Context, snapshot *model.Snapshot) err
 func (s *session) tellResult(result model.Result, summary io.Writer) {
 	s.tellSpared(result.Spared)
 	for _, event := range result.Warned {
-		s.warn(event.Err.Error())
+		s.warn(advice.Add(event.Err).Error())
 	}
 	for _, event := range result.Failed {
-		s.note("%v", event.Err)
+		s.note("%v", advice.Add(event.Err))
 	}
 	if result.Journal == "" {
 		return

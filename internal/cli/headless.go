@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -32,7 +33,7 @@ func (a *app) monitored(f runFlags, run func(*report.RunSummary) error) error {
 	outcome := report.RunSummary{Confirmed: f.confirm, Started: time.Now()}
 	err := run(&outcome)
 	if outcome.Duration, outcome.Success = time.Since(outcome.Started), err == nil; err != nil {
-		outcome.Error = err.Error()
+		outcome.Error = advice.Add(err).Error()
 	}
 	if f.metrics != "" {
 		err = errors.Join(err, report.WriteMetrics(f.metrics, outcome))

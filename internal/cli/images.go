@@ -140,7 +140,7 @@ func (s *session) load(ctx context.Context, progress func(model.KindStatus)) (*p
 	}
 	review, err := s.source.layers.Decide(snapshot, approval)
 	if err != nil {
-		return nil, withPolicyAdvice(err)
+		return nil, err
 	}
 	if s.saved != nil {
 		snapshot.Warnings = append(snapshot.Warnings, shortfallWarnings(review)...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -41,12 +42,20 @@ func (a *app) adaptError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return adaptedError{err, a.invocation}
+	return adaptedError{advice.Add(err), a.invocation}
 }
 
 // withAdaptedCommands does for the screen what note does for standard error.
 func (a *app) withAdaptedCommands(images ui.Images) ui.Images {
 	reload, remove := images.Reload, images.Delete
+	load, check := images.Load, images.CheckRegistry
+	images.Load = func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+		review, err := load(ctx, progress)
+		return review, a.adaptError(err)
+	}
+	if check != nil {
+		images.CheckRegistry = func(ctx context.Context, snapshot *model.Snapshot) error { return a.adaptError(check(ctx, snapshot)) }
+	}
 	images.AdaptCommands = a.invocation.Adapt
 	images.Reload = func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
 		snapshot, err := reload(ctx, previous, progress)

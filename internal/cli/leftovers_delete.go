@@ -2,11 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 
-	"github.com/prune-review/prune-review/internal/leftovers/remove"
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -34,7 +32,7 @@ func (a *app) printObjectEvent(event model.Event) (deleted int) {
 	case model.Spared:
 		a.say("Spared %s: %s", event.Subject, event.Reason.Detail)
 	case model.Failed:
-		a.note("error: %s: %v", event.Subject, event.Err)
+		a.note("error: %s: %v", event.Subject, advice.Add(event.Err))
 	case model.Warned:
 		a.warn(event.Err.Error())
 	default:
@@ -53,10 +51,7 @@ func (a *app) printObjectsDeleted(count int, results ...model.Result) {
 
 func (f *leftoversFlags) delete(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
 	result, err := review.Delete(ctx, f.backupPath, f.wait, emit)
-	if errors.Is(err, remove.ErrBackup) {
-		err = fmt.Errorf("%w\ngive --backup a new file in a folder that can be written", err)
-	}
-	return result, err
+	return result, advice.Add(err)
 }
 
 func (f *leftoversFlags) backupPath() (string, error) {

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
@@ -26,7 +24,7 @@ func (a *app) leftovers(ctx context.Context, f *leftoversFlags) error {
 	if a.terminal && f.output == "" && !f.confirm {
 		return a.showLeftovers(ctx, f, u)
 	}
-	review, err := loadUpgrade(ctx, u)
+	review, err := u.Load(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,23 +65,14 @@ func (f *leftoversFlags) connect() error {
 	return nil
 }
 
-// loadUpgrade names the flag of a source that cannot be read.
-func loadUpgrade(ctx context.Context, u *upgrade.Upgrade) (*upgrade.Review, error) {
-	review, err := u.Load(ctx)
-	if failed, ok := errors.AsType[*upgrade.SourceError](err); ok {
-		err = fmt.Errorf("--old-%s %s: %w", failed.Source, failed.Name, failed.Err)
-		if failed.Source == upgrade.Helm && errors.Is(err, model.ErrNotFound) {
-			err = fmt.Errorf("%w: give its namespace with -n", err)
-		}
-	}
-	return review, err
-}
-
 func (a *app) showLeftovers(ctx context.Context, f *leftoversFlags, u *upgrade.Upgrade) error {
 	deleted := 0
 	screen := ui.Findings[*upgrade.Review]{
 		Title: "Leftovers", Scope: u.Scope(), Urgent: []model.FindingVerdict{model.ObjectDelete},
-		Load:   func(ctx context.Context) (*upgrade.Review, error) { return loadUpgrade(ctx, u) },
+		Load: func(ctx context.Context) (*upgrade.Review, error) {
+			review, err := u.Load(ctx)
+			return review, a.adaptError(err)
+		},
 		Refuse: (*upgrade.Review).Refusal, Write: saveReport,
 		Delete: func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
 			return f.delete(ctx, review, func(event model.Event) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -51,7 +52,7 @@ func (s *session) preflight(ctx context.Context, review *prune.Review) {
 		case errors.Is(problem, context.DeadlineExceeded):
 			s.warn(fmt.Sprintf("with --confirm this run may fail: the registry was not reached in %s: %v", preflightTime, problem))
 		default:
-			s.warn("with --confirm this run would fail: " + problem.Error())
+			s.warn("with --confirm this run would fail: " + advice.Add(problem).Error())
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
@@ -96,7 +97,7 @@ func (a *app) restoreTo(ctx context.Context, streams apply.Streams, log *apply.L
 		return err
 	}
 	if found.Unverified != nil {
-		a.warn(fmt.Sprintf("only the journals vouch for the blobs, because the registry could not: %v", found.Unverified))
+		a.warn(fmt.Sprintf("only the journals vouch for the blobs, because the registry could not: %v", advice.Add(found.Unverified)))
 	}
 	summary := "Summary: would restore %s, would refuse %d"
 	if confirm {

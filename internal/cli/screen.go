@@ -40,11 +40,11 @@ func (s *session) screen(ctx context.Context) error {
 		RefuseLoss: s.abortOver.refuse,
 		Redecide: func(review *prune.Review) (*prune.Review, error) {
 			next, err := s.source.layers.Redecide(review)
-			return next, withPolicyAdvice(err)
+			return next, s.adaptError(err)
 		},
 		Pin: func(pin model.Pin) (string, error) {
 			path, err := s.source.layers.AddPin(cluster, pin)
-			return path, withPolicyAdvice(err)
+			return path, s.adaptError(err)
 		},
 		WritePlan: func(path string, plan model.Plan) error {
 			return writeAs(path, func(w io.Writer, form report.Format) error { return report.WritePlan(w, s.withInputs(plan), form) })

@@ -121,19 +121,8 @@ func (s *source) ownPins(cluster model.Cluster) string {
 func (s *source) watchPolicy(review *prune.Review) func() ([]model.Pin, error) {
 	current := s.layers.Watch(review)
 	return func() ([]model.Pin, error) {
-		pins, err := current(s.pruner)
-		return pins, withPolicyAdvice(err)
+		return current(s.pruner)
 	}
-}
-
-func withPolicyAdvice(err error) error {
-	switch {
-	case errors.Is(err, policy.ErrNoPruner):
-		return fmt.Errorf("--policy=cluster: %w\ncheck `oc get imagepruner cluster`, or give a --policy file", err)
-	case errors.Is(err, policy.ErrNoPinsFile):
-		return fmt.Errorf("%w: start again with --policy FILE", err)
-	}
-	return err
 }
 
 // read takes a snapshot, by catching up if there is a previous one.

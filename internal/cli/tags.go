@@ -79,7 +79,7 @@ func (a *app) browseTags(ctx context.Context, scope string, check func(context.C
 			if err == nil {
 				last.Store(&result)
 			}
-			return result, err
+			return result, a.adaptError(err)
 		},
 	})
 	result := last.Load()
