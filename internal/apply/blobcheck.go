@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -32,11 +33,11 @@ type blobCheck struct {
 
 func (c *blobCheck) readLogs() {
 	c.deleted, c.unlinked = map[model.Digest]bool{}, map[model.Digest]bool{}
-	for _, log := range append([]*Log{c.Log}, c.Others...) {
-		for _, blob := range log.blobs {
+	for _, log := range append([]*journal.Log{c.Log}, c.Others...) {
+		for _, blob := range log.Blobs {
 			c.deleted[blob] = true
 		}
-		for _, blob := range log.links {
+		for _, blob := range log.Links {
 			c.unlinked[blob] = true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -73,7 +74,7 @@ func (r *run) round(ctx context.Context, review *prune.Review, images []model.Im
 			return done, err
 		}
 		// The Image goes last: it is the only record of which blobs are left.
-		if err := each(ctx, r.pool, slices.Values(batch), func(image model.ImageWork) error { return r.deleteImage(ctx, image) }); err != nil {
+		if err := pool.Each(ctx, r.pool, slices.Values(batch), func(image model.ImageWork) error { return r.deleteImage(ctx, image) }); err != nil {
 			return done, err
 		}
 		done += len(batch)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -15,7 +17,7 @@ func (r *run) deleteBlobs(ctx context.Context, batch []model.ImageWork) error {
 	for _, image := range batch {
 		blobs = append(blobs, image.Blobs...)
 	}
-	err := each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error { return r.deleteBlob(ctx, blob) })
+	err := pool.Each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error { return r.deleteBlob(ctx, blob) })
 	return errors.Join(err, r.Journal.Err())
 }
 
@@ -23,7 +25,7 @@ func (r *run) deleteBlob(ctx context.Context, blob model.Blob) error {
 	if r.guard.dealtWith(blob.Digest) {
 		return nil
 	}
-	if r.Journal.commit(record{Step: stepBlob, Digest: blob.Digest}) != nil {
+	if r.Journal.Commit(journal.Record{Step: journal.StepBlob, Digest: blob.Digest}) != nil {
 		return nil // deleteBlobs returns the journal's error
 	}
 	err := r.sendDelete(ctx, func(ctx context.Context) error {
@@ -48,7 +50,7 @@ func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
 		return nil // it stays, so that the next run finds what is left
 	}
 	subject := "image " + image.Digest.Short()
-	r.Journal.note(record{Step: stepImage, Digest: image.Digest})
+	r.Journal.Append(journal.Record{Step: journal.StepImage, Digest: image.Digest})
 	if err := r.Journal.Err(); err != nil {
 		return err
 	}
@@ -75,7 +77,7 @@ func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
 
 // sendDelete starts an attempt only while the round's watch can be trusted.
 func (r *run) sendDelete(round context.Context, send func(context.Context) error) error {
-	return r.pool.request(round, func(ctx context.Context) error {
+	return r.pool.Request(round, func(ctx context.Context) error {
 		r.vigil.check()
 		if err := context.Cause(round); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -84,7 +85,7 @@ func TestARunWhoseLockIsTakenWritesNothingMore(t *testing.T) {
 				}
 				break
 			}
-			if !fenced(err) || o.requests != sent {
+			if !pool.Fenced(err) || o.requests != sent {
 				t.Errorf("taken after request %d, it went on or ended with %v", takenAt, err)
 			}
 			o.wantFinished(false)

@@ -7,6 +7,8 @@ import (
 	"net"
 	"sync"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -25,7 +27,7 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 	var once sync.Once
 	var first error
 	// An outage ends this step, but it is for the blobs to fail the run.
-	_ = each(ctx, r.pool, links, func(link model.Event) error {
+	_ = pool.Each(ctx, r.pool, links, func(link model.Event) error {
 		err := r.deleteLink(ctx, link)
 		if err == nil {
 			r.report(link)
@@ -44,16 +46,16 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 }
 
 func (r *run) deleteLink(ctx context.Context, link model.Event) error {
-	step, send := stepLayerLink, r.Registry.DeleteLayerLink
+	step, send := journal.StepLayerLink, r.Registry.DeleteLayerLink
 	if link.Manifest {
-		step, send = stepManifestLink, r.Registry.DeleteManifestLink
+		step, send = journal.StepManifestLink, r.Registry.DeleteManifestLink
 	}
-	r.Journal.note(record{Step: step, Stream: link.Stream, Digest: link.Digest})
+	r.Journal.Append(journal.Record{Step: step, Stream: link.Stream, Digest: link.Digest})
 	if err := r.Journal.Err(); err != nil {
 		return err
 	}
 	var refusal error
-	err := r.pool.request(ctx, func(ctx context.Context) error {
+	err := r.pool.Request(ctx, func(ctx context.Context) error {
 		refusal = send(ctx, link.Stream, link.Digest)
 		// A 500 is how the registry says that a copied tag has no link.
 		if transient, ok := errors.AsType[*model.TransientError](refusal); ok && transient.Throttled {

@@ -5,13 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
 func TestALinkThatStaysIsOneWarning(t *testing.T) {
 	refusing := func(refusal error, wantRequests int) func(*scenario) {
 		return func(s *scenario) {
-			s.addLayers(s.a, 2*outage-2)
+			s.addLayers(s.a, 2*pool.MaxFailures-2)
 			requests := 0
 			s.onLink = func() error { requests++; return refusal }
 			s.run()
@@ -22,8 +23,8 @@ func TestALinkThatStaysIsOneWarning(t *testing.T) {
 		}
 	}
 	runScenarios(t, map[string]func(*scenario){
-		"a 500 is not repeated":         refusing(errFlaky, 2*outage),
-		"a dead registry ends the step": refusing(&net.OpError{Op: "dial", Err: net.ErrClosed}, outage),
+		"a 500 is not repeated":         refusing(errFlaky, 2*pool.MaxFailures),
+		"a dead registry ends the step": refusing(&net.OpError{Op: "dial", Err: net.ErrClosed}, pool.MaxFailures),
 	})
 }
 

@@ -60,7 +60,7 @@ func brokenError(broken []brokenImage) error {
 func (r *run) checkEarlierPushes() {
 	earlier := deletes{blobs: map[model.Digest]bool{}}
 	for _, log := range r.Unfinished {
-		for _, blob := range log.blobs[log.settledBlobs:] {
+		for _, blob := range log.UnfinishedBlobs() {
 			earlier.blobs[blob] = true
 		}
 	}

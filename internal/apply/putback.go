@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -14,7 +16,7 @@ var errStreamReplaced = errors.New("the stream was deleted and made anew")
 
 // writeBack puts a removal's missing revisions back, and returns their number.
 // The status goes first: a spec entry that names a digest needs it to be listed.
-func writeBack(ctx context.Context, p *pool, streams Streams, removal model.Removal) (restored int, err error) {
+func writeBack(ctx context.Context, p *pool.Pool, streams Streams, removal model.Removal) (restored int, err error) {
 	// The spec entries are chosen while the revisions are still missing.
 	specs := map[string]*model.SpecTag{}
 	err = withStream(ctx, p, streams, removal.Stream, func(ctx context.Context, streams Streams, stream model.StreamCopy) (err error) {
@@ -79,9 +81,9 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 		if removal.Len() == 0 {
 			continue
 		}
-		r.Journal.note(record{Step: stepPutBack, Removal: &removal})
+		r.Journal.Append(journal.Record{Step: journal.StepPutBack, Removal: &removal})
 		n, err := writeBack(context.WithoutCancel(ctx), r.pool, r.Cluster, removal)
-		if fenced(err) {
+		if pool.Fenced(err) {
 			return restored, false
 		}
 		if err != nil {

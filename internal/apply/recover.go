@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -14,7 +15,7 @@ import (
 // removed and is seen to be needed. It needs no Approval and no Journal.
 func Recover(ctx context.Context, job Job) (model.Result, error) {
 	r := newRun(job)
-	err := r.underLock(ctx, r.putBackAfterFailure)
+	err := r.pool.UnderLock(ctx, r.Lock, r.putBackAfterFailure)
 	return r.result, err
 }
 
@@ -31,10 +32,10 @@ func (r *run) recoverUnfinished(ctx context.Context) error {
 			// What it should have listed again must not be deleted in the meantime.
 			return err
 		}
-		if err := r.pool.fence.check(ctx); err != nil {
+		if err := r.pool.CheckLock(ctx); err != nil {
 			return err
 		}
-		if err := log.finish(r.Journal); err != nil {
+		if err := log.MarkRecovered(r.Journal); err != nil {
 			r.warn(model.StepCatchUp, fmt.Errorf("cannot mark the unfinished run as recovered: %w", err))
 		}
 		if restored > 0 {
@@ -49,21 +50,21 @@ func (r *run) recoverUnfinished(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) putBackFor(ctx context.Context, log *Log) (restored int, err error) {
+func (r *run) putBackFor(ctx context.Context, log *journal.Log) (restored int, err error) {
 	for _, other := range r.Unfinished {
-		for _, digest := range other.blobs[other.settledBlobs:] {
+		for _, digest := range other.UnfinishedBlobs() {
 			r.guard.doubtful[digest] = true
 		}
 	}
 	protect := model.Policy{KeepYoungerThan: r.Policy.KeepYoungerThan, Pins: r.Policy.Pins}
-	removals := log.removals[log.settledRemovals:]
+	removals := log.UnfinishedRemovals()
 	review, needed := prune.ApproveRemovals(removals).Settle(r.Snapshot, protect, removals)
 	restored, complete := r.putBack(ctx, review, r.stillStored(ctx, log, review, needed))
 	if restored > 0 {
-		r.warn(model.StepCatchUp, fmt.Errorf("put back %d revision(s) that an unfinished run had removed and that are needed (%s)", restored, log.path))
+		r.warn(model.StepCatchUp, fmt.Errorf("put back %d revision(s) that an unfinished run had removed and that are needed (%s)", restored, log.Path))
 	}
 	if !complete {
-		return restored, fmt.Errorf("cannot recover the unfinished run in %s, so nothing was deleted", log.path)
+		return restored, fmt.Errorf("cannot recover the unfinished run in %s, so nothing was deleted", log.Path)
 	}
 	r.returnLostSpecs(ctx, removals)
 	return restored, nil
@@ -71,7 +72,7 @@ func (r *run) putBackFor(ctx context.Context, log *Log) (restored int, err error
 
 // stillStored leaves out what the registry no longer serves. A run on another
 // machine may have begun to delete it since, and its journal is not here.
-func (r *run) stillStored(ctx context.Context, log *Log, review *prune.Review, needed []model.Removal) (stored []model.Removal) {
+func (r *run) stillStored(ctx context.Context, log *journal.Log, review *prune.Review, needed []model.Removal) (stored []model.Removal) {
 	if r.HasBlob == nil {
 		return needed
 	}

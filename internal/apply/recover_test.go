@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -74,15 +76,15 @@ func (o *oldTag) job() Job {
 	review := prune.New(o.snapshot(func() {}), policy)
 	o.approve(review)
 	o.writes, o.looks = 0, 0
-	unfinished, err := ReadLogs([]string{o.journal}, testCluster, true)
-	journal, openErr := OpenJournal(o.journal, testCluster)
+	unfinished, err := journal.Unfinished([]string{o.journal}, testCluster)
+	writer, openErr := journal.Open(o.journal, testCluster)
 	if err := cmp.Or(err, openErr); err != nil {
 		o.t.Fatal(err)
 	}
-	o.t.Cleanup(func() { _ = journal.Close() })
+	o.t.Cleanup(func() { _ = writer.Close() })
 	return Job{
 		Snapshot: review.Snapshot(), Policy: policy, Approval: prune.Approve(review.Plan()),
-		Cluster: o, Registry: o, HasBlob: o.hasBlob, Journal: journal, Unfinished: unfinished, Emit: func(model.Event) {},
+		Cluster: o, Registry: o, HasBlob: o.hasBlob, Journal: writer, Unfinished: unfinished, Emit: func(model.Event) {},
 		CatchUp: func(context.Context, *model.Snapshot) (*model.Snapshot, error) {
 			err := o.intercept(o.beforeLook, &o.looks)
 			if errors.Is(err, errKilled) {
@@ -127,8 +129,8 @@ func (o *oldTag) wantListed(want bool) {
 
 func (o *oldTag) wantFinished(want bool) {
 	o.t.Helper()
-	if logs, err := ReadLogs([]string{o.journal}, testCluster, true); err != nil || (len(logs) == 0) != want ||
-		len(logs) > 0 && logs[0].settledRemovals > 0 {
+	if logs, err := journal.Unfinished([]string{o.journal}, testCluster); err != nil || (len(logs) == 0) != want ||
+		len(logs) > 0 && len(logs[0].UnfinishedRemovals()) != len(logs[0].Removals) {
 		o.t.Errorf("the unfinished journals are %+v, %v", logs, err)
 	}
 }
@@ -160,7 +162,7 @@ func TestAFailedRunStillPutsBack(t *testing.T) {
 			o.beforeWrite = onCall(1, func() {
 				o.deploy()
 				_ = job.Journal.Close()
-				job.Journal.note(record{Step: stepFailed})
+				job.Journal.Append(journal.Record{Step: journal.StepFailed})
 			})
 		},
 	} {
@@ -257,7 +259,7 @@ func TestRecoveryListsNoImageThatHasLostABlob(t *testing.T) {
 			if warnings := o.run(job, ""); strings.Count(warnings, "cannot be put back") != 1 {
 				t.Errorf("it warned %q", warnings)
 			}
-			if journal, _ := os.ReadFile(o.journal); strings.Contains(string(journal), string(stepPutBack)) {
+			if written, _ := os.ReadFile(o.journal); strings.Contains(string(written), string(journal.StepPutBack)) {
 				t.Error("the journal tells of putting back")
 			}
 			o.wantListed(false)
@@ -269,7 +271,7 @@ func TestNothingIsPutBackIntoAStreamThatWasMadeAnew(t *testing.T) {
 	o := newOldTag(t)
 	removal := model.Removal{Stream: o.app.Name, UID: "earlier", Tags: []model.TagRemoval{{Before: *o.app.Tag("old"), Removed: []int{0}}}}
 	o.app.Tags = slices.Clone(o.app.Tags[1:])
-	if _, err := writeBack(t.Context(), newPool(1, retry.Schedule{}), o, removal); !errors.Is(err, errStreamReplaced) {
+	if _, err := writeBack(t.Context(), pool.New(1, retry.Schedule{}), o, removal); !errors.Is(err, errStreamReplaced) {
 		t.Errorf("got %v", err)
 	}
 	o.wantListed(false)

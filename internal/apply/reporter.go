@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/prune-review/prune-review/internal/events"
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -11,7 +12,7 @@ import (
 type reporter struct {
 	mu      sync.Mutex
 	emit    func(model.Event)
-	journal *Journal
+	journal *journal.Writer
 	result  model.Result
 	// told holds the subjects and digests that were reported as spared.
 	told map[string]bool
@@ -55,9 +56,9 @@ func (r *reporter) report(event model.Event) {
 	events.Record(&r.result, event)
 	switch event.Kind {
 	case model.Spared:
-		r.journal.note(record{Step: stepSpared, Subject: event.Subject, Cause: string(event.Reason.Rule)})
+		r.journal.Append(journal.Record{Step: journal.StepSpared, Subject: event.Subject, Cause: string(event.Reason.Rule)})
 	case model.Failed:
-		r.journal.note(record{Step: stepFailed, Subject: event.Subject, Cause: event.Err.Error()})
+		r.journal.Append(journal.Record{Step: journal.StepFailed, Subject: event.Subject, Cause: event.Err.Error()})
 	default:
 	}
 	r.emit(event)

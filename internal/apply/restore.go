@@ -6,15 +6,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
 
 // Restoration puts back what a journal's runs removed.
 type Restoration struct {
-	Log *Log
+	Log *journal.Log
 	// Others holds more journals of the cluster, which may tell of lost blobs.
-	Others   []*Log
+	Others   []*journal.Log
 	Snapshot *model.Snapshot
 	// HasBlob asks the registry. It fails when it cannot tell.
 	HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
@@ -42,7 +44,7 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 	}
 	var found Restorable
 	refused := map[string]bool{}
-	for _, removal := range slices.Backward(r.Log.removals) {
+	for _, removal := range slices.Backward(r.Log.Removals) {
 		s, exists := streams[removal.Stream]
 		removal = prune.Missing(s, removal).Where(func(t model.Tag, position int) bool {
 			digest := t.Revisions[position].Digest
@@ -72,7 +74,7 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 
 // Write puts the removals back in order, and calls done after each.
 func (r Restoration) Write(ctx context.Context, streams Streams, removals []model.Removal, done func(model.Removal)) error {
-	p := newPool(1, r.Retry)
+	p := pool.New(1, r.Retry)
 	var failures []error
 	for _, removal := range removals {
 		if ctx.Err() != nil {

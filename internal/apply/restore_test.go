@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -15,7 +16,7 @@ func (s *scenario) untagged() *Restoration {
 	s.job.Policy.UntagOnly = true
 	s.run()
 	s.wantSuccess()
-	log, err := ReadLog(s.result.Journal)
+	log, err := journal.Read(s.result.Journal)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -53,12 +54,12 @@ func TestRestoreRefusesWhatCannotBePulled(t *testing.T) {
 		"its stream":          checking("its stream was deleted", 0, func(s *scenario, _ *Restoration) { s.streams = s.streams[1:] }),
 		"the stream is a new": checking("its stream was deleted", 0, func(s *scenario, _ *Restoration) { s.app.UID = "another" }),
 		"its manifest, by this journal": checking("lost the blob", 1, func(s *scenario, r *Restoration) {
-			r.Log.blobs = []model.Digest{s.a.digest}
+			r.Log.Blobs = []model.Digest{s.a.digest}
 		}),
 		"a layer, by another journal, and the registry cannot tell": checking("no answer", 1, func(s *scenario, r *Restoration) {
-			r.Others, r.HasBlob = []*Log{{blobs: s.a.layers}}, unanswered
+			r.Others, r.HasBlob = []*journal.Log{{Blobs: s.a.layers}}, unanswered
 		}),
-		"a layer that was deleted is there again": checking("[] <nil>", 2, func(s *scenario, r *Restoration) { r.Log.blobs = s.a.layers }),
+		"a layer that was deleted is there again": checking("[] <nil>", 2, func(s *scenario, r *Restoration) { r.Log.Blobs = s.a.layers }),
 		"an imported image needs no stored blob": checking("[] <nil>", 2, func(s *scenario, r *Restoration) {
 			clear(s.blobs)
 			r.Snapshot = s.snapshot(func() {})
@@ -68,11 +69,11 @@ func TestRestoreRefusesWhatCannotBePulled(t *testing.T) {
 		}),
 		"it had no Image before the run": checking("[] <nil>", 1, func(s *scenario, r *Restoration) {
 			delete(s.images, s.a.digest)
-			r.Log.removals[0].Imageless = []model.Digest{s.a.digest}
+			r.Log.Removals[0].Imageless = []model.Digest{s.a.digest}
 		}),
 		"only a link": checking("[] <nil>", 2, func(s *scenario, r *Restoration) {
 			delete(s.blobs, s.a.layers[0])
-			r.Log.links = s.a.layers
+			r.Log.Links = s.a.layers
 		}),
 		"a copied tag has its links elsewhere": checking("[] <nil>", 2, func(s *scenario, r *Restoration) {
 			s.images[s.a.digest].origin, s.images[s.b.digest].origin = s.web.Name, s.web.Name
@@ -88,7 +89,7 @@ func TestRestoreSaysWhatItDidNotWrite(t *testing.T) {
 		return func(s *scenario) {
 			restoration := s.untagged()
 			trouble(s)
-			err := restoration.Write(s.ctx, s, restoration.Log.removals, func(model.Removal) { s.t.Error("it counts as restored") })
+			err := restoration.Write(s.ctx, s, restoration.Log.Removals, func(model.Removal) { s.t.Error("it counts as restored") })
 			if !errors.Is(err, want) || len(s.app.Tags[0].Revisions) != 1 {
 				s.t.Errorf("got %v, and the tag has %v", err, s.app.Tags[0].Revisions)
 			}

@@ -3,6 +3,8 @@ package apply
 import (
 	"context"
 	"errors"
+
+	"github.com/prune-review/prune-review/internal/pool"
 )
 
 // maxLapses is how many times in a row the lock may lapse with nothing deleted
@@ -15,12 +17,12 @@ func (r *run) resumeAfterLapses(ctx context.Context) error {
 	lapses := 0
 	for resumed := false; ; resumed = true {
 		before := r.result.Counts
-		err := r.underLock(ctx, func(ctx context.Context) error { return r.attempt(ctx, resumed) })
+		err := r.pool.UnderLock(ctx, r.Lock, func(ctx context.Context) error { return r.attempt(ctx, resumed) })
 		if r.result.Counts != before {
 			lapses = 0
 		}
 		lapses++
-		if !lapsed(err) || lapses == maxLapses {
+		if !pool.Lapsed(err) || lapses == maxLapses {
 			return err
 		}
 	}
@@ -38,13 +40,13 @@ func (r *run) attempt(ctx context.Context, resumed bool) error {
 	if err != nil {
 		return errors.Join(err, r.putBackAfterFailure(ctx))
 	}
-	if err := r.pool.fence.check(ctx); err != nil {
+	if err := r.pool.CheckLock(ctx); err != nil {
 		return err
 	}
 	if r.unsettled {
 		return nil // the journal stays unfinished, so that the next run puts it back
 	}
-	return r.Journal.finish()
+	return r.Journal.Finish()
 }
 
 // resume looks again, and completes a stream edit that the lapse cut in two.

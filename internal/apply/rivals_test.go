@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -123,12 +125,12 @@ func (s *simulation) rivalRun(seen *rivalry) error {
 func (s *simulation) rivalRestore(seen *rivalry) error { return s.restore(nil, seen) }
 
 // restore undoes the first run. It may fail, but must break nothing.
-func (s *simulation) restore(lock Lock, seen *rivalry) error {
+func (s *simulation) restore(lock pool.Lock, seen *rivalry) error {
 	with := &servers{world: s.world, faults: pick(s.world, []int{0, 0, 6})}
 	var unreadable error
 	_ = UnderLock(context.Background(), lock, with, func(ctx context.Context, streams Streams) error {
 		job := Restoration{Snapshot: s.snapshot(func() {}), HasBlob: s.hasBlob}
-		if job.Others, unreadable = ReadLogs(s.journals, testCluster, false); unreadable != nil {
+		if job.Others, unreadable = journal.All(s.journals, testCluster); unreadable != nil {
 			return nil
 		}
 		job.Log = job.Others[0]

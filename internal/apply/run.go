@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -53,16 +55,16 @@ type Job struct {
 	Pins     func() ([]model.Pin, error)
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
-	Journal  *Journal
+	Journal  *journal.Writer
 	// Lock, if set, must be held before Unfinished is read and Journal is opened.
-	Lock Lock
+	Lock pool.Lock
 	// HasBlob, if set, asks the registry before an unfinished run's revision is put back.
 	HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
 	// PausePushes, if set, returns once the registry accepts no push. It is called
 	// only if blobs are to go. Whoever sets it lets pushes go on after the run.
 	PausePushes func(context.Context) error
 	// Unfinished holds this cluster's journals of runs that were cut short.
-	Unfinished []*Log
+	Unfinished []*journal.Log
 	// Emit is called from one goroutine at a time.
 	Emit func(model.Event)
 	Tuning
@@ -92,7 +94,7 @@ var errUnchecked = errors.New("the run stopped before it could check that nothin
 type run struct {
 	Job
 	*reporter
-	pool *pool
+	pool *pool.Pool
 	// removals is every edit that was sent, whatever came of it.
 	removals []model.Removal
 	guard    *guard
@@ -115,7 +117,7 @@ type run struct {
 
 func newRun(job Job) *run {
 	return &run{
-		Job: job, pool: newPool(job.Workers, job.Retry), guard: newGuard(), reportedLost: map[string]bool{},
+		Job: job, pool: pool.New(job.Workers, job.Retry), guard: newGuard(), reportedLost: map[string]bool{},
 		reviewedPins: job.Policy.Pins,
 		reporter:     &reporter{emit: job.Emit, journal: job.Journal, told: map[string]bool{}},
 	}
@@ -212,7 +214,7 @@ func (r *run) catchUp(ctx context.Context) error {
 	started := time.Now()
 	snapshot, err := r.look(ctx)
 	// What was read across a pause is as old as the pause is long.
-	if err := r.pool.fence.check(ctx); err != nil {
+	if err := r.pool.CheckLock(ctx); err != nil {
 		return err
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -118,13 +119,13 @@ func (s *simulation) job(with *servers, review *prune.Review) (job Job, err erro
 		Tuning: Tuning{Workers: 1, Retry: retry.Schedule{Attempts: 2, Patience: time.Hour}, Batch: 1 + s.rand.IntN(5), Stale: pick(s.world, []time.Duration{0, time.Hour})},
 	}
 	if s.bug != lostJournal {
-		if job.Unfinished, err = ReadLogs(s.journals, testCluster, true); err != nil {
+		if job.Unfinished, err = journal.Unfinished(s.journals, testCluster); err != nil {
 			return job, err
 		}
 	}
 	with.journal = filepath.Join(s.folder, fmt.Sprintf("%d.jsonl", s.rand.IntN(2)))
 	s.journals = append(s.journals, with.journal)
-	job.Journal, err = OpenJournal(with.journal, testCluster)
+	job.Journal, err = journal.Open(with.journal, testCluster)
 	return job, err
 }
 

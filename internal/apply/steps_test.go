@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -61,7 +62,7 @@ func TestRecoveryEndsAnotherJournalAndLooksAgain(t *testing.T) {
 			o.killAfterTheEdit()
 			o.deploy()
 			job := o.job()
-			other, err := OpenJournal(filepath.Join(t.TempDir(), "other.jsonl"), testCluster)
+			other, err := journal.Open(filepath.Join(t.TempDir(), "other.jsonl"), testCluster)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -84,7 +85,7 @@ func TestAJournalThatCannotBeEndedIsAWarning(t *testing.T) {
 	o := newOldTag(t)
 	o.killAfterTheEdit()
 	job := o.job()
-	job.Unfinished[0].path = t.TempDir()
+	job.Unfinished[0].Path = t.TempDir()
 	if warnings := o.run(job, ""); !strings.Contains(warnings, "not a regular file") {
 		t.Errorf("it warned %q", warnings)
 	}
@@ -102,7 +103,7 @@ func TestABlobThatWasPushedAgainStopsNoPuttingBack(t *testing.T) {
 	o := newOldTag(t)
 	o.killAfterTheEdit()
 	job := o.job()
-	job.Unfinished[0].blobs = []model.Digest{o.old}
+	job.Unfinished[0].Blobs = []model.Digest{o.old}
 	o.tag(o.app, "again", o.old, nil)
 	o.deploy()
 	o.run(job, "")

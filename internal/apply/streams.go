@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -15,14 +17,14 @@ const conflicts = 10
 
 // withStream calls edit with a fresh copy of the stream, again on a conflict or
 // a transient failure. The edit writes through the Streams that it is given.
-func withStream(ctx context.Context, p *pool, streams Streams, name model.StreamName, edit func(context.Context, Streams, model.StreamCopy) error) (err error) {
+func withStream(ctx context.Context, p *pool.Pool, streams Streams, name model.StreamName, edit func(context.Context, Streams, model.StreamCopy) error) (err error) {
 	for range conflicts {
-		err = p.request(ctx, func(ctx context.Context) error {
+		err = p.Request(ctx, func(ctx context.Context) error {
 			stream, err := streams.GetStream(ctx, name)
 			if err != nil {
 				return err
 			}
-			return edit(ctx, fencedStreams{streams, p.fence}, stream)
+			return edit(ctx, fencedStreams{streams, p}, stream)
 		})
 		if !errors.Is(err, model.ErrConflict) {
 			break
@@ -33,12 +35,12 @@ func withStream(ctx context.Context, p *pool, streams Streams, name model.Stream
 
 func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.Work) error {
 	streams := slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 })
-	err := each(ctx, r.pool, slices.Values(streams), func(s model.StreamWork) error {
+	err := pool.Each(ctx, r.pool, slices.Values(streams), func(s model.StreamWork) error {
 		removed, err := r.editStream(ctx, review, s.Stream)
 		switch {
 		case errors.Is(err, model.ErrNotFound):
 			return nil // someone deleted the stream
-		case fenced(err):
+		case pool.Fenced(err):
 			return nil // the whole step ends with it
 		case err != nil:
 			r.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
@@ -76,7 +78,7 @@ func (r *run) editStream(ctx context.Context, review *prune.Review, name model.S
 		}
 		_, err = streams.UpdateStatus(ctx, stream, want)
 		removed = removal.Len()
-		if errors.Is(err, model.ErrConflict) || fenced(err) {
+		if errors.Is(err, model.ErrConflict) || pool.Fenced(err) {
 			removed = 0
 		}
 		return err
@@ -101,7 +103,7 @@ func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) e
 	r.mu.Lock()
 	r.removals, r.unchecked = append(r.removals, removal), true
 	r.mu.Unlock()
-	return r.Journal.commit(record{Step: stepRemove, Removal: &removal})
+	return r.Journal.Commit(journal.Record{Step: journal.StepRemove, Removal: &removal})
 }
 
 // returnSpecs gives its spec entry back to a tag whose status could not be
@@ -121,7 +123,7 @@ func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[
 		_, err := streams.UpdateSpec(ctx, stream, want)
 		return err
 	})
-	if err != nil && !errors.Is(err, model.ErrNotFound) && !fenced(err) {
+	if err != nil && !errors.Is(err, model.ErrNotFound) && !pool.Fenced(err) {
 		r.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -41,8 +43,8 @@ func TestOnlyAWriteThatWentThroughCounts(t *testing.T) {
 				}
 			}
 			o.run(job, "")
-			log, err := ReadLog(o.journal)
-			if err != nil || removed != c.removed || len(log.removals) != 1 {
+			log, err := journal.Read(o.journal)
+			if err != nil || removed != c.removed || len(log.Removals) != 1 {
 				t.Errorf("it counted %d, and its journal is %+v: %v", removed, log, err)
 			}
 		})
@@ -52,7 +54,7 @@ func TestOnlyAWriteThatWentThroughCounts(t *testing.T) {
 func TestAnOutageStopsAStepButMissingRightsDoNot(t *testing.T) {
 	for words, failure := range map[string]error{"failures in a row": errFlaky, "step(s) failed": model.ErrForbidden} {
 		o := newOldTag(t)
-		for i := range 2 * outage {
+		for i := range 2 * pool.MaxFailures {
 			stream := &worldStream{Stream: o.app.Stream}
 			stream.Name.Namespace = fmt.Sprint("team", i)
 			stream.Tags = slices.Clone(stream.Tags)
@@ -70,7 +72,7 @@ func TestAnInterruptStartsNoFurtherTaskAndFailsTheStep(t *testing.T) {
 	for _, items := range [][]int{{1}, {1, 2, 3}} {
 		ctx, interrupt := context.WithCancel(t.Context())
 		started := 0
-		err := each(ctx, newPool(1, retry.Schedule{}), slices.Values(items), func(int) error {
+		err := pool.Each(ctx, pool.New(1, retry.Schedule{}), slices.Values(items), func(int) error {
 			started++
 			interrupt()
 			return nil
@@ -88,15 +90,5 @@ func TestASpecEntryThatCannotBeReturnedIsNamed(t *testing.T) {
 		if warnings := o.run(o.job(), "step(s) failed"); strings.Contains(warnings, "lost its spec entry") != lost {
 			t.Errorf("with writes failing from number %d it warned %q", firstFailure, warnings)
 		}
-	}
-}
-
-func TestRequestsFromBeforeACutDoNotCutAgain(t *testing.T) {
-	p := newPace(64)
-	for range firstLimit {
-		p.observe(0, true)
-	}
-	if p.limit != firstLimit/2 {
-		t.Errorf("the limit is %d", p.limit)
 	}
 }

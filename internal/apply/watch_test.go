@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -147,12 +148,12 @@ func TestAFailedDeleteKeepsTheImageAndFailsTheRun(t *testing.T) {
 
 func TestARegistryThatIsDownEndsTheRun(t *testing.T) {
 	runScenarios(t, map[string]func(*scenario){"every blob fails": func(s *scenario) {
-		s.addLayers(s.a, 2*outage)
+		s.addLayers(s.a, 2*pool.MaxFailures)
 		s.job.Batch = 1
 		s.onBlob = func(model.Digest) error { return model.ErrForbidden }
 		s.run()
 		s.wantFailure("failures in a row")
-		if len(s.sent) != outage {
+		if len(s.sent) != pool.MaxFailures {
 			s.t.Errorf("it sent %d deletes", len(s.sent))
 		}
 	}})

@@ -1,4 +1,4 @@
-package apply
+package pool
 
 import (
 	"slices"
@@ -39,7 +39,8 @@ func (p *pace) observe(latency time.Duration, throttled bool) {
 	case throttled:
 		p.cut(max(1, p.limit/2))
 	default:
-		if p.round = append(p.round, latency); len(p.round) >= max(p.limit, firstLimit) {
+		p.round = append(p.round, latency)
+		if len(p.round) >= max(p.limit, firstLimit) {
 			p.endRound()
 		}
 	}

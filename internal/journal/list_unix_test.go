@@ -1,6 +1,6 @@
 //go:build unix
 
-package apply
+package journal
 
 import (
 	"path/filepath"
@@ -14,7 +14,7 @@ func TestAPipeAmongTheJournalsIsNotOpened(t *testing.T) {
 	if err := syscall.Mkfifo(path, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if logs, err := ReadLogs([]string{path}, testCluster, true); len(logs) > 0 || err != nil {
+	if logs, err := Unfinished([]string{path}, testCluster); len(logs) > 0 || err != nil {
 		t.Errorf("found %v, %v", logs, err)
 	}
 }

@@ -1,4 +1,4 @@
-package apply
+package journal
 
 import (
 	"errors"
@@ -17,21 +17,21 @@ func TestReadRemoved(t *testing.T) {
 	}}
 	write := func(cluster model.Cluster, age time.Duration) string {
 		path := filepath.Join(t.TempDir(), "journal.jsonl")
-		j, err := OpenJournal(path, cluster)
+		w, err := Open(path, cluster)
 		if err != nil {
 			t.Fatal(err)
 		}
-		j.note(record{Step: stepRemove, Removal: &removal})
-		j.note(record{Step: stepPutBack, Removal: &removal})
-		j.note(record{Step: stepRemove})
-		j.note(record{Step: stepBlob, Digest: older})
-		if err := errors.Join(j.Err(), j.Close(), os.Chtimes(path, time.Time{}, time.Now().Add(-age))); err != nil {
+		w.Append(Record{Step: StepRemove, Removal: &removal})
+		w.Append(Record{Step: StepPutBack, Removal: &removal})
+		w.Append(Record{Step: StepRemove})
+		w.Append(Record{Step: StepBlob, Digest: older})
+		if err := errors.Join(w.Err(), w.Close(), os.Chtimes(path, time.Time{}, time.Now().Add(-age))); err != nil {
 			t.Fatal(err)
 		}
 		return path
 	}
 	paths := []string{"", t.TempDir(), write(model.Cluster{Server: "https://other.test"}, 0), write(testCluster, 2*removedTagsMemory), write(testCluster, 0)}
-	got := ReadRemoved(paths, testCluster)
+	got := RemovedRevisions(paths, testCluster)
 	if len(got) != 2 || got[0].Digest != newest || !got[0].Newest || got[1].Newest || got[0].Tag != "v1" || got[0].AsOf.IsZero() {
 		t.Errorf("got %+v", got)
 	}

@@ -1,4 +1,4 @@
-package apply
+package pool
 
 import (
 	"context"
@@ -22,13 +22,13 @@ func load(t *testing.T, ceiling int, answer func(inFlight int) (time.Duration, e
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
 		var inFlight, sum, samples int
-		p := newPool(ceiling, retry.Default())
+		p := New(ceiling, retry.Default())
 		items := make([]int, requests)
 		for i := range items {
 			items[i] = i
 		}
-		err := each(t.Context(), p, slices.Values(items), func(i int) error {
-			err := p.request(t.Context(), func(context.Context) error {
+		err := Each(t.Context(), p, slices.Values(items), func(i int) error {
+			err := p.Request(t.Context(), func(context.Context) error {
 				mu.Lock()
 				inFlight++
 				latency, err := answer(inFlight)
@@ -108,8 +108,18 @@ func TestPaceRecoversFromASlowSpell(t *testing.T) {
 
 func TestAnOutageStopsTheStep(t *testing.T) {
 	tried := 0
-	err := each(t.Context(), newPool(1, retry.Schedule{}), slices.Values(make([]int, 1000)), func(int) error { tried++; return errFlaky })
-	if tried != outage || err == nil || !strings.Contains(err.Error(), "run again") {
-		t.Errorf("tried %d and got %v, want %d and advice", tried, err, outage)
+	err := Each(t.Context(), New(1, retry.Schedule{}), slices.Values(make([]int, 1000)), func(int) error { tried++; return errors.New("500") })
+	if tried != MaxFailures || err == nil || !strings.Contains(err.Error(), "run again") {
+		t.Errorf("tried %d and got %v, want %d and advice", tried, err, MaxFailures)
+	}
+}
+
+func TestRequestsFromBeforeACutDoNotCutAgain(t *testing.T) {
+	p := newPace(64)
+	for range firstLimit {
+		p.observe(0, true)
+	}
+	if p.limit != firstLimit/2 {
+		t.Errorf("the limit is %d", p.limit)
 	}
 }

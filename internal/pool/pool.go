@@ -1,4 +1,6 @@
-package apply
+// Package pool sends the requests of a deletion: as many at once as the servers
+// bear, again after a transient failure, and only while the lock is held.
+package pool
 
 import (
 	"context"
@@ -12,12 +14,12 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// outage is how many tasks in a row may fail, each after its retries, before
+// MaxFailures is how many tasks in a row may fail, each after its retries, before
 // the server counts as down.
-const outage = 20
+const MaxFailures = 20
 
-// pool runs tasks side by side, as many as the pace allows.
-type pool struct {
+// Pool runs tasks side by side, as many as the pace allows.
+type Pool struct {
 	schedule retry.Schedule
 	fence    *fence
 
@@ -29,16 +31,17 @@ type pool struct {
 	lastErr  error
 }
 
-func newPool(ceiling int, schedule retry.Schedule) *pool {
-	p := &pool{schedule: schedule, pace: newPace(ceiling)}
+// New returns a pool with at most ceiling requests in flight.
+func New(ceiling int, schedule retry.Schedule) *Pool {
+	p := &Pool{schedule: schedule, pace: newPace(ceiling)}
 	p.room.L = &p.mu
 	return p
 }
 
-// each runs a task for every item and waits for them. It starts no more once ctx
+// Each runs a task for every item and waits for them. It starts no more once ctx
 // has ended or the server is down. A task reports its own failure, and returns
 // it only so that an outage is noticed.
-func each[Item any](ctx context.Context, p *pool, items iter.Seq[Item], task func(Item) error) error {
+func Each[Item any](ctx context.Context, p *Pool, items iter.Seq[Item], task func(Item) error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.pace.restart()
@@ -48,8 +51,9 @@ func each[Item any](ctx context.Context, p *pool, items iter.Seq[Item], task fun
 		for p.running >= p.pace.limit {
 			p.room.Wait()
 		}
-		if stopped = context.Cause(ctx); stopped == nil && p.failures >= outage {
-			stopped = fmt.Errorf("stopped after %d failures in a row, the last with: %w\nrun again to finish", outage, p.lastErr)
+		stopped = context.Cause(ctx)
+		if stopped == nil && p.failures >= MaxFailures {
+			stopped = fmt.Errorf("stopped after %d failures in a row, the last with: %w\nrun again to finish", MaxFailures, p.lastErr)
 		}
 		if stopped != nil {
 			break
@@ -66,7 +70,7 @@ func each[Item any](ctx context.Context, p *pool, items iter.Seq[Item], task fun
 	return stopped
 }
 
-func (p *pool) done(err error) {
+func (p *Pool) done(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.running--
@@ -79,11 +83,11 @@ func (p *pool) done(err error) {
 	p.room.Signal()
 }
 
-// request tries send until it succeeds or the schedule ends. The end of ctx stops
+// Request tries send until it succeeds or the schedule ends. The end of ctx stops
 // the retries, but never an attempt under way: its outcome would be unknown.
-func (p *pool) request(ctx context.Context, send func(context.Context) error) error {
+func (p *Pool) Request(ctx context.Context, send func(context.Context) error) error {
 	return p.schedule.Do(ctx, func() error {
-		if err := p.fence.check(ctx); err != nil {
+		if err := p.CheckLock(ctx); err != nil {
 			return err
 		}
 		started := time.Now()

@@ -1,4 +1,4 @@
-package apply
+package journal
 
 import (
 	"bytes"
@@ -16,15 +16,21 @@ import (
 // Log is what a journal says.
 type Log struct {
 	Cluster model.Cluster
-	path    string
-	// removals, blobs and links are those for which a request may have been sent.
-	removals     []model.Removal
-	blobs, links []model.Digest
+	Path    string // absolute
+	// Removals, Blobs and Links are those for which a request may have been sent.
+	Removals     []model.Removal
+	Blobs, Links []model.Digest
 	// What lies beyond these counts belongs to runs that did not finish.
-	settledRemovals, settledBlobs int
+	finishedRemovals, finishedBlobs int
 	// length is where the last whole record ends, before its line break.
 	length int
 }
+
+// UnfinishedRemovals returns the removals of the runs that did not finish.
+func (l *Log) UnfinishedRemovals() []model.Removal { return l.Removals[l.finishedRemovals:] }
+
+// UnfinishedBlobs returns the blobs that those runs may have deleted.
+func (l *Log) UnfinishedBlobs() []model.Digest { return l.Blobs[l.finishedBlobs:] }
 
 // maxJournalBytes is some millions of deletions.
 const maxJournalBytes = 1 << 30
@@ -32,8 +38,8 @@ const maxJournalBytes = 1 << 30
 // byteOrderMark is what an editor may have put first.
 const byteOrderMark = "\ufeff"
 
-// ReadLog reads a journal, less what a kill, a full disk or a power cut left half written.
-func ReadLog(path string) (*Log, error) {
+// Read reads a journal, less what a kill, a full disk or a power cut left half written.
+func Read(path string) (*Log, error) {
 	log, err := readLog(path)
 	if err == nil && log.length == 0 {
 		return nil, notAJournal(path)
@@ -51,10 +57,11 @@ func readLog(path string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{}
-	if log.path, err = filepath.Abs(path); err != nil {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
+	log := &Log{Path: absolute}
 	offset, number := 0, 0
 	for line := range bytes.Lines(data) {
 		number++
@@ -102,7 +109,7 @@ func readBytes(path string) ([]byte, error) {
 	return data, nil
 }
 
-func parseRecord(line []byte) (r record, err error) {
+func parseRecord(line []byte) (r Record, err error) {
 	err = json.Unmarshal(bytes.TrimPrefix(line, []byte(byteOrderMark)), &r)
 	return r, err
 }
@@ -113,25 +120,25 @@ func beginsJournal(text []byte) bool {
 	return bytes.HasPrefix([]byte(opening), text[:min(len(text), len(opening))])
 }
 
-func (l *Log) add(r record) error {
+func (l *Log) add(r Record) error {
 	switch r.Step {
 	case stepStart:
 		if r.APIVersion != model.APIVersion {
 			return fmt.Errorf("this release reads journals of %s, not %q: use a newer one", model.APIVersion, r.APIVersion)
 		}
 		l.Cluster = r.Cluster
-	case stepRemove:
+	case StepRemove:
 		if !wellFormed(r.Removal) {
 			return errors.New("the removal does not fit its tag's history: the journal was changed")
 		}
-		l.removals = append(l.removals, *r.Removal)
-	case stepBlob:
-		l.blobs = append(l.blobs, r.Digest)
-	case stepLayerLink:
-		l.links = append(l.links, r.Digest)
+		l.Removals = append(l.Removals, *r.Removal)
+	case StepBlob:
+		l.Blobs = append(l.Blobs, r.Digest)
+	case StepLayerLink:
+		l.Links = append(l.Links, r.Digest)
 	case stepEnd:
-		l.settledRemovals, l.settledBlobs = len(l.removals), len(l.blobs)
-	case stepPutBack, stepManifestLink, stepImage, stepSpared, stepFailed:
+		l.finishedRemovals, l.finishedBlobs = len(l.Removals), len(l.Blobs)
+	case StepPutBack, StepManifestLink, StepImage, StepSpared, StepFailed:
 	default:
 		return fmt.Errorf("unknown step %q", r.Step)
 	}

@@ -1,4 +1,4 @@
-package apply
+package journal
 
 import (
 	"bufio"
@@ -16,9 +16,9 @@ const (
 	maxJournalLine    = 256 << 20
 )
 
-// ReadRemoved returns what the cluster's recent journals took out of its streams.
+// RemovedRevisions returns what the cluster's recent journals took out of its streams.
 // It passes over what it cannot read: a review keeps more without a record.
-func ReadRemoved(paths []string, cluster model.Cluster) []model.RemovedRevision {
+func RemovedRevisions(paths []string, cluster model.Cluster) []model.RemovedRevision {
 	var removed []model.RemovedRevision
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) < removedTagsMemory {
@@ -36,13 +36,13 @@ func removedIn(path string, cluster model.Cluster) (removed []model.RemovedRevis
 	defer func() { _ = file.Close() }()
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, maxJournalLine)
-	var start record
+	var start Record
 	for lines.Scan() {
 		// Most lines are about blobs and links, and are not worth decoding.
 		if start.Step == stepStart && bytes.Contains(lines.Bytes(), []byte(`"digest"`)) && !bytes.Contains(lines.Bytes(), []byte(`"removal"`)) {
 			continue
 		}
-		var r record
+		var r Record
 		if json.Unmarshal(lines.Bytes(), &r) != nil {
 			continue
 		}
@@ -52,7 +52,7 @@ func removedIn(path string, cluster model.Cluster) (removed []model.RemovedRevis
 		if start.APIVersion != model.APIVersion || start.Cluster.Server != cluster.Server {
 			break
 		}
-		if r.Step == stepRemove && wellFormed(r.Removal) {
+		if r.Step == StepRemove && wellFormed(r.Removal) {
 			removed = append(removed, r.Removal.RemovedRevisions(start.Time)...)
 		}
 	}
