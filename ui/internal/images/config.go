@@ -1,0 +1,79 @@
+// Package images holds the views of a review of images, one a file.
+package images
+
+import (
+	"context"
+	"strings"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Config is what the review of images needs. Only Cluster and Load are
+// required: a key whose function is nil says that it is not available.
+// The progress and emit functions may be called from many goroutines.
+type Config struct {
+	Cluster model.Cluster
+	// ReadOnly says why nothing can be deleted, as in "--read-only is set", or is empty.
+	ReadOnly string
+	// Goal is the number of bytes that the user wants to free, or 0.
+	Goal int64
+	// Load reads the cluster and decides.
+	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
+	// Reload catches up with the cluster.
+	Reload func(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error)
+	// Redecide applies the policy files as they are now, after each Reload and
+	// each change of policy. It must leave its argument unchanged.
+	Redecide func(*prune.Review) (*prune.Review, error)
+	// Skip accepts the risk of leaving a kind unread, from the next Reload on.
+	Skip func(resource string)
+	// CheckRegistry runs in the background after each load. Its failure stops
+	// deleting, and not browsing.
+	CheckRegistry func(context.Context, *model.Snapshot) error
+	// Obstacles returns what stops the review from being carried out. It runs in the
+	// background before each confirmation, and must leave its argument unchanged.
+	// If it is nil, a kind that could not be read stops every deletion.
+	Obstacles func(*prune.Review) []error
+	// Refuse says why a plan may not be carried out, or returns nil.
+	Refuse func(model.Summary) error
+	// RefuseLoss does the same from what the plan gives up, freed now or later.
+	RefuseLoss func(model.Loss) error
+	// AdaptCommands makes the commands that a message has in backticks fit to be pasted.
+	AdaptCommands func(message string) string
+	// Unfinished reports whether an earlier run was cut short. Delete then has work
+	// to do, even for an empty plan.
+	Unfinished func() bool
+	// Pin saves a pin, and returns the file that holds it.
+	Pin func(model.Pin) (file string, err error)
+	// WritePlan saves the plan, in the format that the path's extension names.
+	WritePlan func(path string, plan model.Plan) error
+	// Delete carries out a review, which is its own to change.
+	Delete func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
+}
+
+// adapt makes the commands in a message fit to be pasted.
+func (r *reviewer) adapt(message string) string {
+	if r.config.AdaptCommands == nil {
+		return message
+	}
+	return r.config.AdaptCommands(message)
+}
+
+func (r *reviewer) adaptAll(messages []string) (adapted []string) {
+	for _, message := range messages {
+		adapted = append(adapted, r.adapt(message))
+	}
+	return adapted
+}
+
+// adaptCommand adapts a command that stands alone.
+func (r *reviewer) adaptCommand(line string) string {
+	return strings.Trim(r.adapt("`"+line+"`"), "`")
+}
+
+func (r *reviewer) redecide(review *prune.Review) (*prune.Review, error) {
+	if r.config.Redecide == nil {
+		return review, nil
+	}
+	return r.config.Redecide(review)
+}

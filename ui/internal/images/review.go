@@ -1,0 +1,128 @@
+package images
+
+import (
+	"context"
+
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/keys"
+	"github.com/prune-review/prune-review/ui/internal/screen"
+)
+
+// reviewer is the review of images, and the source of its list.
+type reviewer struct {
+	app    *screen.App
+	list   *screen.List
+	config Config
+	// review changes in place only on a key. So work that keys wait for may
+	// read it, and any other work needs a clone.
+	review   *prune.Review
+	analysis analysis
+	// edits holds the size of each change that can be undone.
+	edits    []int
+	listed   listing
+	registry *registryCheck
+
+	// opened is the group that the user has opened, and beforeFilter is the row
+	// that the cursor was on there when the filter began.
+	opened       prune.Group
+	beforeFilter int
+	// cancelListing stops the making of a listing that is no longer wanted.
+	cancelListing func()
+}
+
+// analysis holds the facts about a review that are slow to compute, and that no toggle changes.
+type analysis struct {
+	audit    model.Report
+	warnings []string
+	unread   []model.KindStatus
+}
+
+func analyse(review *prune.Review) analysis {
+	audit := review.Audit()
+	return analysis{audit, append(text.PrunerWarnings(audit), review.Warnings()...), review.Snapshot().Unread()}
+}
+
+type registryCheck struct {
+	done bool
+	err  error
+}
+
+// Start loads the review, and makes its list the home of the app.
+func Start(a *screen.App, config Config) { newReviewer(a, config) }
+
+func newReviewer(a *screen.App, config Config) *reviewer {
+	if config.Obstacles == nil {
+		config.Obstacles = unreadKinds
+	}
+	r := &reviewer{app: a, config: config, cancelListing: func() {}}
+	r.list = &screen.List{App: a, Source: r}
+	a.Header = r.header
+	a.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
+		review, err := r.config.Load(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		return r.prepare(ctx, review, listOptions{}, screen.NoRow), nil
+	})
+	return r
+}
+
+// prepare does the slow work for a review that was just read; its result shows the review.
+func (r *reviewer) prepare(ctx context.Context, review *prune.Review, c listOptions, wanted int) screen.Update {
+	analysed, listed := analyse(review), newListing(ctx, review, c)
+	return func() {
+		r.setReview(review)
+		r.analysis, r.edits, r.opened, r.beforeFilter = analysed, nil, c.group, screen.NoRow
+		r.display(listed, wanted)
+		r.app.SetHome(r.list)
+		r.checkRegistry()
+	}
+}
+
+// setReview switches to a review that was decided again. A group that the user
+// kept may now overrule the policy, which is a change to save.
+func (r *reviewer) setReview(next *prune.Review) {
+	if r.review != nil && next.Group(prune.Cluster).Changed > r.review.Group(prune.Cluster).Changed {
+		r.app.Unsaved = true
+	}
+	r.review = next
+}
+
+func (r *reviewer) checkRegistry() {
+	if r.config.CheckRegistry == nil {
+		return
+	}
+	check, snapshot := &registryCheck{}, r.review.Snapshot()
+	r.registry = check
+	r.app.Background(func() screen.Update {
+		err := r.config.CheckRegistry(r.app.Context, snapshot)
+		return func() { *check = registryCheck{true, err} }
+	})
+}
+
+func (r *reviewer) RowActions() []keys.Action {
+	toggle := "keep/delete"
+	if !r.listed.entries {
+		toggle = "keep all"
+	}
+	return []keys.Action{keys.Toggle.Does(toggle, r.list.OnRow(r.toggle)), keys.Undo.Does("", r.undo), keys.Pin.Does("", r.list.OnRow(r.pin))}
+}
+
+func (r *reviewer) ListActions() []keys.Action {
+	return []keys.Action{
+		keys.Delete.Does("delete…", r.confirmDelete),
+		keys.Kept.Does("what stays", r.showKept),
+		keys.MarkAll.Does("", r.markAll),
+		keys.KeepAll.Does("", r.keepAll),
+		keys.Reset.Does("", r.reset),
+		keys.More.Does("revisions", func() { r.keepRevisions(+1) }),
+		keys.Fewer.Does("", func() { r.keepRevisions(-1) }),
+		keys.Write.Does("write", r.writePlan),
+		keys.Reload.Does("reload", r.reload),
+		keys.Audit.Does("audit", r.showAudit),
+		keys.Kinds.Does("kinds", r.showKinds),
+		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.adaptAll(r.analysis.warnings)) }),
+	}
+}

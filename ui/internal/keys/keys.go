@@ -1,0 +1,98 @@
+// Package keys holds every key of the screen, with its hint and its help.
+package keys
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Key is one or more keys of the keyboard that mean the same.
+type Key struct{ binding key.Binding }
+
+// bind makes a Key of some keys, or of the one that has its name.
+func bind(name string, keys ...string) Key {
+	if keys == nil {
+		keys = []string{name}
+	}
+	return Key{key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, ""))}
+}
+
+func (k Key) Name() string                { return k.binding.Help().Key }
+func (k Key) Matches(msg tea.KeyMsg) bool { return key.Matches(msg, k.binding) }
+
+var (
+	Down     = bind("j/k", "j", "down")
+	Up       = bind("k", "k", "up")
+	PageDown = bind("pgdn", "pgdown", "ctrl+f", "ctrl+d")
+	PageUp   = bind("pgup", "pgup", "ctrl+b", "ctrl+u")
+	First    = bind("g", "g", "home")
+	Last     = bind("G", "G", "end")
+
+	Open     = bind("enter", "enter", "right", "l")
+	Explain  = bind("d")
+	Back     = bind("esc", "esc", "left", "h", "backspace")
+	Filter   = bind("/")
+	Show     = bind("f")
+	Sort     = bind("s")
+	Previous = bind("[ ]", "[")
+	Next     = bind("]")
+
+	Toggle  = bind("space", " ")
+	MarkAll = bind("D")
+	KeepAll = bind("A")
+	Undo    = bind("u")
+	Reset   = bind("U")
+	More    = bind("+/-", "+", "=")
+	Fewer   = bind("-")
+	Pin     = bind("p")
+
+	Kept     = bind("b")
+	Audit    = bind("a")
+	Kinds    = bind("K")
+	Skip     = bind("S")
+	Warnings = bind("W")
+
+	Write   = bind("w")
+	Reload  = bind("r")
+	Delete  = bind("x")
+	Confirm = bind("y")
+	Help    = bind("?")
+	Quit    = bind("q")
+	Stop    = bind("ctrl-c", "ctrl+c")
+)
+
+// Action is what a key does in one view. One with a hint is shown on the last
+// line while there is room, the first ones first.
+type Action struct {
+	key  Key
+	hint string
+	Do   func()
+}
+
+func (k Key) Does(hint string, do func()) Action { return Action{k, hint, do} }
+
+func (a Action) Is(keys ...Key) bool {
+	return slices.ContainsFunc(keys, func(k Key) bool { return k.Name() == a.key.Name() })
+}
+
+// Find returns the action for a key.
+func Find(actions []Action, msg tea.KeyMsg) (Action, bool) {
+	i := slices.IndexFunc(actions, func(a Action) bool { return a.key.Matches(msg) })
+	if i < 0 {
+		return Action{}, false
+	}
+	return actions[i], true
+}
+
+// Movement gives the keys that move by some rows.
+func Movement(hint string, page int, move func(by int)) []Action {
+	const far = 1 << 30
+	by := func(rows int) func() { return func() { move(rows) } }
+	return []Action{
+		Down.Does(hint, by(1)), Up.Does("", by(-1)),
+		PageDown.Does("", by(page)), PageUp.Does("", by(-page)),
+		First.Does("", by(-far)), Last.Does("", by(far)),
+	}
+}

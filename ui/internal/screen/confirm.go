@@ -1,0 +1,89 @@
+package screen
+
+import (
+	"slices"
+	"time"
+
+	"github.com/prune-review/prune-review/ui/internal/keys"
+	"github.com/prune-review/prune-review/ui/internal/layout"
+)
+
+// ReadingTime is how long the summary must be on the screen before a y counts.
+const ReadingTime = 500 * time.Millisecond
+
+const WholePlan = "This covers the whole plan, including rows that a filter hides."
+
+// Confirmation is the view of what a plan does, where one key carries it out.
+type Confirmation struct {
+	Page
+	app   *App
+	shown time.Time
+	// obstacles says why the plan cannot be carried out now.
+	obstacles func() []string
+	start     func()
+}
+
+// NewConfirmation lays the summary out, and may do so in the background.
+func NewConfirmation(a *App, width int, summary func(*layout.Block)) *Confirmation {
+	c := &Confirmation{app: a}
+	c.Fixed = summary
+	c.layOut(width)
+	return c
+}
+
+func (c *Confirmation) Open(obstacles func() []string, start func(), more ...keys.Action) {
+	c.shown, c.start, c.Keys = c.app.Clock.Now(), start, more
+	c.obstacles = func() []string {
+		if c.app.ReadOnly != "" {
+			return []string{"This review is read-only: " + c.app.ReadOnly + "."}
+		}
+		return obstacles()
+	}
+	c.Live = func(s *layout.Block) {
+		for _, obstacle := range c.obstacles() {
+			s.BlankLine()
+			s.Alert(layout.Danger, obstacle)
+		}
+	}
+	c.app.Push(c)
+}
+
+func (c *Confirmation) Caption() (title, note string, footer []layout.Line) {
+	if len(c.obstacles()) > 0 {
+		return "The whole plan", "cannot delete", nil
+	}
+	return "Delete from " + c.app.clusterName() + "?", "", nil
+}
+
+func (c *Confirmation) Actions() []keys.Action {
+	hint := "delete now"
+	if len(c.obstacles()) > 0 {
+		hint = ""
+	}
+	return slices.Concat([]keys.Action{keys.Confirm.Does(hint, c.confirm)}, c.Page.Actions(), []keys.Action{c.app.Back()})
+}
+
+// confirm accepts only a y that was typed on its own at this screen. It waits a
+// moment before it acts, because the y may be the first letter of a paste.
+func (c *Confirmation) confirm() {
+	a := c.app
+	const notAlone = "That y came with other keys, so nothing was deleted. Press y on its own."
+	switch {
+	case len(c.obstacles()) > 0:
+		c.top = 0
+		a.Warn("Nothing was deleted: see the reason at the top.")
+	case a.Clock.Now().Sub(c.shown) < ReadingTime:
+		a.Warn("That y came too soon, so nothing was deleted. Read the plan, then press y.")
+	case a.current.inBurst:
+		a.Warn(notAlone)
+	default:
+		received := a.received
+		a.after(TypingGap, func() {
+			if a.received == received && len(c.obstacles()) == 0 {
+				c.start()
+			} else if a.top() == c {
+				a.Warn(notAlone)
+			}
+		})
+	}
+}
