@@ -39,6 +39,6 @@ func streamArrival(tree *wire.Tree, data []byte) (model.Arrival, error) {
 		return model.Arrival{}, err
 	}
 	stream, err := new(extract.Streams).Read(event.Get("object"))
-	listed := unknownDigests(map[model.Digest]struct{}{}, []model.Stream{stream}, nil)
+	listed := extract.UnknownDigests(map[model.Digest]struct{}{}, []model.Stream{stream}, nil)
 	return model.Arrival{Stream: stream.Name, Digests: listed}, err
 }

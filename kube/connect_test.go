@@ -21,7 +21,7 @@ func impatient(t testing.TB, config Config) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client.retries.Wait = time.Millisecond
+	client.api.Retries.Wait = time.Millisecond
 	return client
 }
 
@@ -77,8 +77,8 @@ func TestConnectFollowsTheFlags(t *testing.T) {
 		"no scheme":       {Config{Server: "127.0.0.1:3"}, model.Cluster{Server: "https://127.0.0.1:3", Context: "one"}, "default"},
 	} {
 		c.config.Kubeconfig = path
-		if client := impatient(t, c.config); client.Cluster() != c.want || client.Namespace() != c.namespace {
-			t.Errorf("%s: %+v in %s", name, client.Cluster(), client.Namespace())
+		if client := impatient(t, c.config); client.api.Cluster() != c.want || client.api.Namespace() != c.namespace {
+			t.Errorf("%s: %+v in %s", name, client.api.Cluster(), client.api.Namespace())
 		}
 	}
 }

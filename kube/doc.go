@@ -2,6 +2,6 @@
 // package model. It reads a cluster into a snapshot, keeps up with it, and makes
 // the writes that a review has approved.
 //
-// Reads retry a failure that may pass. A write makes one attempt, and reports
+// Reads retry a transient failure. A write makes one attempt, and reports
 // such a failure as a *model.TransientError, because its caller sets the pace.
 package kube

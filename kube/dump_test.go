@@ -10,24 +10,23 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
-	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/model"
 )
 
 // dumpOf saves every list of the cluster as the API gives it, views and all.
 func dumpOf(t *testing.T, client *Client) (folder string) {
 	t.Helper()
-	served, err := client.discover(t.Context())
+	served, err := client.api.Discover(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	folder = t.TempDir()
-	for _, r := range served.resources {
+	for _, r := range served.Resources {
 		var list json.RawMessage
-		if !r.can("list") {
+		if !r.Can("list") {
 			continue
 		}
-		if err := client.getJSON(t.Context(), r.path("", ""), &list); err != nil {
+		if err := client.api.GetJSON(t.Context(), r.Path("", ""), &list); err != nil {
 			t.Fatal(err)
 		}
 		savedFile(t, folder, r.String()+".json", string(list))
@@ -138,20 +137,6 @@ func TestADamagedKindIsNamedAndSearched(t *testing.T) {
 		}
 		if len(got.References) != 1 || got.References[0].Text != "r.io/shop/api:1" || !strings.Contains(got.Warnings[0], want) {
 			t.Errorf("%s: references %+v, warnings %q", head, got.References, got.Warnings)
-		}
-	}
-}
-
-func TestNoKindOfAServerCountsAsDamaged(t *testing.T) {
-	c, _ := shopCluster()
-	client, _ := serveCluster(t, c, sandbox.Options{})
-	served, err := client.discover(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, r := range served.resources {
-		if newDump().mayBeDamaged(extract.Lookup(r.group, r.kind)) {
-			t.Errorf("%s counts as damaged", r)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -80,7 +81,7 @@ func TestRefreshReadsOnlyNewImages(t *testing.T) {
 
 		var bodies []string
 		for _, r := range s.Requests()[requests:] {
-			if r.Access.Group == imageGroup && r.Access.Resource == "images" && !r.MetadataOnly() {
+			if r.Access.Group == api.ImageGroup && r.Access.Resource == "images" && !r.MetadataOnly() {
 				bodies = append(bodies, r.Access.Name)
 			}
 		}

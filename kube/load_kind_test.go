@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -68,7 +69,7 @@ func TestAPageThatIsTooLargeIsAskedForAgain(t *testing.T) {
 			if !r.Lists("tasks") || limit <= fitting {
 				return false
 			}
-			w.Header().Set("Content-Length", strconv.Itoa(maxReplyBytes+1))
+			w.Header().Set("Content-Length", strconv.Itoa(api.MaxReplyBytes+1))
 			_ = http.NewResponseController(w).Flush()
 			return true
 		})

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -198,7 +199,7 @@ func TestWhatEndsALoad(t *testing.T) {
 	for want, fault := range map[string]func(*sandbox.Server){
 		"listing images.image.openshift.io is forbidden for admin": failing(listOfKind("images"), 403),
 		"listing imagestreams.image.openshift.io failed":           failing(listOfKind("imagestreams"), 500),
-		"cannot review anything":                                   groupDown(imageGroup),
+		"cannot review anything":                                   groupDown(api.ImageGroup),
 		"the token has expired":                                    failing(listOfKind("pods"), 401),
 	} {
 		c, _ := shopCluster()
@@ -215,7 +216,7 @@ func TestProgressEndsWithEachKindsOutcome(t *testing.T) {
 	last := map[string]model.KindStatus{}
 	var images []model.KindStatus
 	got := mustLoad(t, client, Scan{Progress: func(k model.KindStatus) {
-		if last[k.Resource] = k; k.Resource == imagesResource.String() {
+		if last[k.Resource] = k; k.Resource == api.Images.String() {
 			images = append(images, k)
 		}
 	}})

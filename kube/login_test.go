@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -47,25 +45,14 @@ func expire(s *sandbox.Server, token string) {
 
 func anything(sandbox.Access) bool { return true }
 
-func TestAPluginsTimeIsNotTheRequests(t *testing.T) {
-	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
-	done := filepath.Join(t.TempDir(), "done")
-	usePlugin(t, s, fmt.Sprintf("sleep 0.1; touch '%s'; token=%s", done, s.Token))
-	// A request starts its deadline when it is called.
-	_, err := withLogin(t.Context(), impatient(t, Config{Kubeconfig: s.Kubeconfig}), func(*login) (os.FileInfo, error) { return os.Stat(done) })
-	if err != nil || len(s.Requests()) > 0 {
-		t.Errorf("error %v, after the requests %v", err, s.Requests())
-	}
-}
-
 func TestALoginThatFailsOrIsInterrupted(t *testing.T) {
 	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
 	usePlugin(t, s, "exit 3")
-	wantErrorSaying(t, impatient(t, Config{Kubeconfig: s.Kubeconfig}).Login(t.Context()), "login plugin failed")
+	wantErrorSaying(t, impatient(t, Config{Kubeconfig: s.Kubeconfig}).api.Login(t.Context()), "login plugin failed")
 	usePlugin(t, s, "sleep 1; token=late")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).Login(ctx); !errors.Is(err, context.Canceled) {
+	if err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).api.Login(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -78,7 +65,7 @@ func TestAnOIDCLoginWorks(t *testing.T) {
 			Name: "oidc", Config: map[string]string{"client-id": "k", "idp-issuer-url": s.URL, "id-token": token},
 		}}
 	})
-	if got, err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).Token(t.Context()); got != token || err != nil {
+	if got, err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).api.Token(t.Context()); got != token || err != nil {
 		t.Errorf("token %q, error %v", got, err)
 	}
 }
@@ -136,7 +123,7 @@ func TestWhichNewLoginIsPickedUp(t *testing.T) {
 			token := s.AddUser("alice", anything)
 			editKubeconfig(t, s, func(config *clientcmdapi.Config) { c.login(config, token) })
 			_, err = forAPI.Load(t.Context(), Scan{WorkloadsOnly: true})
-			got, _ := forRegistry.Token(t.Context())
+			got, _ := forRegistry.api.Token(t.Context())
 			if (err == nil) != c.pickedUp || (got == token) != c.pickedUp {
 				t.Errorf("error %v; the registry gets the new token: %t", err, got == token)
 			}

@@ -7,18 +7,17 @@ import (
 	"os"
 
 	"github.com/prune-review/prune-review/internal/operator"
+	"github.com/prune-review/prune-review/kube/internal/portforward"
 )
 
 // Where OpenShift runs its registry, and publishes the authorities that sign for it.
 const (
 	// RegistryNamespace holds the registry's pods.
-	RegistryNamespace = "openshift-image-registry"
+	RegistryNamespace = operator.Namespace
 	// RegistryService is the registry's address inside every cluster.
-	RegistryService = registryName + "." + RegistryNamespace + ".svc:" + registryPort
+	RegistryService = registryName + "." + RegistryNamespace + ".svc:" + portforward.Port
 
 	registryName = "image-registry"
-	registryPort = "5000"
-	registryPods = "docker-registry=default"
 
 	serviceCAMap       = "openshift-service-ca.crt"
 	mountedServiceCA   = "/var/run/secrets/kubernetes.io/serviceaccount/service-ca.crt"
@@ -30,15 +29,7 @@ const (
 // c talks to. In a pod of another one, RegistryService is another registry.
 func (c *Client) InCluster() bool {
 	host, port := os.Getenv("KUBERNETES_SERVICE_HOST"), os.Getenv("KUBERNETES_SERVICE_PORT")
-	return host != "" && (c.base.Host == net.JoinHostPort(host, port) || c.base.Hostname() == "kubernetes.default.svc")
-}
-
-// CA returns the authorities that the kubeconfig trusts for the API server, as PEM.
-func (c *Client) CA() ([]byte, error) {
-	if len(c.rest.CAData) > 0 || c.rest.CAFile == "" {
-		return c.rest.CAData, nil
-	}
-	return os.ReadFile(c.rest.CAFile)
+	return host != "" && (c.api.Server.Host == net.JoinHostPort(host, port) || c.api.Server.Hostname() == "kubernetes.default.svc")
 }
 
 // ServiceCA returns the authority that signs for RegistryService, as PEM.
@@ -58,7 +49,7 @@ func (c *Client) IngressCA(ctx context.Context) ([]byte, error) {
 
 func (c *Client) configValue(ctx context.Context, namespace, name, key string) ([]byte, error) {
 	var configMap struct{ Data map[string]string }
-	err := c.getJSON(ctx, "/api/v1/namespaces/"+namespace+"/configmaps/"+name, &configMap)
+	err := c.api.GetJSON(ctx, "/api/v1/namespaces/"+namespace+"/configmaps/"+name, &configMap)
 	if err == nil && configMap.Data[key] == "" {
 		err = fmt.Errorf("it has no %s", key)
 	}
@@ -79,3 +70,9 @@ func (c *Client) RestartRegistry(ctx context.Context) error {
 	}
 	return registry.Restart(ctx, replicas)
 }
+
+// Tunnel is a port-forward to a pod of the registry, with Dial and Close. It opens no local port.
+type Tunnel = portforward.Tunnel
+
+// RegistryTunnel returns a tunnel, which connects when it is first dialled.
+func (c *Client) RegistryTunnel() *Tunnel { return portforward.New(c.api) }

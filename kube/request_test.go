@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
-	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/kube/internal/api"
 )
 
 func answeringWith(t *testing.T, handler http.HandlerFunc) (*Client, *sandbox.Server) {
@@ -23,32 +23,11 @@ func answeringWith(t *testing.T, handler http.HandlerFunc) (*Client, *sandbox.Se
 	return client, s
 }
 
-func isTransient(err error) bool {
-	_, ok := errors.AsType[*model.TransientError](err)
-	return ok
-}
-
-func TestWhatARefusalMeans(t *testing.T) {
-	for code, want := range map[int]error{401: errBadLogin, 403: model.ErrForbidden, 409: model.ErrConflict, 410: errExpired, 503: nil} {
-		client, s := answeringWith(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) })
-		_, writeErr := client.send(t.Context(), apiRequest{method: http.MethodPut, path: "/api"})
-		writes := len(s.Requests())
-		_, err := client.read(t.Context(), apiRequest{path: "/api"})
-		reads, wantReads := len(s.Requests())-writes, 1
-		if want == nil {
-			wantReads = client.retries.Attempts
-		}
-		if isTransient(writeErr) != (want == nil) || want != nil && !errors.Is(err, want) || writes != 1 || reads != wantReads {
-			t.Errorf("%d: %v, after %d writes and %d reads", code, err, writes, reads)
-		}
-	}
-}
-
 func TestHostileReplies(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
 		"never followed": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusFound) },
 		"limit of 256 MiB": func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Length", strconv.Itoa(maxReplyBytes+1))
+			w.Header().Set("Content-Length", strconv.Itoa(api.MaxReplyBytes+1))
 			_ = http.NewResponseController(w).Flush()
 		},
 		"Bearer [token] is odd": func(w http.ResponseWriter, r *http.Request) {
@@ -63,32 +42,6 @@ func TestHostileReplies(t *testing.T) {
 		if message := fmt.Sprint(err); len(s.Requests()) != 1 || strings.Contains(message, s.Token) || len(message) > 1000 {
 			t.Errorf("%d requests, and the error %q", len(s.Requests()), message)
 		}
-	}
-}
-
-func TestASilentServerIsGivenUp(t *testing.T) {
-	for name, start := range map[string]func(http.ResponseWriter){
-		"before its reply": func(http.ResponseWriter) {},
-		"in its reply":     func(w http.ResponseWriter) { _ = http.NewResponseController(w).Flush() },
-	} {
-		client, _ := answeringWith(t, func(w http.ResponseWriter, r *http.Request) {
-			start(w)
-			<-r.Context().Done()
-		})
-		client.silence = 30 * time.Millisecond
-		if _, err := client.read(t.Context(), apiRequest{path: "/api"}); !isTransient(err) || !strings.Contains(err.Error(), "--request-timeout") {
-			t.Errorf("%s: error = %v", name, err)
-		}
-	}
-}
-
-func TestAReplyThatBreaksOffIsTransient(t *testing.T) {
-	client, _ := answeringWith(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Length", "100")
-		fmt.Fprint(w, "{")
-	})
-	if _, err := client.send(t.Context(), apiRequest{path: "/api"}); !isTransient(err) {
-		t.Errorf("error = %v", err)
 	}
 }
 

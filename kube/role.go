@@ -9,6 +9,8 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/prune-review/prune-review/internal/operator"
+	"github.com/prune-review/prune-review/kube/internal/api"
+	"github.com/prune-review/prune-review/kube/internal/load"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -26,24 +28,24 @@ type Role struct {
 
 // Role returns the rights that the duties take on this cluster, as it is now.
 func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
-	served, err := c.discover(ctx)
+	served, err := c.api.Discover(ctx)
 	if err == nil {
-		err = c.checkImageAPI(served)
+		err = c.api.CheckImageAPI(served)
 	}
 	if err != nil {
 		return Role{}, err
 	}
-	a, err := duties.agenda(served)
+	a, err := load.NewPlan(duties.Scan, served)
 	if err != nil {
 		return Role{}, err
 	}
-	for _, kind := range a.settled {
+	for _, kind := range a.Unlisted {
 		if kind.State == model.KindFailed {
 			return Role{}, fmt.Errorf("the role would lack some kinds: listing %[1]s %[2]s\n"+
 				"try again when that API is back, or leave it out with --skip-kind='%[1]s'", kind.Resource, kind.Problem)
 		}
 	}
-	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, a.kinds)...), Registry: duties.registryRules()}, nil
+	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, a.Kinds)...), Registry: duties.registryRules()}, nil
 }
 
 func policyRule(group, resource string, verbs ...string) rbacv1.PolicyRule {
@@ -57,15 +59,15 @@ func onlyNamed(rule rbacv1.PolicyRule, names ...string) rbacv1.PolicyRule {
 
 func (d Duties) imageRules() []rbacv1.PolicyRule {
 	rules := []rbacv1.PolicyRule{
-		policyRule(imageGroup, "images", "get", "list", "watch", "delete"),
-		policyRule(imageGroup, "imagestreams", "get", "list", "watch"),
-		policyRule(imageGroup, "imagestreams/status", "update"),
+		policyRule(api.ImageGroup, "images", "get", "list", "watch", "delete"),
+		policyRule(api.ImageGroup, "imagestreams", "get", "list", "watch"),
+		policyRule(api.ImageGroup, "imagestreams/status", "update"),
 	}
 	if d.RemoveSpecTags {
-		rules = append(rules, policyRule(imageGroup, "imagestreams", "update"))
+		rules = append(rules, policyRule(api.ImageGroup, "imagestreams", "update"))
 	}
 	if d.ReadLayers {
-		rules = append(rules, policyRule(imageGroup, "imagestreams/layers", "get"))
+		rules = append(rules, policyRule(api.ImageGroup, "imagestreams/layers", "get"))
 	}
 	// Every run looks for a pause that a killed one has left behind.
 	config := onlyNamed(policyRule(operator.Group, "configs", "get"), "cluster")
@@ -97,14 +99,14 @@ func (d Duties) registryRules() []rbacv1.PolicyRule {
 }
 
 // listRules gives each group one rule, in a fixed order.
-func (c *Client) listRules(ctx context.Context, scan Scan, kinds []apiResource) (rules []rbacv1.PolicyRule) {
+func (c *Client) listRules(ctx context.Context, scan Scan, kinds []api.Resource) (rules []rbacv1.PolicyRule) {
 	plurals := map[string][]string{}
 	for _, r := range kinds {
-		if isConfigMaps(r) && !scan.Helm {
+		if load.IsConfigMaps(r) && !scan.Helm {
 			// Load asks for these by name, so the others can stay closed.
-			rules = append(rules, onlyNamed(policyRule("", r.plural, "list"), c.pullerConfigMaps(ctx, kinds)...))
+			rules = append(rules, onlyNamed(policyRule("", r.Plural, "list"), load.PullerConfigMaps(ctx, c.api, kinds)...))
 		} else {
-			plurals[r.group] = append(plurals[r.group], r.plural)
+			plurals[r.Group] = append(plurals[r.Group], r.Plural)
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(plurals)) {
@@ -112,18 +114,4 @@ func (c *Client) listRules(ctx context.Context, scan Scan, kinds []apiResource) 
 		rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{group}, Resources: plurals[group], Verbs: []string{"list"}})
 	}
 	return rules
-}
-
-func (c *Client) pullerConfigMaps(ctx context.Context, kinds []apiResource) []string {
-	names := []string{pullerConfigMap}
-	for _, r := range kinds {
-		if r.kind == "KubernetesImagePuller" {
-			// Whoever prints a role may not have it yet. A name that is missed
-			// here makes a run refuse, and never delete more.
-			found, _, _ := (&loader{Client: c}).listUsers(ctx, listQuery{resource: r})
-			names = append(names, found.PullerConfigMaps...)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

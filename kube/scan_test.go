@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -68,20 +69,6 @@ func TestWorkloadsOnlyListsWhatOcDoesAndThePrunersSettings(t *testing.T) {
 	}
 }
 
-func TestViewsOfAggregatedAPIsAreNotScanned(t *testing.T) {
-	stored, view := []string{"list", "watch"}, []string{"get", "list"}
-	a, err := Scan{}.agenda(catalog{resources: []apiResource{
-		{group: "acme.example", plural: "widgets", verbs: stored},
-		{group: "acme.example", plural: "widgetviews", verbs: view},
-		{group: "project.openshift.io", plural: "projects", verbs: stored},
-		{group: "events.k8s.io", plural: "events", verbs: stored},
-		{plural: "events", verbs: stored},
-	}})
-	if got := fmt.Sprint(a.kinds); err != nil || got != "[widgets.acme.example]" {
-		t.Errorf("kinds = %s, %v", got, err)
-	}
-}
-
 func TestSkipsThatDoNotFit(t *testing.T) {
 	c, _ := shopCluster()
 	client, _ := serveCluster(t, c, sandbox.Options{})
@@ -98,7 +85,7 @@ func TestSkipsThatDoNotFit(t *testing.T) {
 
 func TestOnlyAnotherClusterNeedsNoImageAPI(t *testing.T) {
 	c, _ := shopCluster()
-	c.Uninstall(imageGroup)
+	c.Uninstall(api.ImageGroup)
 	client, _ := serveCluster(t, c, sandbox.Options{})
 	_, err := client.Load(t.Context(), Scan{})
 	if wantErrorSaying(t, err, "does not serve the image API"); !errors.Is(err, model.ErrNotFound) {

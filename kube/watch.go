@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
 )
@@ -44,11 +45,11 @@ func (c *Client) watch(ctx context.Context, from *model.Snapshot, arrived func(m
 	}
 	watches, watchCtx := errgroup.WithContext(ctx)
 	watchers := []*watcher{
-		{resource: imagesResource, version: from.ImagesVersion, arrival: imageArrival},
-		{resource: streamsResource, version: from.StreamsVersion, arrival: streamArrival},
+		{resource: api.Images, version: from.ImagesVersion, arrival: imageArrival},
+		{resource: api.Streams, version: from.StreamsVersion, arrival: streamArrival},
 	}
 	for _, w := range watchers {
-		w.Client, w.arrived, w.listening = c, arrived, make(chan struct{})
+		w.client, w.arrived, w.listening = c.api, arrived, make(chan struct{})
 		watches.Go(func() error {
 			if err := run(w, watchCtx); ctx.Err() == nil {
 				return fmt.Errorf("cannot watch %s for pushes: %w", w.resource, err)
@@ -68,8 +69,8 @@ func (c *Client) watch(ctx context.Context, from *model.Snapshot, arrived func(m
 
 // watcher follows one kind.
 type watcher struct {
-	*Client
-	resource  apiResource
+	client    *api.Client
+	resource  api.Resource
 	version   string
 	arrival   func(*wire.Tree, []byte) (model.Arrival, error)
 	arrived   func(model.Arrival)
@@ -83,7 +84,7 @@ var errHungUp = errors.New("the connection ended")
 
 // once tries again only until the first connection is open. It returns only errors.
 func (w *watcher) once(ctx context.Context) error {
-	return w.retries.Do(ctx, func() error {
+	return w.client.Retries.Do(ctx, func() error {
 		err := cmp.Or(w.follow(ctx), errHungUp)
 		if transient, ok := errors.AsType[*model.TransientError](err); ok && w.trusted {
 			return transient.Err
@@ -95,22 +96,22 @@ func (w *watcher) once(ctx context.Context) error {
 // resuming opens the watch again whenever it ends. It returns only errors.
 func (w *watcher) resuming(ctx context.Context) error {
 	for {
-		if err := w.retries.Do(ctx, func() error { return w.follow(ctx) }); err != nil {
+		if err := w.client.Retries.Do(ctx, func() error { return w.follow(ctx) }); err != nil {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(w.retries.Wait / 4): // for a server that hangs up at once
+		case <-time.After(w.client.Retries.Wait / 4): // for a server that hangs up at once
 		}
 	}
 }
 
 // follow reads one connection. It returns nil if the next may simply go on.
 func (w *watcher) follow(parent context.Context) error {
-	ctx, alarm, stop := withAlarm(parent, w.silence)
+	ctx, alarm, stop := api.WithAlarm(parent, w.client.Silence)
 	defer stop()
-	response, err := w.open(ctx, apiRequest{path: w.resource.path("", ""), query: url.Values{
+	response, err := w.client.Open(ctx, api.Request{Path: w.resource.Path("", ""), Query: url.Values{
 		"watch": {"true"}, "allowWatchBookmarks": {"true"}, "resourceVersion": {w.version},
 		"timeoutSeconds": {strconv.Itoa(int(watchLength.Seconds()))},
 	}})
@@ -121,7 +122,7 @@ func (w *watcher) follow(parent context.Context) error {
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
-	alarm.Reset(watchLength + w.silence)
+	alarm.Reset(watchLength + w.client.Silence)
 	if !w.trusted {
 		w.trusted = true
 		close(w.listening)
@@ -129,10 +130,10 @@ func (w *watcher) follow(parent context.Context) error {
 	opened, version := time.Now(), w.version
 	broken, err := w.readEvents(response.Body)
 	// A connection that worked has used up none of the attempts.
-	if err != nil || errors.Is(broken, io.EOF) || w.version != version || time.Since(opened) > w.retries.Patience/4 {
+	if err != nil || errors.Is(broken, io.EOF) || w.version != version || time.Since(opened) > w.client.Retries.Patience/4 {
 		return err
 	}
-	return w.transportError(ctx, broken)
+	return w.client.TransportError(ctx, broken)
 }
 
 // readEvents returns either what ended the stream, or an event that it cannot get past.

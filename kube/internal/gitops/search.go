@@ -9,10 +9,10 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube/internal/extract"
+	"github.com/prune-review/prune-review/kube/internal/manifest"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
 )
@@ -49,33 +49,18 @@ func Search(documents, texts map[string][]byte) ([]model.Reference, error) {
 	return refs, nil
 }
 
-func readDocuments(users *extract.Users, file *input.File) error {
-	var tree wire.Tree
-	// kubectl accepts a key that is given twice, so real manifests have them.
-	for document, err := range file.Documents(input.Options{AllowDuplicateKeys: true, SplitLists: true}) {
-		if err != nil {
-			return err
-		}
-		object, err := tree.JSON(document.JSON(), nil)
-		if err == nil {
-			err = users.Read(KindOf(object, document.List), object, extract.Origin{Source: file.Name, Manifest: true, Thorough: true})
-		}
-		if err != nil {
-			return &input.Error{File: file.Name, Line: document.Line, Err: err}
-		}
-	}
-	return nil
-}
-
 // isTemplate recognises Go's and Jinja's templates, which need not be YAML until they are rendered.
 func isTemplate(file *input.File) bool {
 	return bytes.Contains(file.Text, []byte("{{")) || bytes.Contains(file.Text, []byte("{%"))
 }
 
-// KindOf returns an object's kind, or else that of the list around it.
-func KindOf(object wire.Value, list input.ListType) extract.Kind {
-	if object.Get("kind").Exists() {
-		return extract.LookupVersioned(cmp.Or(object.Get("apiVersion").String(), list.APIVersion), object.Get("kind").String())
-	}
-	return extract.LookupVersioned(list.APIVersion, strings.TrimSuffix(list.Kind, "List"))
+func readDocuments(users *extract.Users, file *input.File) error {
+	var tree wire.Tree
+	return manifest.WalkFile(file, func(m manifest.Document) error {
+		object, err := tree.JSON(m.JSON, nil)
+		if err == nil {
+			err = users.Read(m.Kind(object), object, extract.Origin{Source: file.Name, Manifest: true, Thorough: true})
+		}
+		return m.Wrap(err)
+	})
 }

@@ -1,0 +1,120 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/prune-review/prune-review/kube/internal/api"
+	"github.com/prune-review/prune-review/kube/internal/extract"
+	"github.com/prune-review/prune-review/kube/internal/wire"
+	"github.com/prune-review/prune-review/model"
+)
+
+// maxReserved bounds the room that is made on a server's word alone.
+const maxReserved = 1 << 20
+
+// readRegistry reads the streams and the images.
+func (l *loader) readRegistry(ctx context.Context, previous *model.Snapshot) error {
+	s, images := l.snapshot, &imageSet{client: l.client}
+	lists, listCtx := errgroup.WithContext(ctx)
+	lists.Go(func() error { return l.explain(api.Streams, l.listStreams(listCtx)) })
+	lists.Go(func() (err error) {
+		if previous == nil {
+			s.ImagesVersion, err = l.listImages(listCtx, images)
+		} else {
+			s.ImagesVersion, err = l.listNewImages(listCtx, images, previous)
+		}
+		return l.explain(api.Images, err)
+	})
+	if err := lists.Wait(); err != nil {
+		return err
+	}
+	if len(s.Streams) == 0 && len(images.images) > 0 {
+		if err := l.checkNoStreams(ctx, images.images); err != nil {
+			return err
+		}
+	}
+	if err := images.fetchListed(ctx, s.Streams); err != nil {
+		return err
+	}
+	s.Images, s.Blobs, l.misnamed = images.images, images.reader.Blobs, images.reader.Misnamed
+	l.report(model.KindStatus{Resource: api.Streams.String(), State: model.KindRead, Objects: len(s.Streams)})
+	l.report(model.KindStatus{Resource: api.Images.String(), State: model.KindRead, Objects: len(s.Images)})
+	return nil
+}
+
+func (l *loader) explain(r api.Resource, err error) error {
+	switch {
+	case err == nil, errors.Is(err, api.ErrBadLogin):
+		return err
+	case errors.Is(err, model.ErrForbidden):
+		return &api.StatusError{Code: http.StatusForbidden, Message: fmt.Sprintf("cannot review anything: listing %s %s\n"+
+			"it takes a cluster-wide right: have an administrator apply the role that `prune-review rbac` prints, or bind system:image-pruner", r, l.problem(err))}
+	}
+	return fmt.Errorf("cannot review anything: listing %s failed: %w", r, err)
+}
+
+func (l *loader) listStreams(ctx context.Context) (err error) {
+	var reader extract.Streams
+	s := l.snapshot
+	s.StreamsVersion, _, err = l.list(ctx, api.Query{Resource: api.Streams}, api.Visitor{
+		Schema: extract.StreamSchema,
+		Start:  func() { s.Streams = nil },
+		Each: func(object wire.Value) error {
+			stream, err := reader.Read(object)
+			s.Streams = append(s.Streams, stream)
+			return err
+		},
+	})
+	return err
+}
+
+func (l *loader) listImages(ctx context.Context, set *imageSet) (version string, err error) {
+	version, _, err = l.list(ctx, api.Query{Resource: api.Images}, api.Visitor{
+		Schema: extract.ImageSchema,
+		Start:  func() { set.images, set.reader = nil, extract.Images{} },
+		Each:   set.add,
+		Paged:  set.reserve,
+	})
+	return version, err
+}
+
+// listNewImages relies on an Image's content never changing under one UID.
+func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *model.Snapshot) (version string, err error) {
+	known := make(map[model.Digest]int32, len(previous.Images))
+	for i := range previous.Images {
+		known[previous.Images[i].Digest] = int32(i)
+	}
+	set.reader.Blobs = previous.Blobs.Clone()
+	var fresh []string
+	version, _, err = l.list(ctx, api.Query{Resource: api.Images, MetadataOnly: true}, api.Visitor{
+		Schema: extract.MetadataSchema,
+		Start:  func() { set.images, fresh = nil, nil },
+		Paged:  set.reserve,
+		Each: func(object wire.Value) error {
+			// An Image whose name is no digest is read each time, since that is what keeps it.
+			digest, uid, managed, err := extract.ImageIdentity(object)
+			if i, ok := known[digest]; err == nil && ok && previous.Images[i].UID == string(uid) {
+				image := previous.Images[i]
+				image.Managed = managed
+				set.images = append(set.images, image)
+			} else {
+				fresh = append(fresh, object.Get("metadata", "name").String())
+			}
+			return nil
+		},
+	})
+	if err != nil {
+		return "", err
+	}
+	return version, set.fetchNamed(ctx, fresh)
+}
+
+func (s *imageSet) reserve(_, remaining int) {
+	s.images = slices.Grow(s.images, min(remaining, maxReserved))
+}

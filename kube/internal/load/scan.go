@@ -1,0 +1,119 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/prune-review/prune-review/kube/internal/api"
+	"github.com/prune-review/prune-review/kube/internal/extract"
+	"github.com/prune-review/prune-review/model"
+)
+
+// Scan says what Load reads. The zero value reads every kind that can name an image.
+type Scan struct {
+	// WorkloadsOnly reads only the kinds that oc reads, for which the role
+	// system:image-pruner is enough.
+	WorkloadsOnly bool
+	// Skip leaves kinds unread, each given as resource.group or *.group.
+	Skip []string
+	// Helm reads the Secrets and ConfigMaps that hold Helm's releases.
+	Helm bool
+	// UsersOnly is for another cluster that pulls from the registry. It reads no
+	// streams or images, and names the context as the Source of users and kinds.
+	UsersOnly bool
+	// SkipRecords leaves out the kinds that can only hold records, such as a
+	// scanner's reports. They are often huge, and change no verdict.
+	SkipRecords bool
+	// Progress, if set, hears of each kind as it starts, goes on and ends. The
+	// calls come one at a time.
+	Progress func(model.KindStatus)
+}
+
+// Plan is what a scan comes to on one cluster, apart from streams and images.
+type Plan struct {
+	Kinds []api.Resource
+	// Unlisted holds the kinds and groups that will not be listed.
+	Unlisted []model.KindStatus
+	warnings []string
+}
+
+// NewPlan decides which kinds to list.
+func NewPlan(s Scan, served api.Catalog) (Plan, error) {
+	skips, warnings, err := api.ParseSkips(s.Skip, served)
+	if err != nil {
+		return Plan{}, err
+	}
+	a := Plan{warnings: warnings}
+	needed := map[string]bool{} // the groups with a built-in kind that is not skipped
+	for _, kind := range s.builtinKinds() {
+		r, isServed := served.FindKind(kind.Group, kind.Name)
+		if !isServed {
+			r = api.BuiltinResource(kind)
+		}
+		needed[r.Group] = needed[r.Group] || !skips.Covers(r)
+		switch {
+		case isServed || skips.Covers(r):
+			a.add(r, skips)
+		case served.Failed[r.Group] == nil:
+			a.Unlisted = append(a.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindAbsent})
+		}
+	}
+	for _, r := range served.Resources {
+		if s.readsCustom(r) {
+			a.add(r, skips)
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(served.Failed)) {
+		if needed[group] || !s.WorkloadsOnly && !extract.IsSystemGroup(group) && !extract.OnlyRecords(group, "") {
+			a.Unlisted = append(a.Unlisted, failedGroup(group, served.Failed[group], skips))
+		}
+	}
+	return a, nil
+}
+
+func (a *Plan) add(r api.Resource, skips api.SkipList) {
+	if skips.Covers(r) {
+		a.Unlisted = append(a.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindSkipped})
+	} else {
+		a.Kinds = append(a.Kinds, r)
+	}
+}
+
+func (s Scan) builtinKinds() []extract.Kind {
+	return slices.DeleteFunc(extract.Builtin(), func(kind extract.Kind) bool {
+		switch kind.Name {
+		case "Secret":
+			return !s.Helm
+		case "ConfigMap":
+			return s.WorkloadsOnly && !s.Helm
+		case "LimitRange":
+			return s.UsersOnly
+		}
+		return s.WorkloadsOnly && !kind.Stock
+	})
+}
+
+// readsCustom passes over what cannot be watched: every custom resource can,
+// so that is a view which an aggregated API makes up on request.
+func (s Scan) readsCustom(r api.Resource) bool {
+	if isPruner(r) {
+		return !s.UsersOnly
+	}
+	if s.SkipRecords && extract.OnlyRecords(r.Group, r.Kind) {
+		return false
+	}
+	return !s.WorkloadsOnly && !extract.IsSystemGroup(r.Group) && r.Can("list") && r.Can("watch")
+}
+
+func isPruner(r api.Resource) bool {
+	return r.Group == extract.PrunerGroup && r.Kind == extract.PrunerKind
+}
+
+func failedGroup(group string, err error, skips api.SkipList) model.KindStatus {
+	status := model.KindStatus{Resource: api.WholeGroup(group), State: model.KindSkipped}
+	if !slices.Contains(skips, status.Resource) {
+		status.State, status.Problem = model.KindFailed, fmt.Sprintf("is not possible, as the cluster cannot say what kinds the group has: %v", err)
+	}
+	return status
+}
