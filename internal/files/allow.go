@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -11,18 +12,17 @@ import (
 )
 
 type allowFile struct {
-	Header
-	Allow []allowEntry `json:"allow"`
+	Header `yaml:",inline"`
+	Allow  []allowEntry `yaml:"allow"`
 }
 
 type allowEntry struct {
-	Ref      string `json:"ref"`
-	Variable string `json:"variable"`
-	Reason   string `json:"reason"`
+	Ref      string `yaml:"ref"`
+	Variable string `yaml:"variable"`
+	Reason   string `yaml:"reason"`
 }
 
-// Check implements input.Checker.
-func (e allowEntry) Check() error {
+func (e allowEntry) check() error {
 	for _, pattern := range []string{e.Ref, e.Variable} {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Errorf("%q is not a valid pattern", pattern)
@@ -48,13 +48,16 @@ func ReadAllowList(path string) ([]model.Allowance, error) {
 		return nil, err
 	}
 	var file allowFile
-	if err := DecodeAs(doc, kindAllowList, &file); err != nil {
+	if err := cmp.Or(CheckHeader(doc, kindAllowList), doc.Decode(&file, "allow", "ref", "variable", "reason")); err != nil {
 		return nil, err
 	}
 	entries := input.Get(doc.Node(), "allow")
 	list := make([]model.Allowance, len(file.Allow))
 	for i, entry := range file.Allow {
 		line := entries.Content[i].Line
+		if err := entry.check(); err != nil {
+			return nil, input.Errorf(f.Name, line, "allow[%d]: %w", i, err)
+		}
 		list[i] = model.Allowance{Ref: entry.Ref, Variable: entry.Variable, Reason: entry.Reason, Source: fmt.Sprintf("%s:%d", f.Name, line)}
 	}
 	return list, nil

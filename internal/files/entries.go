@@ -1,29 +1,23 @@
 package files
 
-import (
-	"github.com/go-json-experiment/json"
+import "github.com/prune-review/prune-review/internal/input"
 
-	"github.com/prune-review/prune-review/internal/input"
-)
-
-// each returns a reader of entries that hands them to add. The JSON library is
-// the fast way; where it fails, Decode tells why, with the line.
+// each returns a reader of entries that hands them to add.
 func each[Entry any](add func(Entry)) func(input.Document) error {
-	strict := json.RejectUnknownMembers(true)
+	return eachValid(func(Entry) error { return nil }, add)
+}
+
+// eachValid is each for entries that must pass a check.
+func eachValid[Entry any](check func(Entry) error, add func(Entry)) func(input.Document) error {
 	return func(doc input.Document) error {
 		var entry Entry
-		if !doc.IsJSON() || json.Unmarshal(doc.JSON(), &entry, strict) != nil || !isValid(&entry) {
-			entry = *new(Entry)
-			if err := doc.Decode(&entry); err != nil {
-				return err
-			}
+		if err := doc.Unmarshal(&entry); err != nil {
+			return err
+		}
+		if err := check(entry); err != nil {
+			return doc.Errorf("%w", err)
 		}
 		add(entry)
 		return nil
 	}
-}
-
-func isValid[Entry any](entry *Entry) bool {
-	checker, ok := any(entry).(input.Checker)
-	return !ok || checker.Check() == nil
 }

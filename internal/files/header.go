@@ -20,16 +20,16 @@ const ourGroup = "prune-review/"
 
 // Header starts each of our files.
 type Header struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
+	APIVersion string `json:"apiVersion" yaml:"apiVersion"`
+	Kind       string `json:"kind" yaml:"kind"`
 }
 
 // NewHeader returns the header that this version writes.
 func NewHeader(kind string) Header { return Header{APIVersion: model.APIVersion, Kind: kind} }
 
-// checkHeader comes before any other check, so that the wrong file is called
-// the wrong file.
-func checkHeader(doc input.Document, want string) error {
+// CheckHeader refuses a file of another kind or version. Call it before any
+// other check, whose error would hide that it is the wrong file.
+func CheckHeader(doc input.Document, want string) error {
 	root := doc.Node()
 	version, kind := input.Text(root, "apiVersion"), input.Text(root, "kind")
 	switch {
@@ -42,14 +42,6 @@ func checkHeader(doc input.Document, want string) error {
 			"apiVersion %.60q is unknown: this version of prune-review reads %s; correct it, or upgrade", version, model.APIVersion)
 	}
 	return nil
-}
-
-// DecodeAs checks a document's header, and decodes it strictly.
-func DecodeAs[T any](doc input.Document, kind string, target *T) error {
-	if err := checkHeader(doc, kind); err != nil {
-		return err
-	}
-	return doc.Decode(target)
 }
 
 // checkEnd finds YAML that was cut short, which is still valid YAML. Plans and

@@ -43,8 +43,11 @@ func ReadPlan(path string) (model.Plan, error) {
 	defer r.Close()
 	p := planReader{rest: planRest{planHead: planHead{Policy: model.DefaultPolicy()}}, reasons: map[string][]model.Reason{}}
 	err = r.ReadEntries(input.Entries{
-		Lists: map[string]func(input.Document) error{"revisions": each(p.addRevision), "images": each(p.addImage)},
-		Rest:  p.readRest,
+		Lists: map[string]func(input.Document) error{
+			"revisions": eachValid(revisionEntry.check, p.addRevision),
+			"images":    eachValid(imageEntry.check, p.addImage),
+		},
+		Rest: p.readRest,
 	})
 	if err != nil {
 		return model.Plan{}, err
@@ -64,13 +67,13 @@ type planReader struct {
 }
 
 func (p *planReader) readRest(doc input.Document) error {
-	if err := checkHeader(doc, kindPlan); err != nil {
+	if err := CheckHeader(doc, kindPlan); err != nil {
 		return err
 	}
 	if err := checkEnd(doc); err != nil {
 		return err
 	}
-	if err := doc.Decode(&p.rest); err != nil {
+	if err := cmp.Or(doc.Unmarshal(&p.rest), doc.CheckValues("revisions", "images", "warnings", "reason")); err != nil {
 		return err
 	}
 	if input.Get(doc.Node(), "revisions") == nil {

@@ -46,21 +46,20 @@ func TestReadPlanRefuses(t *testing.T) {
 		format         Syntax
 		old, new, want string
 	}{
-		"unknown action":    {JSON, `"action":"delete"`, `"action":"skip"`, `action: "skip" is not an action`},
-		"no action":         {JSON, `"action":"delete",`, ``, `no "action"`},
-		"null action":       {JSON, `"action":"delete"`, `"action":null`, "action: it has no value"},
-		"two actions":       {JSON, `"action":"delete"`, `"action":"keep","action":"delete"`, `duplicate key "action"`},
-		"misspelt key":      {JSON, `"action":"delete"`, `"action":"delete","Action":"keep"`, `did you mean "action"`},
-		"bad digest":        {JSON, `"sha256:`, `"sha256:0`, "is not a digest"},
-		"bad time":          {JSON, `"created":"2026-12-16T08:00:00Z"`, `"created":"12/16/2026"`, "is not a time"},
-		"no time":           {JSON, `"created":"2026-12-16T08:00:00Z",`, ``, `no "created"`},
-		"another kind":      {JSON, `"Plan"`, `"Report"`, `its kind is "Report"`},
-		"a later version":   {JSON, `review/v1`, `review/v2`, "or upgrade"},
-		"misspelt inputs":   {JSON, `"inputs"`, `"input"`, `did you mean "inputs"`},
-		"a bad pin":         {JSON, `shop/api:v1.*`, `shop/api`, "names no revision"},
-		"YAML action":       {YAML, "action: delete", "action: no", `"no" is not an action`},
-		"YAML indentation":  {YAML, "  action: delete", " action: delete", "not valid YAML"},
-		"YAML with no time": {YAML, `created: "2026-12-16T08:00:00Z"`, "created:", "created: it has no value"},
+		"unknown action":  {JSON, `"action":"delete"`, `"action":"skip"`, `action: "skip" is not an action`},
+		"no action":       {JSON, `"action":"delete",`, ``, `no "action"`},
+		"null action":     {JSON, `"action":"delete"`, `"action":null`, `no "action"`},
+		"two actions":     {JSON, `"action":"delete"`, `"action":"keep","action":"delete"`, `duplicate key "action"`},
+		"misspelt key":    {JSON, `"action":"delete"`, `"action":"delete","Action":"keep"`, "Action: unknown key"},
+		"bad digest":      {JSON, `"sha256:`, `"sha256:0`, "is not a digest"},
+		"bad time":        {JSON, `"created":"2026-12-16T08:00:00Z"`, `"created":"12/16/2026"`, "is not a time"},
+		"no time":         {JSON, `"created":"2026-12-16T08:00:00Z",`, ``, `no "created"`},
+		"another kind":    {JSON, `"Plan"`, `"Report"`, `its kind is "Report"`},
+		"a later version": {JSON, `review/v1`, `review/v2`, "or upgrade"},
+		"misspelt inputs": {JSON, `"inputs"`, `"input"`, "input: unknown key"},
+		"a null setting":  {JSON, `"keepTagRevisions":1`, `"keepTagRevisions":null`, "keepTagRevisions has no value"},
+		"a bad pin":       {JSON, `shop/api:v1.*`, `shop/api`, "names no revision"},
+		"YAML action":     {YAML, "action: delete", "action: no", `"no" is not an action`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := planText(t, samplePlan(), c.format)
@@ -70,6 +69,15 @@ func TestReadPlanRefuses(t *testing.T) {
 			fails(t, err, fmt.Sprintf("plan, line %d: ", 1+strings.Count(before, "\n")))
 		})
 	}
+}
+
+// Neither library knows the very line of these faults.
+func TestAFaultInAYAMLEntryIsFoundNearIt(t *testing.T) {
+	text := load(t, sample("plan.yaml"))
+	_, err := ReadPlan(save(t, "plan", strings.Replace(text, "  action: delete", " action: delete", 1)))
+	fails(t, err, "plan, line 45: not valid YAML, on this line or below")
+	_, err = ReadPlan(save(t, "plan", strings.Replace(text, `created: "2026-12-16T08:00:00Z"`, "created:", 1)))
+	fails(t, err, `plan, line 30: the entry has no "created"`)
 }
 
 func TestATruncatedPlanIsRefused(t *testing.T) {

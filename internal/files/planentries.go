@@ -27,7 +27,7 @@ type revisionEntry struct {
 	Revision int              `json:"revision"`
 	Digest   *model.Digest    `json:"digest"`
 	Created  *time.Time       `json:"created"`
-	fate
+	outcome
 }
 
 // imageEntry is a model.PlanImage in a file.
@@ -36,11 +36,11 @@ type imageEntry struct {
 	Stream   model.StreamName `json:"stream,omitzero"`
 	Untagged bool             `json:"untagged,omitzero"`
 	Created  time.Time        `json:"created,omitzero"`
-	fate
+	outcome
 }
 
-// fate is what the two kinds of entry share.
-type fate struct {
+// outcome is what the two kinds of entry share.
+type outcome struct {
 	Action  action                `json:"action"`
 	Size    int64                 `json:"size"`
 	Frees   int64                 `json:"frees"`
@@ -49,30 +49,29 @@ type fate struct {
 	Comment string `json:"comment,omitzero"`
 }
 
-func newFate(a model.Action, size, frees int64, reasons []model.Reason) fate {
+func newOutcome(a model.Action, size, frees int64, reasons []model.Reason) outcome {
 	worded := make([]model.FindingReason, len(reasons))
 	for i, reason := range reasons {
 		worded[i] = model.FindingReason{Rule: reason.Rule, Message: text.Reason(reason), UsedBy: reason.UsedBy}
 	}
-	return fate{Action: action(a), Size: size, Frees: frees, Reasons: worded}
+	return outcome{Action: action(a), Size: size, Frees: frees, Reasons: worded}
 }
 
 func newRevisionEntry(r model.PlanRevision) revisionEntry {
 	return revisionEntry{
 		Stream: r.Stream, Tag: r.Tag, Revision: r.Position, Digest: new(r.Digest), Created: new(r.Created.UTC()),
-		fate: newFate(r.Action, r.Size, r.Frees, r.Reasons),
+		outcome: newOutcome(r.Action, r.Size, r.Frees, r.Reasons),
 	}
 }
 
 func newImageEntry(i model.PlanImage) imageEntry {
 	return imageEntry{
 		Digest: i.Digest, Stream: i.Stream, Untagged: i.Untagged, Created: i.Created.UTC(),
-		fate: newFate(i.Action, i.Size, i.Frees, i.Reasons),
+		outcome: newOutcome(i.Action, i.Size, i.Frees, i.Reasons),
 	}
 }
 
-// Check implements input.Checker.
-func (e revisionEntry) Check() error {
+func (e revisionEntry) check() error {
 	switch {
 	case e.Stream == model.StreamName{}:
 		return missingKey("stream")
@@ -83,18 +82,17 @@ func (e revisionEntry) Check() error {
 	case e.Created == nil:
 		return missingKey("created")
 	}
-	return e.check()
+	return e.outcome.check()
 }
 
-// Check implements input.Checker.
-func (e imageEntry) Check() error {
+func (e imageEntry) check() error {
 	if e.Digest.IsZero() {
 		return missingKey("digest")
 	}
-	return e.check()
+	return e.outcome.check()
 }
 
-func (f fate) check() error {
+func (f outcome) check() error {
 	if f.Action == "" {
 		return errors.New(`the entry has no "action": give it keep or delete`)
 	}

@@ -32,6 +32,8 @@ type Document struct {
 	// One of json and node is set.
 	json []byte
 	node *yaml.Node
+	// source is the text of a whole YAML document.
+	source section
 }
 
 // IsJSON reports whether the document was written as JSON.
@@ -59,7 +61,7 @@ func (d Document) JSON() []byte {
 	if d.IsJSON() {
 		return d.json
 	}
-	return appendJSON(nil, d.node)
+	return appendJSON(nil, d.node, appendScalar)
 }
 
 // Documents yields the file's documents in order, but for those that are empty

@@ -19,7 +19,7 @@ func read(text string, options Options) ([]string, error) {
 		if err != nil {
 			return docs, err
 		}
-		docs = append(docs, fmt.Sprintf("%d %s", doc.Line, appendJSON(nil, doc.Node())))
+		docs = append(docs, fmt.Sprintf("%d %s", doc.Line, appendJSON(nil, doc.Node(), appendScalar)))
 	}
 	return docs, nil
 }
@@ -64,8 +64,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"duplicate in YAML": {"a: 1\n---\nb: 1\nb: 2\n", `f.yaml, line 4: duplicate key "b"`},
 		"duplicate in JSON": {"\n{\"b\": 1,\n\"b\": 2}", `f.yaml, line 3: duplicate key "b"`},
 		"tab":               {"---\n---\na:\n\tb: 1\n", "line 4: not valid YAML"},
-		"code fence":        {"```yaml\na: 1\n```\n", "remove the ``` lines"},
-		"no-break space":    {"a:\u00a01\nb: 2\n", "no-break spaces"},
+		"code fence":        {"```yaml\na: 1\n```\n", "line 1: not valid YAML"},
+		"no-break space":    {"a:\u00a01\nb: 2\n", "plain spaces"},
 		"lost comma":        {"{\"a\": [1\n2]}", "line 2: not valid JSON"},
 		"cut short":         {"{\"a\": [\n1,", "line 2: the JSON is cut short"},
 		"alias bomb":        {bomb, "aliases make the document"},
@@ -74,7 +74,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"deep brackets":     {strings.Repeat("[", 100000), "max depth"},
 		"template":          {"a: 1\nimage: {{ image }}\n", "line 2: a key must be plain text"},
 		"binary":            {"a: 1\n" + strings.Repeat("b", 40) + "\x00", "line 2: not text"},
-		"gzip":              {"\x1f\x8b\x08", "unpack it first"},
+		"gzip":              {"\x1f\x8b\x08\x00", "unpack it first"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := read(c.text, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {

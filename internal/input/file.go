@@ -5,10 +5,6 @@ import (
 	"io"
 	"iter"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // File is a whole text file.
@@ -16,9 +12,7 @@ type File struct {
 	// Name is the file's name for messages.
 	Name string
 	// Text is UTF-8 with LF line endings and no byte-order mark.
-	Text     []byte
-	encoding encoding.Encoding
-	newline  string
+	Text []byte
 }
 
 // Read reads a file, or Stdin, that may have at most limit bytes.
@@ -33,11 +27,7 @@ func Read(path string, limit int64) (*File, error) {
 
 // ReadFrom is Read for text that is not in a file of its own.
 func ReadFrom(name string, source io.Reader, limit int64) (*File, error) {
-	r, err := newReader(name, source, limit)
-	if err != nil {
-		return nil, err
-	}
-	return r.ReadAll()
+	return newReader(name, source, limit).ReadAll()
 }
 
 // FromBytes is Read for content that is in memory already. It leaves raw unchanged.
@@ -45,41 +35,25 @@ func FromBytes(name string, raw []byte) (*File, error) {
 	return ReadFrom(name, bytes.NewReader(raw), int64(len(raw)))
 }
 
-// ReadAll reads the rest of the file. Text that is not UTF-8 is taken for
-// Windows-1252, in which Windows tools save it.
+// ReadAll reads the rest of the file.
 func (r *Reader) ReadAll() (*File, error) {
 	buffer := bytes.NewBuffer(make([]byte, 0, r.size+bytes.MinRead))
 	if _, err := buffer.ReadFrom(r.Reader); err != nil {
 		return nil, fileError(r.Name, err)
 	}
-	f := &File{Name: r.Name, encoding: r.encoding}
-	f.Text, f.newline = unifyNewlines(buffer.Bytes())
-	if at := bytes.IndexByte(f.Text, 0); at >= 0 {
-		return nil, Errorf(f.Name, 1+newlines(f.Text[:at]), "not text: it has a zero byte; if tools with different encodings wrote parts of it, save it again as UTF-8")
+	text := buffer.Bytes()
+	// The last is the byte-order mark of a file that was appended to another.
+	for _, lineEnd := range []string{"\r\r\n", "\r\n", "\r", "\n\uFEFF"} {
+		if bytes.Contains(text, []byte(lineEnd)) {
+			text = bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
+		}
 	}
-	if !utf8.Valid(f.Text) {
-		f.encoding = charmap.Windows1252
-		f.Text, _ = f.encoding.NewDecoder().Bytes(f.Text) // every byte decodes
+	// A search of such a file would find no image, and say nothing.
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return nil, Errorf(r.Name, 1+newlines(text[:at]),
+			"not text: it has a zero byte; if it is UTF-32, or UTF-16 with no byte-order mark, save it as UTF-8; if it is compressed, unpack it first")
 	}
-	// Joining files leaves their marks at the starts of lines.
-	if bytes.Contains(f.Text, []byte(byteOrderMark)) {
-		f.Text = bytes.ReplaceAll(f.Text, []byte("\n"+byteOrderMark), []byte("\n"))
-		f.Text = bytes.TrimLeft(f.Text, byteOrderMark)
-	}
-	return f, nil
-}
-
-// Encode returns text in the encoding and with the line endings that f was saved in.
-func (f *File) Encode(text []byte) ([]byte, error) {
-	text = bytes.ReplaceAll(text, []byte("\n"), []byte(f.newline))
-	if f.encoding == nil {
-		return text, nil
-	}
-	raw, err := f.encoding.NewEncoder().Bytes(text)
-	if err != nil {
-		return nil, Errorf(f.Name, 0, "its encoding cannot hold the new text: save it as UTF-8")
-	}
-	return raw, nil
+	return &File{Name: r.Name, Text: bytes.TrimLeft(text, "\uFEFF")}, nil
 }
 
 // Lines yields the entries of a list with their line numbers. It drops blank

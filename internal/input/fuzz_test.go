@@ -25,10 +25,13 @@ func FuzzDocuments(f *testing.F) {
 				}
 				return
 			}
-			if !json.Valid(doc.JSON()) || !json.Valid(appendJSON(nil, doc.Node())) {
+			if !json.Valid(doc.JSON()) || !json.Valid(appendJSON(nil, doc.Node(), appendScalar)) {
 				t.Fatalf("%q is not JSON", doc.JSON())
 			}
-			_ = doc.Decode(new(settings))
+			_ = doc.Unmarshal(new(settings))
+			if !split {
+				_ = doc.Decode(new(settings))
+			}
 		}
 	})
 }

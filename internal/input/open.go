@@ -2,12 +2,12 @@ package input
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Units for a size limit.
@@ -31,16 +31,15 @@ func NotAFile(path string) bool {
 type Reader struct {
 	*bufio.Reader
 	// Name is the file's name for messages.
-	Name     string
-	size     int64 // 0 when unknown
-	encoding encoding.Encoding
-	file     *os.File
+	Name string
+	size int64 // 0 when unknown
+	file *os.File
 }
 
 // Open starts to read a file, or Stdin, that may have at most limit bytes.
 func Open(path string, limit int64) (*Reader, error) {
 	if path == Stdin {
-		return newReader("standard input", os.Stdin, limit)
+		return newReader("standard input", os.Stdin, limit), nil
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -55,31 +54,14 @@ func Open(path string, limit int64) (*Reader, error) {
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	r, err := newReader(path, file, limit)
-	if err != nil {
-		_ = file.Close()
-		return nil, err
-	}
+	r := newReader(path, file, limit)
 	r.size, r.file = info.Size(), file
 	return r, nil
 }
 
-func newReader(name string, source io.Reader, limit int64) (*Reader, error) {
-	raw := bufio.NewReader(&limited{name: name, source: source, limit: limit})
-	head, err := raw.Peek(sniffLength)
-	if err != nil && err != io.EOF {
-		return nil, fileError(name, err)
-	}
-	if isArchive(head) {
-		return nil, Errorf(name, 0, "this is a compressed file: unpack it first")
-	}
-	r := &Reader{Reader: raw, Name: name, encoding: sniff(head)}
-	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		_, _ = raw.Discard(len(byteOrderMark)) // it is in the buffer
-	} else if r.encoding != nil {
-		r.Reader = bufio.NewReader(r.encoding.NewDecoder().Reader(raw))
-	}
-	return r, nil
+func newReader(name string, source io.Reader, limit int64) *Reader {
+	raw := &limited{name: name, source: source, limit: limit}
+	return &Reader{Name: name, Reader: bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder())))}
 }
 
 // Close closes the file. It leaves standard input open.

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"iter"
 )
 
@@ -90,13 +91,13 @@ func (p parser) section(s section) parsed {
 		return p.yaml(s)
 	}
 	asJSON := p.json(content)
-	if asJSON.err == nil {
+	if asJSON.err == nil || errors.Is(asJSON.err, errCutShort) {
 		return asJSON
 	}
-	if asJSON = p.json(section{text: blankExtras(content.text), line: content.line}); asJSON.err == nil {
+	if asJSON = p.json(section{text: withoutComments(content.text), line: content.line}); asJSON.err == nil {
 		return asJSON
 	}
-	// YAML would make a value of much that is a slip in JSON, such as a lost comma.
+	// YAML would accept some mistakes in JSON, such as a missing comma.
 	if startsAsJSON(content.text) || int64(len(s.text)) > maxFlowYAML {
 		return asJSON
 	}

@@ -10,9 +10,9 @@ import (
 )
 
 // appendJSON writes a resolved tree as JSON.
-func appendJSON(b []byte, node *yaml.Node) []byte {
+func appendJSON(b []byte, node *yaml.Node, scalar func([]byte, *yaml.Node) []byte) []byte {
 	if node.Kind == yaml.ScalarNode {
-		return appendScalar(b, node)
+		return scalar(b, node)
 	}
 	isMapping := node.Kind == yaml.MappingNode
 	brackets := "[]"
@@ -30,7 +30,7 @@ func appendJSON(b []byte, node *yaml.Node) []byte {
 		if isMapping && (i%2 == 0 || isName(node.Content[i-1].Value, child)) {
 			b = appendString(b, child.Value)
 		} else {
-			b = appendJSON(b, child)
+			b = appendJSON(b, child, scalar)
 		}
 	}
 	return append(b, brackets[1])
@@ -44,6 +44,7 @@ func isName(key string, value *yaml.Node) bool {
 	}, key)
 }
 
+// appendScalar reads a value as kubectl does.
 func appendScalar(b []byte, node *yaml.Node) []byte {
 	if truth, ok := parseBool(node.Value); ok && (node.Style == 0 || node.Tag == "!!bool") {
 		return strconv.AppendBool(b, truth)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -25,21 +26,20 @@ type File struct {
 
 // document is a policy as it is written. Its types refuse bad values.
 type document struct {
-	APIVersion       string         `json:"apiVersion"`
-	Kind             string         `json:"kind"`
-	KeepTagRevisions *count         `json:"keepTagRevisions"`
-	KeepYoungerThan  *span          `json:"keepYoungerThan"`
-	SkipKinds        []resourceName `json:"skipKinds"`
-	Rules            []ruleEntry    `json:"rules"`
-	Pins             []pinEntry     `json:"pins"`
+	files.Header     `yaml:",inline"`
+	KeepTagRevisions *count              `yaml:"keepTagRevisions"`
+	KeepYoungerThan  *span               `yaml:"keepYoungerThan"`
+	SkipKinds        names[resourceName] `yaml:"skipKinds"`
+	Rules            []ruleEntry         `yaml:"rules"`
+	Pins             []pinEntry          `yaml:"pins"`
 }
 
 type ruleEntry struct {
-	Streams             patterns[streamPattern] `json:"streams"`
-	Tags                patterns[tagPattern]    `json:"tags"`
-	KeepTags            *count                  `json:"keepTags"`
-	KeepTagsYoungerThan *span                   `json:"keepTagsYoungerThan"`
-	KeepTagRevisions    *count                  `json:"keepTagRevisions"`
+	Streams             patterns[streamPattern] `yaml:"streams"`
+	Tags                patterns[tagPattern]    `yaml:"tags"`
+	KeepTags            *count                  `yaml:"keepTags"`
+	KeepTagsYoungerThan *span                   `yaml:"keepTagsYoungerThan"`
+	KeepTagRevisions    *count                  `yaml:"keepTagRevisions"`
 }
 
 type pinEntry struct {
@@ -50,14 +50,6 @@ type pinEntry struct {
 
 func (p pinEntry) pin() model.Pin {
 	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Until: p.Until.day}
-}
-
-// Check implements input.Checker.
-func (p pinEntry) Check() error {
-	if p.Ref == "" {
-		return errors.New(`the entry has no "ref"`)
-	}
-	return nil
 }
 
 // Read reads a policy file.
@@ -99,7 +91,7 @@ func parse(file *input.File) (File, input.Document, error) {
 	var written document
 	doc, err := file.Document(input.Options{})
 	if err == nil {
-		err = files.DecodeAs(doc, kind, &written)
+		err = cmp.Or(files.CheckHeader(doc, kind), doc.Decode(&written, "skipKinds", "rules", "pins", "reason"))
 	}
 	if err != nil {
 		return File{}, doc, err
@@ -114,7 +106,10 @@ func parse(file *input.File) (File, input.Document, error) {
 			KeepTagsYoungerThan: (*model.Duration)(rule.KeepTagsYoungerThan), KeepTagRevisions: (*int)(rule.KeepTagRevisions),
 		})
 	}
-	for _, pin := range written.Pins {
+	for i, pin := range written.Pins {
+		if pin.Ref == "" {
+			return File{}, doc, input.Errorf(file.Name, input.Get(doc.Node(), "pins").Content[i].Line, `pins[%d]: the entry has no "ref"`, i)
+		}
 		policy.Pins = append(policy.Pins, pin.pin())
 	}
 	return policy, doc, nil

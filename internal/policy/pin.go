@@ -24,11 +24,11 @@ import (
 // policy with that pin.
 func AddPin(path string, pin model.Pin) error {
 	entry := pinEntry{Ref: pinRef(pin.Ref), Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD")}
-	if err := entry.Ref.Check(); err != nil {
+	if err := entry.Ref.check(); err != nil {
 		return err
 	}
 	if !pin.Until.IsZero() {
-		if err := entry.Until.UnmarshalText([]byte(pin.Until.Format(time.DateOnly))); err != nil {
+		if err := entry.Until.parse(pin.Until.Format(time.DateOnly)); err != nil {
 			return err
 		}
 	}
@@ -80,7 +80,13 @@ func withPin(path string, raw []byte, entry pinEntry) ([]byte, error) {
 	if err != nil || !readsAs(text, want) {
 		return nil, input.Errorf(path, 0, "cannot edit it and keep its meaning and its comments: add the pin %s by hand", entry.Ref)
 	}
-	return file.Encode(text)
+	if bytes.Contains(raw, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	if mark := []byte("\uFEFF"); bytes.HasPrefix(raw, mark) {
+		text = append(mark, text...)
+	}
+	return text, nil
 }
 
 func startIfEmpty(file *input.File) {

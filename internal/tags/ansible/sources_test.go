@@ -232,12 +232,14 @@ func TestBadSourcesFile(t *testing.T) {
 	files{}.enter(t)
 	const roles = "roles: {path: a}\n"
 	for body, want := range map[string]string{
-		"":                             "`roles` is missing",
-		"roles: {path: a, branch: b}":  `line 3: roles: unknown key "branch"`,
-		"roles: {path: a, context: b}": `unknown key "context"`,
-		"roles: {git: a}":              "`path` is missing",
-		"roles: {path: a, ref: b}":     "`ref` needs `git`",
-		roles + "vars: {path: b}":      "line 4: vars: expected a list",
+		"":                                    "`roles` is missing",
+		"roles: {path: a, branch: b}":         "line 3: field branch not found",
+		"roles: {path: a, context: b}":        "line 3: field context not found",
+		"roles: {path: a, patches: {git: b}}": "line 3: roles.patches: `path` is missing",
+		roles + "vars:\n- path: b\n  contextFrom: {git: c}": "line 6: vars[0].contextFrom: `path` is missing",
+		"roles: {git: a}":          "`path` is missing",
+		"roles: {path: a, ref: b}": "`ref` needs `git`",
+		roles + "vars: {path: b}":  "line 4: cannot unmarshal !!map into []",
 		roles + "vars: [{path: b, context: c, contextFrom: {path: d}}]": "not both",
 		roles + "ansibleCore: 2.20":                                     `"2.20" is not supported`,
 		roles + "ansibleCore: '2.16.9'":                                 "2.17 to 2.19",

@@ -2,11 +2,8 @@ package ansible
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
@@ -17,28 +14,28 @@ const sourcesKind = "TagSources"
 
 // sourcesFile and the types below it are the file's shape. Each kind of source has a key of its own.
 type sourcesFile struct {
-	APIVersion  string       `json:"apiVersion"`
-	Kind        string       `json:"kind"`
-	AnsibleCore coreVersion  `json:"ansibleCore"`
-	Roles       *rolesEntry  `json:"roles"`
-	Vars        []varsEntry  `json:"vars"`
-	Pushed      *pushedEntry `json:"pushed"`
+	APIVersion  string       `yaml:"apiVersion"`
+	Kind        string       `yaml:"kind"`
+	AnsibleCore coreVersion  `yaml:"ansibleCore"`
+	Roles       *rolesEntry  `yaml:"roles"`
+	Vars        []varsEntry  `yaml:"vars"`
+	Pushed      *pushedEntry `yaml:"pushed"`
 }
 
 type rolesEntry struct {
-	Source
-	Patches *Source `json:"patches"`
+	Source  `yaml:",inline"`
+	Patches *Source `yaml:"patches"`
 }
 
 type varsEntry struct {
-	Source
-	Context     string  `json:"context"`
-	ContextFrom *Source `json:"contextFrom"`
+	Source      `yaml:",inline"`
+	Context     string  `yaml:"context"`
+	ContextFrom *Source `yaml:"contextFrom"`
 }
 
 type pushedEntry struct {
-	Source
-	Image imageName `json:"image"`
+	Source `yaml:",inline"`
+	Image  string `yaml:"image"`
 }
 
 // ReadSources reads a TagSources file. Its paths are relative to its own folder.
@@ -59,7 +56,10 @@ func parseSources(f *input.File, base tree.Disk) (Sources, error) {
 		return Sources{}, doc.Errorf("expected `apiVersion: %s` and `kind: %s`", model.APIVersion, sourcesKind)
 	}
 	var file sourcesFile
-	if err := doc.Decode(&file); err != nil {
+	if err := doc.Decode(&file, "vars", "name", "git", "ref", "context"); err != nil {
+		return Sources{}, err
+	}
+	if err := file.check(doc); err != nil {
 		return Sources{}, err
 	}
 	return file.sources(base), nil
@@ -83,69 +83,7 @@ func (f sourcesFile) sources(base tree.Disk) Sources {
 	}
 	if f.Pushed != nil {
 		sources.Pushed = named(&f.Pushed.Source, "pushed")
-		sources.Pushed.image = string(f.Pushed.Image)
+		sources.Pushed.image = f.Pushed.Image
 	}
 	return sources
-}
-
-func (f sourcesFile) Check() error {
-	if f.Roles == nil {
-		return errors.New("`roles` is missing: say where the roles are, as in `roles: {path: ansible/roles}`")
-	}
-	return nil
-}
-
-// Check implements input.Checker.
-func (s Source) Check() error {
-	switch {
-	case s.Path == "":
-		return errors.New("`path` is missing; the top of a repository is `.`")
-	case s.Git == "" && s.Ref != "":
-		return errors.New("`ref` needs `git`")
-	case s.Git == "" && s.Recorded != nil:
-		return errors.New("`recorded` needs `git`: a plain path has only one version")
-	}
-	return nil
-}
-
-func (e varsEntry) Check() error {
-	if e.Context != "" && e.ContextFrom != nil {
-		return errors.New("give `context` or `contextFrom`, not both")
-	}
-	return e.Source.Check()
-}
-
-func (e pushedEntry) Check() error {
-	if e.Image == "" {
-		return e.Source.Check()
-	}
-	if e.Git != "" || e.Ref != "" || e.Path == "" {
-		return errors.New("`image` needs `path`, and goes with neither `git` nor `ref`")
-	}
-	return nil
-}
-
-// Check implements input.Checker.
-func (r Record) Check() error {
-	if r.Image == "" || r.Label == "" {
-		return errors.New("it needs both `image` and `label`")
-	}
-	return imageName(r.Image).Check()
-}
-
-type imageName string
-
-func (n imageName) Check() error {
-	_, err := model.ParseImageRef(string(n))
-	return err
-}
-
-type coreVersion string
-
-func (v coreVersion) Check() error {
-	covers := func(minor string) bool { return strings.HasPrefix(string(v)+".", minor+".") }
-	if !slices.ContainsFunc([]string{"2.17", "2.18", "2.19"}, covers) {
-		return fmt.Errorf("%q is not supported: only the rules of ansible-core 2.17 to 2.19 are known, and another version may resolve other tags", v)
-	}
-	return nil
 }
