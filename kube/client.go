@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
@@ -10,14 +11,21 @@ import (
 
 // Config holds kubectl's connection flags. The zero value is the current
 // context of the usual kubeconfig or, in a pod, the pod's service account.
-type Config = api.Config
+type Config struct {
+	Kubeconfig, Context, Server, Token, As string
+	// RequestTimeout bounds each request. Zero gives up on a server that stays
+	// silent for 25 seconds.
+	RequestTimeout time.Duration
+	// Insecure skips the check of the API server's certificate.
+	Insecure bool
+}
 
 // Client talks to one API server. It is safe for concurrent use.
 type Client struct{ api *api.Client }
 
 // Connect prepares a client. It sends no request.
 func Connect(config Config) (*Client, error) {
-	client, err := api.Connect(config)
+	client, err := api.Connect(api.Config(config))
 	if err != nil {
 		return nil, err
 	}

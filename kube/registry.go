@@ -72,7 +72,7 @@ func (c *Client) RestartRegistry(ctx context.Context) error {
 }
 
 // Tunnel is a port-forward to a pod of the registry, with Dial and Close. It opens no local port.
-type Tunnel = portforward.Tunnel
+type Tunnel struct{ *portforward.Tunnel }
 
 // RegistryTunnel returns a tunnel, which connects when it is first dialled.
-func (c *Client) RegistryTunnel() *Tunnel { return portforward.New(c.api) }
+func (c *Client) RegistryTunnel() *Tunnel { return &Tunnel{portforward.New(c.api)} }

@@ -35,7 +35,7 @@ func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
 	if err != nil {
 		return Role{}, err
 	}
-	a, err := load.NewPlan(duties.Scan, served)
+	a, err := load.NewPlan(load.Scan(duties.Scan), served)
 	if err != nil {
 		return Role{}, err
 	}

@@ -23,14 +23,11 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Config is kube.Config.
+// Config has the fields of kube.Config.
 type Config struct {
 	Kubeconfig, Context, Server, Token, As string
-	// RequestTimeout bounds each request. Zero gives up on a server that stays
-	// silent for 25 seconds.
-	RequestTimeout time.Duration
-	// Insecure skips the check of the API server's certificate.
-	Insecure bool
+	RequestTimeout                         time.Duration
+	Insecure                               bool
 }
 
 // Client talks to one API server. It is safe for concurrent use.

@@ -10,24 +10,14 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Scan says what Load reads. The zero value reads every kind that can name an image.
+// Scan has the fields of kube.Scan.
 type Scan struct {
-	// WorkloadsOnly reads only the kinds that oc reads, for which the role
-	// system:image-pruner is enough.
 	WorkloadsOnly bool
-	// Skip leaves kinds unread, each given as resource.group or *.group.
-	Skip []string
-	// Helm reads the Secrets and ConfigMaps that hold Helm's releases.
-	Helm bool
-	// UsersOnly is for another cluster that pulls from the registry. It reads no
-	// streams or images, and names the context as the Source of users and kinds.
-	UsersOnly bool
-	// SkipRecords leaves out the kinds that can only hold records, such as a
-	// scanner's reports. They are often huge, and change no verdict.
-	SkipRecords bool
-	// Progress, if set, hears of each kind as it starts, goes on and ends. The
-	// calls come one at a time.
-	Progress func(model.KindStatus)
+	Skip          []string
+	Helm          bool
+	UsersOnly     bool
+	SkipRecords   bool
+	Progress      func(model.KindStatus)
 }
 
 // Plan is what a scan comes to on one cluster, apart from streams and images.
