@@ -12,7 +12,7 @@ var (
 	ErrForbidden = errors.New("forbidden")
 )
 
-// TransientError is a failure that another attempt may not meet: a 429, a 5xx,
+// TransientError is a failure that is worth another attempt: a 429, a 5xx,
 // a timeout or a broken connection. A write that fails so may have been applied.
 type TransientError struct {
 	Err error

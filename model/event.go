@@ -6,7 +6,7 @@ type Step uint8
 // The steps of deleting images, in order; the one step of deleting leftovers;
 // and the steps that a run takes only when asked to.
 const (
-	StepCheck Step = iota // try the registry, and mend an unfinished run
+	StepCheck Step = iota // try the registry, and recover an unfinished run
 	StepCatchUp
 	StepStreams
 	StepCatchUpAgain
@@ -65,6 +65,6 @@ type Result struct {
 	RestartCommands []string
 }
 
-// RestartOwed reports whether a replica of the registry may still believe in a
+// RestartOwed reports whether a replica of the registry may still have cached a
 // blob that the run deleted.
 func (r Result) RestartOwed() bool { return r.Counts.Blobs > 0 && !r.Restarted && !r.LoneReplica }

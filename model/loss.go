@@ -6,6 +6,6 @@ type Loss struct {
 	// Revisions and Untagged count the entries that go, out of AllRevisions and AllUntagged.
 	Revisions, AllRevisions int
 	Untagged, AllUntagged   int
-	// Bytes is in the stored blobs that no entry which stays has.
+	// Bytes is the size of the stored blobs that no kept entry has.
 	Bytes int64
 }

@@ -56,7 +56,7 @@ type Summary struct {
 	ImportedBytes int64 `json:"importedBytes"`
 }
 
-// PlanRevision is one revision's fate.
+// PlanRevision is what a plan does with one revision.
 type PlanRevision struct {
 	Stream   StreamName
 	Tag      string
@@ -70,7 +70,7 @@ type PlanRevision struct {
 	Reasons     []Reason
 }
 
-// PlanImage is one Image object's fate.
+// PlanImage is what a plan does with one Image object.
 type PlanImage struct {
 	Digest Digest
 	Stream StreamName // its origin; may be zero

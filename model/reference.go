@@ -88,7 +88,7 @@ const (
 	WholeStream
 )
 
-// Reference is one place where a user names an image.
+// Reference is one field in which a user names an image.
 type Reference struct {
 	User  *User
 	Field string // such as spec.template.spec.containers[0].image

@@ -19,7 +19,7 @@ type Request struct {
 	Chain  []Hop
 	// Inferred marks a guess, such as a reference inside an argument.
 	Inferred bool
-	// Answer is set when the request's source has already settled it.
+	// Answer is set when the request's source has answered it already.
 	Answer *Answer
 }
 

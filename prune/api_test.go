@@ -24,14 +24,14 @@ func TestEveryMethodTakesEveryValidValue(t *testing.T) {
 	f.use(host + "/shop/api:gone")
 	f.pin("blog/web:*")
 	f.Pruner = &model.ScheduledPruner{}
-	settled, _ := ApproveRemovals(nil).Settle(f.snapshot(), f.policy, []model.Removal{{}})
+	checked, _ := ApproveRemovals(nil).Settle(f.snapshot(), f.policy, []model.Removal{{}})
 	for name, r := range map[string]*Review{
 		"empty":        New(&model.Snapshot{}, model.Policy{}),
 		"plain":        f.review(),
 		"by size":      New(f.snapshot(), model.Policy{OverSizeLimit: true}),
 		"narrowed":     Approve(f.review().Plan()).Narrow(f.snapshot(), f.policy),
 		"an empty one": Approve(model.Plan{}).Narrow(f.snapshot(), f.policy),
-		"settled":      settled,
+		"after a run":  checked,
 	} {
 		values := map[reflect.Type][]reflect.Value{}
 		for e := range Entry(r.Len()) {

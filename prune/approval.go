@@ -47,13 +47,13 @@ func (r *Review) mentions(e Entry) []mention {
 	return all
 }
 
-// grant is the leave to delete one revision or image.
+// grant is the permission to delete one revision or image.
 type grant struct {
 	// known is the rules that the plan listed: the approver saw them.
 	known RuleSet
-	// twins counts the kept revisions of the tag with the same digest and time.
-	twins  int32
-	newest bool
+	// keptDuplicates counts the kept revisions of the tag with the same digest and time.
+	keptDuplicates int32
+	newest         bool
 	// imageless is set when it was approved because its Image did not exist.
 	imageless bool
 	// byHand is set for an image that was staying until someone changed an action
@@ -84,35 +84,35 @@ type Approval struct {
 	overruled map[mention]bool
 	// keptImages are the entries under "images" that stay.
 	keptImages map[model.Digest]bool
-	signedOff  signOff
+	expected   expectation
 	// guards are the keeping rules that spare an approved entry, if they have
 	// come to apply since it was approved.
 	guards RuleSet
 }
 
 var (
-	// A new push moves every position and time passes, so the rules of count and
-	// age are not among these: only the rules that tell of a need.
-	needs = setOf(model.RuleMentioned, model.RuleSignature, model.RuleAlias, model.RuleMissingRequest,
+	// needRules say that something needs an entry. The rules of count and age are
+	// not among them, since each push changes the positions, and time passes.
+	needRules = setOf(model.RuleMentioned, model.RuleSignature, model.RuleAlias, model.RuleMissingRequest,
 		model.RuleTagStays, model.RuleImportedAgain, model.RuleImported)
 	// Where only these empty a tag, its spec entry stays, as with oc.
-	stockGrounds = setOf(model.RuleOldRevision, model.RuleOverSizeLimit, model.RuleMissingImage)
-	tagGrounds   = setOf(model.RulePruneTags, model.RuleSignedGoes)
-	marked       = setOf(model.RuleMarkedByUser)
-	tagDue       = setOf(model.RulePruneTags)
-	imageMissing = setOf(model.RuleMissingImage)
-	keptByUser   = setOf(model.RuleKeptByUser)
+	ocRules       = setOf(model.RuleOldRevision, model.RuleOverSizeLimit, model.RuleMissingImage)
+	wholeTagRules = setOf(model.RulePruneTags, model.RuleSignedGoes)
+	marked        = setOf(model.RuleMarkedByUser)
+	tagDue        = setOf(model.RulePruneTags)
+	imageMissing  = setOf(model.RuleMissingImage)
+	keptByUser    = setOf(model.RuleKeptByUser)
 )
 
 func newApproval(taken time.Time) *Approval {
 	return &Approval{
 		taken: taken, tags: map[tagKey]*tagGrant{}, revisions: map[grantKey]*grant{}, images: map[model.Digest]*grant{},
-		overruled: map[mention]bool{}, keptImages: map[model.Digest]bool{}, guards: needs,
+		overruled: map[mention]bool{}, keptImages: map[model.Digest]bool{}, guards: needRules,
 	}
 }
 
-// seen notes the mentions that the approver overruled, and returns the rules.
-func (a *Approval) seen(reasons []model.Reason) RuleSet {
+// noteOverruled notes the mentions that the approver overruled, and returns the rules.
+func (a *Approval) noteOverruled(reasons []model.Reason) RuleSet {
 	for _, reason := range reasons {
 		if reason.Rule == model.RuleMentioned {
 			for _, u := range reason.UsedBy {
@@ -132,7 +132,7 @@ func rulesOf(reasons []model.Reason) (set RuleSet) {
 	return set
 }
 
-func (a *Approval) grant(key revisionKey, newest bool, known RuleSet) {
+func (a *Approval) addGrant(key revisionKey, newest bool, known RuleSet) {
 	t := a.tags[key.tagKey]
 	if t == nil {
 		t = &tagGrant{id: int32(len(a.tags))}
@@ -150,11 +150,11 @@ func (a *Approval) grant(key revisionKey, newest bool, known RuleSet) {
 	g.newest, g.imageless = g.newest || newest, g.known&imageMissing != 0
 }
 
-func (a *Approval) withhold(key revisionKey) {
+func (a *Approval) noteKept(key revisionKey) {
 	if t := a.tags[key.tagKey]; t != nil {
 		t.keepsSome = true
 		if g := a.revisions[grantKey{t.id, key.revisionID}]; g != nil {
-			g.twins++
+			g.keptDuplicates++
 		}
 	}
 }
@@ -169,7 +169,7 @@ func (a *Approval) grantsFor(key tagKey, revisions []model.Revision) []*grant {
 	passed := map[*grant]int32{}
 	for i, revision := range revisions {
 		g := a.revisions[grantKey{t.id, idOf(revision)}]
-		if g != nil && g.twins > 0 && passed[g] < g.twins {
+		if g != nil && g.keptDuplicates > 0 && passed[g] < g.keptDuplicates {
 			passed[g]++
 			continue
 		}
@@ -181,9 +181,4 @@ func (a *Approval) grantsFor(key tagKey, revisions []model.Revision) []*grant {
 // covers reports whether the image is approved, and is still the one that was.
 func (a *Approval) covers(image *model.Image) bool {
 	return a.images[image.Digest] != nil && !image.Created.After(a.taken)
-}
-
-// removesSpec reports whether emptying the tag also removes its spec entry.
-func (t *tagGrant) removesSpec() bool {
-	return t.removesHead && (t.head&stockGrounds == 0 || t.head&(tagGrounds|marked) != 0)
 }

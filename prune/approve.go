@@ -12,14 +12,14 @@ import (
 func Approve(plan model.Plan, insist ...model.Rule) *Approval {
 	a, insisted := newApproval(plan.Taken), setOf(insist...)
 	a.guards |= insisted
-	a.signedOff.Summary = plan.Summary
+	a.expected.freedBytes = plan.Summary.FreedBytes
 	if plan.Revisions != nil {
 		a.approveRevisions(plan.Revisions, insisted)
 	}
 	if plan.Images != nil {
 		a.approveImages(plan.Images, insisted)
 	}
-	slices.SortFunc(a.signedOff.kept, model.Digest.Compare)
+	slices.SortFunc(a.expected.kept, model.Digest.Compare)
 	return a
 }
 
@@ -29,18 +29,18 @@ func (a *Approval) approveRevisions(revisions iter.Seq[model.PlanRevision], insi
 		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created}.key()
 		if revision.Action != model.Delete {
 			kept = append(kept, key)
-			a.signedOff.keep(revision.Digest, revision.Reasons)
+			a.expected.noteKept(revision.Digest, revision.Reasons)
 			continue
 		}
-		listed := a.seen(revision.Reasons)
-		a.grant(key, revision.Position == 1, listed&^insisted)
+		listed := a.noteOverruled(revision.Reasons)
+		a.addGrant(key, revision.Position == 1, listed&^insisted)
 		if markedByHand(listed) && !revision.Digest.IsZero() {
 			// Its image was staying, so the plan has no entry that could be changed too.
 			a.images[revision.Digest] = &grant{byHand: true}
 		}
 	}
 	for _, key := range kept {
-		a.withhold(key)
+		a.noteKept(key)
 	}
 }
 
@@ -48,10 +48,10 @@ func (a *Approval) approveImages(images iter.Seq[model.PlanImage], insisted Rule
 	for image := range images {
 		if image.Action != model.Delete {
 			a.keptImages[image.Digest] = true
-			a.signedOff.keep(image.Digest, image.Reasons)
+			a.expected.noteKept(image.Digest, image.Reasons)
 			continue
 		}
-		listed := a.seen(image.Reasons)
+		listed := a.noteOverruled(image.Reasons)
 		a.images[image.Digest] = &grant{known: listed &^ insisted, byHand: image.Untagged && markedByHand(listed)}
 	}
 	for digest := range a.keptImages {
@@ -63,21 +63,4 @@ func (a *Approval) approveImages(images iter.Seq[model.PlanImage], insisted Rule
 // one that stays, so that its action was changed in the file.
 func markedByHand(listed RuleSet) bool {
 	return listed&keptByUser != 0 || listed&(deleting|marked) == 0
-}
-
-// placeMarksByHand finds the images that marks in the plan's file release, with
-// all below them. As after a mark on the screen, the policy may still keep them.
-func (r *Review) placeMarksByHand() {
-	a := r.approval
-	r.markedByHand = map[imageID]bool{}
-	for digest, g := range a.images {
-		if !g.byHand {
-			continue
-		}
-		for member := range r.family(r.imageOf(digest)) {
-			if image := &r.images[member]; !a.keptImages[image.Digest] && !image.Created.After(a.taken) {
-				r.markedByHand[member] = true
-			}
-		}
-	}
 }

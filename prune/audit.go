@@ -11,11 +11,11 @@ import (
 
 // AtRisk reports whether e is kept here, though the cluster's scheduled pruner
 // will delete it at its next run.
-func (r *Review) AtRisk(e Entry) bool { return !r.deleted[e] && r.stockDeletes(e) }
+func (r *Review) AtRisk(e Entry) bool { return !r.deleted[e] && r.prunerDeletes(e) }
 
-// stockDeletes follows oc adm prune images, with the scheduled pruner's
+// prunerDeletes follows oc adm prune images, with the scheduled pruner's
 // settings, as they will apply when it next runs.
-func (r *Review) stockDeletes(e Entry) bool {
+func (r *Review) prunerDeletes(e Entry) bool {
 	pruner := r.snapshot.Pruner
 	if pruner == nil || pruner.Suspended {
 		return false
@@ -25,11 +25,11 @@ func (r *Review) stockDeletes(e Entry) bool {
 		runs = pruner.NextRun
 	}
 	young := func(created time.Time) bool { return runs.Sub(created) < time.Duration(pruner.KeepYoungerThan) }
-	sees := func(by claim) bool {
+	sees := func(by holdKind) bool {
 		return slices.ContainsFunc(r.holdsOn(e), func(h hold) bool {
 			user := h.ref.User
 			over := (user.Phase == model.Finished || user.Phase == model.Lost) && !young(user.Created)
-			return h.stock && h.by == by && user.Source == "" && !over
+			return h.seenByOC && h.by == by && user.Source == "" && !over
 		})
 	}
 	id, t := r.identify(e), r.tagOf(e)
@@ -52,7 +52,7 @@ func (r *Review) Audit() model.Report {
 	var findings []model.Finding
 	reported := map[string]bool{}
 	for e := range Entry(len(r.entries)) {
-		if r.rules[e]&(inUse|pinned|mentioned) == 0 || !r.stockDeletes(e) {
+		if r.rules[e]&(inUse|pinned|mentioned) == 0 || !r.prunerDeletes(e) {
 			continue
 		}
 		if finding := r.risk(e); len(finding.Reasons) > 0 && !reported[finding.Subject] {
@@ -76,8 +76,8 @@ func (r *Review) risk(e Entry) model.Finding {
 	} else if s.image == nil {
 		return finding // it is broken already
 	}
-	survivors := slices.DeleteFunc(r.servers(id.digest), r.stockDeletes)
-	met := map[claim]bool{
+	survivors := slices.DeleteFunc(r.servingEntries(id.digest), r.prunerDeletes)
+	met := map[holdKind]bool{
 		byLooseImage: len(survivors) > 0,
 		byDigest:     slices.ContainsFunc(survivors, func(other Entry) bool { return r.streamOf(other) == r.streamOf(e) }),
 	}

@@ -2,6 +2,7 @@ package prune
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -123,7 +124,7 @@ func (c *catalog) addUntagged() {
 	for _, e := range c.entries {
 		reach(e.image)
 	}
-	// Children have their turn last, and need it only in a cycle of indexes.
+	// A child needs an entry only in a cycle of indexes, so children come last.
 	for _, childrenToo := range []bool{false, true} {
 		for i := range c.images {
 			if !reached[i] && (childrenToo || len(c.ancestors[c.images[i].Digest]) == 0) {
@@ -206,4 +207,11 @@ func (c *catalog) identify(e Entry) identity {
 	}
 	revision := &t.Revisions[e-t.head]
 	return identity{t.stream.Name, t.Name, int(e-t.head) + 1, revision.Digest, revision.Created}
+}
+
+func (id identity) String() string {
+	if id.tag == "" {
+		return "image " + id.digest.Short()
+	}
+	return fmt.Sprintf("%s:%s@%s", id.stream, id.tag, id.digest.Short())
 }

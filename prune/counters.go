@@ -9,10 +9,10 @@ import (
 // counters keep the bytes true as verdicts change. A change spreads only when a
 // count crosses zero, so a toggle costs one image's layers.
 type counters struct {
-	imageHolds []int32 // kept entries and image rules that hold each image
-	blobHolds  []int32 // held images that have each blob
-	entryFreed []int64
-	tallies    []tally
+	imageHolds  []int32 // kept entries and image rules that hold each image
+	blobHolds   []int32 // held images that have each blob
+	entryFreed  []int64
+	groupCounts []groupCount
 
 	deletedRevisions, deletedImages, deletedBlobs int
 	deletedImportedBytes                          int64
@@ -21,23 +21,23 @@ type counters struct {
 // newCounters starts from nothing being kept.
 func newCounters(c *catalog) counters {
 	n := counters{
-		imageHolds: make([]int32, len(c.images)),
-		blobHolds:  make([]int32, c.blobs.Len()),
-		entryFreed: slices.Clone(c.entryStored),
-		tallies:    make([]tally, len(c.groups)),
+		imageHolds:  make([]int32, len(c.images)),
+		blobHolds:   make([]int32, c.blobs.Len()),
+		entryFreed:  slices.Clone(c.entryStored),
+		groupCounts: make([]groupCount, len(c.groups)),
 
 		deletedRevisions: c.revisions, deletedImages: len(c.images), deletedBlobs: c.usedBlobs,
 		deletedImportedBytes: c.importedBytes,
 	}
-	for g := range n.tallies {
-		n.tallies[g] = tally{deleted: int(c.groups[g].end - c.groups[g].first), freed: c.groupStored[g]}
+	for g := range n.groupCounts {
+		n.groupCounts[g] = groupCount{deleted: int(c.groups[g].end - c.groups[g].first), freed: c.groupStored[g]}
 	}
 	return n
 }
 
 func (n counters) cloneCounters() counters {
 	n.imageHolds, n.blobHolds = slices.Clone(n.imageHolds), slices.Clone(n.blobHolds)
-	n.entryFreed, n.tallies = slices.Clone(n.entryFreed), slices.Clone(n.tallies)
+	n.entryFreed, n.groupCounts = slices.Clone(n.entryFreed), slices.Clone(n.groupCounts)
 	return n
 }
 
@@ -66,7 +66,7 @@ func (r *Review) countEntry(e Entry, delta int) {
 	if int(e) < r.revisions {
 		r.deletedRevisions -= delta
 	}
-	r.upward(r.entries[e].group, func(g Group) { r.tallies[g].deleted -= delta })
+	r.forGroupAndParents(r.entries[e].group, func(g Group) { r.groupCounts[g].deleted -= delta })
 	r.countImage(r.entries[e].image, delta)
 }
 
@@ -97,9 +97,9 @@ func (r *Review) countBlob(blob model.BlobID, delta int) {
 	if owner.entry != none {
 		r.entryFreed[owner.entry] -= size
 	} else {
-		r.tallies[owner.group].freed.shared -= size
+		r.groupCounts[owner.group].freed.shared -= size
 	}
-	r.upward(owner.group, func(g Group) { r.tallies[g].freed.total -= size })
+	r.forGroupAndParents(owner.group, func(g Group) { r.groupCounts[g].freed.total -= size })
 }
 
 // freeable is 0 when the policy leaves the registry alone.
@@ -117,7 +117,7 @@ func (r *Review) Summary() model.Summary {
 		DeleteRevisions: r.deletedRevisions,
 		DeleteImages:    r.deletedImages,
 		StoredBytes:     r.groupStored[Cluster].total,
-		FreedBytes:      r.freeable(r.tallies[Cluster].freed.total),
+		FreedBytes:      r.freeable(r.groupCounts[Cluster].freed.total),
 		ImportedBytes:   r.freeable(r.deletedImportedBytes),
 	}
 	if !r.policy.KeepBlobs {

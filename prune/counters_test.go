@@ -98,9 +98,9 @@ func checkCounters(t *testing.T, r *Review) {
 	if foretold != counts || counts.Bytes != summary.FreedBytes || counts.Blobs != summary.DeleteBlobs || counts.Revisions != summary.DeleteRevisions {
 		t.Fatalf("the work %+v differs from the summary %+v", counts, summary)
 	}
-	fresh := newReview(r.catalog, r.policy, nil)
+	fresh := newReview(r.catalog, r.policy, underPolicy{})
 	copy(fresh.toggles, r.toggles)
-	if fresh.decide(); fresh.Summary() != summary || !slices.Equal(rows(fresh), rows(r)) || !slices.Equal(fresh.rules, r.rules) || !slices.Equal(fresh.tallies, r.tallies) {
+	if fresh.decide(); fresh.Summary() != summary || !slices.Equal(rows(fresh), rows(r)) || !slices.Equal(fresh.rules, r.rules) || !slices.Equal(fresh.groupCounts, r.groupCounts) {
 		t.Fatalf("deciding anew differs: %s", cmp.Diff(rows(fresh), rows(r)))
 	}
 	for g := range Group(len(r.groups)) {

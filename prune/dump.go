@@ -6,7 +6,7 @@ import "slices"
 // of a dump. An untagged image may be listed in any missing namespace, and
 // nothing tells which namespace imported an image.
 func (s *subject) outsideDump() bool {
-	dump := s.snapshot.Dump
+	dump := s.review.snapshot.Dump
 	switch {
 	case dump == nil:
 		return false

@@ -1,18 +1,13 @@
 package prune
 
 import (
-	"slices"
-
 	"github.com/prune-review/prune-review/model"
 )
 
 // Edit returns what the review takes out of a stream as it is now, which
 // may be later than the review's snapshot.
 func (r *Review) Edit(now model.Stream) model.Removal {
-	approval := r.approval
-	if approval == nil {
-		approval = r.approveStream(now.Name)
-	}
+	approval := r.mode.approvalFor(r, now.Name)
 	removal := model.Removal{Stream: now.Name, UID: now.UID}
 	for _, t := range now.Tags {
 		key := tagKey{now.Name, t.Name}
@@ -20,7 +15,7 @@ func (r *Review) Edit(now model.Stream) model.Removal {
 		if grants == nil {
 			continue
 		}
-		going := r.going(key)
+		going := r.deletedRevisionsOf(key)
 		var removed []int
 		for position, g := range grants {
 			if g != nil && going[idOf(t.Revisions[position])] && (position > 0 || g.newest) {
@@ -41,8 +36,8 @@ func (r *Review) Edit(now model.Stream) model.Removal {
 	return removal
 }
 
-// going returns the revisions of a tag that the review deletes.
-func (r *Review) going(key tagKey) map[revisionID]bool {
+// deletedRevisionsOf returns the revisions of a tag that the review deletes.
+func (r *Review) deletedRevisionsOf(key tagKey) map[revisionID]bool {
 	going := map[revisionID]bool{}
 	if s := r.byName[key.stream]; s != nil && s.tag(key.name) != nil {
 		for e, revision := range s.tag(key.name).all() {
@@ -52,13 +47,4 @@ func (r *Review) going(key tagKey) map[revisionID]bool {
 		}
 	}
 	return going
-}
-
-// approveStream approves what a plain review deletes in one stream.
-func (r *Review) approveStream(name model.StreamName) *Approval {
-	var revisions []model.PlanRevision
-	for _, e := range r.Find(model.Target{Stream: name}) {
-		revisions = append(revisions, r.planRevision(e))
-	}
-	return Approve(model.Plan{Taken: r.snapshot.Taken, Revisions: slices.Values(revisions)})
 }

@@ -42,7 +42,7 @@ func (r *Review) Reasons(e Entry) []model.Reason {
 
 // holderOf names what keeps a held image, as seen from a stream.
 func (r *Review) holderOf(image imageID, from *stream) string {
-	e := r.firstKept(r.servers(r.images[image].Digest))
+	e := r.firstKept(r.servingEntries(r.images[image].Digest))
 	if e == none {
 		return "an untagged image"
 	}
@@ -61,7 +61,7 @@ func (r *Review) Explain(e Entry) model.Explanation {
 	s := r.subjectOf(e)
 	x := model.Explanation{PlanRevision: r.planRevision(e), Verdict: r.verdict(e), AtRisk: r.AtRisk(e)}
 	for i, rule := range rules {
-		if applies := r.rules[e]&(1<<i) != 0; applies || rule.asked != nil && rule.asked(&s) {
+		if applies := r.rules[e]&(1<<i) != 0; applies || rule.shownIf != nil && rule.shownIf(&s) {
 			x.Checks = append(x.Checks, model.Check{Reason: rule.reason(&s), Effect: rule.effect, Applies: applies})
 		}
 	}
@@ -111,7 +111,7 @@ type Kept struct {
 func (r *Review) KeptBytes() []Kept {
 	kept := make([]Kept, len(rules))
 	strongest := slices.Repeat([]uint8{uint8(len(rules))}, r.blobs.Len())
-	claim := func(image imageID, set RuleSet) int {
+	attribute := func(image imageID, set RuleSet) int {
 		first := bits.TrailingZeros64(uint64(set))
 		for member := range r.family(image) {
 			for _, blob := range r.images[member].Blobs {
@@ -122,7 +122,7 @@ func (r *Review) KeptBytes() []Kept {
 	}
 	for e, listed := range r.entries {
 		if set := r.rules[e] &^ deleting; !r.deleted[e] && set != 0 {
-			kept[claim(listed.image, set)].Entries++
+			kept[attribute(listed.image, set)].Entries++
 		}
 	}
 	sets := map[model.Rule]RuleSet{}
@@ -131,7 +131,7 @@ func (r *Review) KeptBytes() []Kept {
 	}
 	for image := range imageID(len(r.images)) {
 		if reason, held := r.imageReason(image); held {
-			claim(image, sets[reason.Rule])
+			attribute(image, sets[reason.Rule])
 		}
 	}
 	for blob, rule := range strongest {

@@ -10,7 +10,7 @@ import (
 
 func usersOf(strength model.Strength) func(*subject) model.Reason {
 	return func(s *subject) model.Reason {
-		holds := slices.DeleteFunc(slices.Clone(s.holdsOn(s.e)), func(h hold) bool { return s.holdStrength(h) != strength })
+		holds := slices.DeleteFunc(slices.Clone(s.review.holdsOn(s.e)), func(h hold) bool { return s.review.holdStrength(h) != strength })
 		return model.Reason{UsedBy: usages(holds)}
 	}
 }
@@ -52,24 +52,28 @@ func requestFacts(s *subject) model.Reason {
 }
 
 func pointerFacts(s *subject) model.Reason {
-	pointer := s.identify(s.firstKept(s.pointers[s.e]))
+	pointer := s.review.identify(s.review.firstKept(s.review.pointers[s.e]))
 	return model.Reason{Detail: pointer.stream.String() + ":" + pointer.tag}
 }
 
 func pinFacts(s *subject) model.Reason {
-	pin := s.pins[s.e]
+	pin := s.review.pins[s.e]
 	if pin.Until.IsZero() {
 		return model.Reason{Detail: pin.Reason}
 	}
 	return model.Reason{Detail: cmp.Or(pin.Reason, pin.Ref) + ", until " + pin.Until.Format(time.DateOnly)}
 }
 
-func changeFacts(s *subject) model.Reason    { return model.Reason{Detail: s.change()} }
-func namespaceFacts(s *subject) model.Reason { return model.Reason{Detail: s.policy.Namespace} }
+func differenceFacts(s *subject) model.Reason {
+	return model.Reason{Detail: s.review.mode.difference(s)}
+}
+func namespaceFacts(s *subject) model.Reason { return model.Reason{Detail: s.review.policy.Namespace} }
 func excludeFacts(s *subject) model.Reason   { return model.Reason{Detail: string(s.scope.excludedBy)} }
 func signedFacts(s *subject) model.Reason    { return model.Reason{Detail: s.tag.signs.Short()} }
 func importFacts(s *subject) model.Reason    { return model.Reason{Detail: s.tag.Spec.From} }
-func graceFacts(s *subject) model.Reason     { return model.Reason{Age: s.age, MaxAge: s.pushGrace()} }
+func graceFacts(s *subject) model.Reason {
+	return model.Reason{Age: s.age, MaxAge: s.review.pushGrace()}
+}
 
 func sizeFacts(s *subject) model.Reason {
 	return model.Reason{Size: s.image.Size, MaxSize: s.sizeLimit()}
@@ -80,15 +84,15 @@ func positionFacts(s *subject) model.Reason {
 }
 
 func ageFacts(s *subject) model.Reason {
-	return model.Reason{Age: s.age, MaxAge: time.Duration(s.policy.KeepYoungerThan)}
+	return model.Reason{Age: s.age, MaxAge: time.Duration(s.review.policy.KeepYoungerThan)}
 }
 
 func streamAgeFacts(s *subject) model.Reason {
-	return model.Reason{Age: s.Review.age(s.tag.stream.Created), MaxAge: time.Duration(s.policy.KeepYoungerThan)}
+	return model.Reason{Age: s.review.age(s.tag.stream.Created), MaxAge: time.Duration(s.review.policy.KeepYoungerThan)}
 }
 
 func tagFacts(s *subject) model.Reason {
-	reason := model.Reason{Position: s.retention.rank, Limit: -1, Age: s.Review.age(s.tag.Revisions[0].Created), MaxAge: -1}
+	reason := model.Reason{Position: s.retention.rank, Limit: -1, Age: s.review.age(s.tag.Revisions[0].Created), MaxAge: -1}
 	if rule := s.retention.rule; rule != nil {
 		if rule.KeepTags != nil && s.retention.rank > 0 {
 			reason.Limit = *rule.KeepTags

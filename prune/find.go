@@ -21,7 +21,7 @@ func (r *Review) findListed(target model.Target) []Entry {
 	var found []Entry
 	if target.Digest != "" {
 		for _, digest := range r.digestsStarting(target.Digest) {
-			found = append(found, r.servers(digest)...)
+			found = append(found, r.servingEntries(digest)...)
 		}
 	} else if s := r.byName[target.Stream]; s != nil {
 		for i := range s.tags {
@@ -38,7 +38,7 @@ func (r *Review) findListed(target model.Target) []Entry {
 	})
 }
 
-func (r *Review) placePins() {
+func (r *Review) resolvePins() {
 	r.pins, r.pinMentions = map[Entry]*model.Pin{}, map[Entry][]hold{}
 	for i := range r.policy.Pins {
 		pin := &r.policy.Pins[i]
@@ -50,7 +50,7 @@ func (r *Review) placePins() {
 			r.pins[e] = pin
 		}
 		if namesRemovedTag := r.pinRemovedTags(pin); len(entries) == 0 && !namesRemovedTag {
-			r.idlePins = append(r.idlePins, *pin)
+			r.unmatchedPins = append(r.unmatchedPins, *pin)
 		}
 	}
 }

@@ -34,14 +34,14 @@ type group struct {
 	first, end Entry
 }
 
-// tally is the part of a group that changes with a toggle.
-type tally struct {
+// groupCount is the part of a group that changes with a toggle.
+type groupCount struct {
 	deleted, changed int
-	freed            bytes
+	freed            groupBytes
 }
 
-// bytes is a group's whole, and the part that none of its children owns.
-type bytes struct{ total, shared int64 }
+// groupBytes is a group's whole, and the part that none of its children owns.
+type groupBytes struct{ total, shared int64 }
 
 func (c *catalog) addGroups() {
 	c.groups = []group{{name: "all", end: Entry(len(c.entries))}}
@@ -69,8 +69,8 @@ func (c *catalog) extend(parent Group, name string, e Entry) Group {
 	return last
 }
 
-// upward calls visit for a group and for each one above it.
-func (c *catalog) upward(g Group, visit func(Group)) {
+// forGroupAndParents calls visit for a group and for each one above it.
+func (c *catalog) forGroupAndParents(g Group, visit func(Group)) {
 	for ; g != Cluster; g = c.groups[g].parent {
 		visit(g)
 	}
@@ -79,7 +79,7 @@ func (c *catalog) upward(g Group, visit func(Group)) {
 
 // Group describes g.
 func (r *Review) Group(g Group) GroupInfo {
-	fixed, now, stored := &r.groups[g], r.tallies[g], r.groupStored[g]
+	fixed, now, stored := &r.groups[g], r.groupCounts[g], r.groupStored[g]
 	return GroupInfo{
 		Name: fixed.name, Parent: fixed.parent, Children: fixed.children,
 		First: fixed.first, End: fixed.end, Untagged: g != Cluster && int(fixed.first) >= r.revisions,

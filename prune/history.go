@@ -72,7 +72,7 @@ func PutBack(stream model.Stream, removal model.Removal) []model.Tag {
 			i, tags = len(tags), append(tags, model.Tag{Name: removed.Before.Name})
 		}
 		t := &tags[i]
-		t.Revisions = weave(t.Revisions, removed)
+		t.Revisions = mergeHistory(t.Revisions, removed)
 		if t.Spec == nil && t.Revisions[0].Is(removed.Before.Revisions[0]) {
 			t.Spec = removed.Before.Spec
 		}
@@ -80,16 +80,16 @@ func PutBack(stream model.Stream, removal model.Removal) []model.Tag {
 	return tags
 }
 
-// weave merges the removed revisions into the current ones, from the oldest up.
-func weave(current []model.Revision, removed model.TagRemoval) []model.Revision {
+// mergeHistory merges the removed revisions into the current ones, from the oldest up.
+func mergeHistory(current []model.Revision, removed model.TagRemoval) []model.Revision {
 	known := map[revisionID]bool{}
 	for _, revision := range removed.Before.Revisions {
 		known[idOf(revision)] = true
 	}
-	var woven []model.Revision
+	var merged []model.Revision
 	takeDownTo := func(length int) {
 		for ; len(current) > length; current = current[:len(current)-1] {
-			woven = append(woven, current[len(current)-1])
+			merged = append(merged, current[len(current)-1])
 		}
 	}
 	for position, revision := range slices.Backward(removed.Before.Revisions) {
@@ -99,16 +99,16 @@ func weave(current []model.Revision, removed model.TagRemoval) []model.Revision 
 			}
 			continue
 		}
-		// Older strangers were put back from another journal. The newest is never
-		// passed, because that would move the tag.
+		// Revisions that this removal does not know were put back from another journal.
+		// The older ones stay behind, except for the newest: passing it would move the tag.
 		for n := len(current); n > 1 && !known[idOf(current[n-1])] && current[n-1].Created.Before(revision.Created); n-- {
 			takeDownTo(n - 1)
 		}
-		woven = append(woven, revision)
+		merged = append(merged, revision)
 	}
 	takeDownTo(0)
-	slices.Reverse(woven)
-	return woven
+	slices.Reverse(merged)
+	return merged
 }
 
 func lastIndex(revisions []model.Revision, wanted model.Revision) int {

@@ -2,25 +2,25 @@ package prune
 
 import "github.com/prune-review/prune-review/model"
 
-// hold is one reference's claim on one entry.
+// hold says that one reference needs one entry.
 type hold struct {
 	ref   *model.Reference
 	via   *route
 	entry Entry
-	by    claim
-	// stock is set when oc adm prune images sees this claim too.
-	stock bool
+	by    holdKind
+	// seenByOC is set when oc adm prune images sees this hold too.
+	seenByOC bool
 	// guessed is set when it is unknown which image a removed tag named.
 	guessed bool
 }
 
-// claim says what a reference needs of an entry.
-type claim uint8
+// holdKind says what a reference needs of an entry.
+type holdKind uint8
 
 const (
-	byTag        claim = iota // this very revision
-	byDigest                  // any revision of its stream that serves the digest
-	byLooseImage              // the image, from a repository that we cannot tell
+	byTag        holdKind = iota // this very revision
+	byDigest                     // any revision of its stream that serves the digest
+	byLooseImage                 // the image, from a repository that we cannot tell
 )
 
 // route is the steps from a reference to an entry, last step first.
@@ -58,7 +58,7 @@ type resolved struct {
 	// firstHold[e] up to firstHold[e+1] are the holds on e.
 	firstHold []int32
 	faults    []fault
-	ties
+	dependencies
 }
 
 func (r *resolved) holdsOn(e Entry) []hold { return r.holds[r.firstHold[e]:r.firstHold[e+1]] }

@@ -109,9 +109,9 @@ func (x *imageIndex) listings(image imageID) iter.Seq[Entry] {
 	}
 }
 
-// servers returns the entries through which a digest is reached: those that
+// servingEntries returns the entries through which a digest is reached: those that
 // list it, or an index above it.
-func (x *imageIndex) servers(digest model.Digest) []Entry {
+func (x *imageIndex) servingEntries(digest model.Digest) []Entry {
 	entries := slices.Clone(x.imageless[digest])
 	if image := x.imageOf(digest); image != none {
 		entries = slices.AppendSeq(entries, x.listings(image))

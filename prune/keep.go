@@ -5,13 +5,13 @@ import "slices"
 // Keep keeps the entries, under any later policy and snapshot too. It returns
 // the number that it changed.
 func (r *Review) Keep(entries []Entry) int {
-	var changes []change
+	var changes []toggleChange
 	for _, e := range entries {
 		if !r.toggles[e].keeps() {
-			changes = append(changes, change{e, standingKeep})
+			changes = append(changes, toggleChange{e, standingKeep})
 		}
 	}
-	return r.record(changes)
+	return r.applyUndoably(changes)
 }
 
 // ToggleGroup keeps all of a group, with whatever a later snapshot adds to it,
@@ -19,17 +19,17 @@ func (r *Review) Keep(entries []Entry) int {
 // the number of entries that it changed.
 func (r *Review) ToggleGroup(g Group) int {
 	var all []Entry
-	var release []change
+	var release []toggleChange
 	for e := r.groups[g].first; e < r.groups[g].end; e++ {
 		all = append(all, e)
 		if r.toggles[e].keeps() {
-			release = append(release, change{e, noToggle})
+			release = append(release, toggleChange{e, noToggle})
 		}
 	}
-	if r.tallies[g].deleted > 0 || len(release) == 0 {
+	if r.groupCounts[g].deleted > 0 || len(release) == 0 {
 		return r.Keep(all)
 	}
-	return r.record(release)
+	return r.applyUndoably(release)
 }
 
 // KeepsAll reports whether the user has kept every entry of a group, apart from

@@ -8,11 +8,11 @@ import (
 
 // linkSweep finds the links that each repository no longer needs.
 type linkSweep struct {
-	*Review
+	review *Review
 	// untagged holds the untagged images that go, by where they were pushed.
 	untagged map[model.StreamName][]imageID
-	// An image or a blob has been dealt with if its mark is the current stream.
-	imageMarks, blobMarks []*stream
+	// These hold the last stream in which each image and each blob was visited.
+	imageVisitedIn, blobVisitedIn []*stream
 }
 
 func newLinkSweep(r *Review) linkSweep {
@@ -32,33 +32,33 @@ func (l linkSweep) collect(s *stream, work *model.StreamWork) {
 	}
 	for i := range s.tags {
 		for e := range s.tags[i].all() {
-			if l.deleted[e] {
-				going = append(going, l.entries[e].image)
+			if l.review.deleted[e] {
+				going = append(going, l.review.entries[e].image)
 			} else {
-				l.mark(s, l.entries[e].image, nil)
+				l.visit(s, l.review.entries[e].image, nil)
 			}
 		}
 	}
 	for _, image := range going {
-		l.mark(s, image, work)
+		l.visit(s, image, work)
 	}
 }
 
-// mark adds the links of an image that are not yet marked to work, if there is one.
-func (l linkSweep) mark(s *stream, image imageID, work *model.StreamWork) {
-	for member := range l.family(image) {
-		if l.imageMarks[member] == s {
+// visit adds the links of an image that were not yet visited to work, unless that is nil.
+func (l linkSweep) visit(s *stream, image imageID, work *model.StreamWork) {
+	for member := range l.review.family(image) {
+		if l.imageVisitedIn[member] == s {
 			continue
 		}
-		l.imageMarks[member] = s
+		l.imageVisitedIn[member] = s
 		if work != nil {
-			work.ManifestLinks = append(work.ManifestLinks, l.images[member].Digest)
+			work.ManifestLinks = append(work.ManifestLinks, l.review.images[member].Digest)
 		}
-		for _, blob := range l.images[member].Blobs {
-			if l.blobMarks[blob] != s && work != nil {
-				work.LayerLinks = append(work.LayerLinks, l.blobs.At(blob).Digest)
+		for _, blob := range l.review.images[member].Blobs {
+			if l.blobVisitedIn[blob] != s && work != nil {
+				work.LayerLinks = append(work.LayerLinks, l.review.blobs.At(blob).Digest)
 			}
-			l.blobMarks[blob] = s
+			l.blobVisitedIn[blob] = s
 		}
 	}
 }

@@ -10,19 +10,19 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// place is a stream that a reference may lead to.
-type place struct {
+// candidate is a stream that a reference may lead to.
+type candidate struct {
 	stream *stream
 	via    string // empty when the reference names the stream itself
 	// fallback is set when a pull that fails here is tried elsewhere.
 	fallback bool
-	// namesake is set when the pull goes to a public registry, which can be no route.
-	namesake bool
+	// publicHost is set when the pull goes to a public registry, whose path matches by chance.
+	publicHost bool
 }
 
 // locator finds the streams behind a name.
 type locator struct {
-	*catalog
+	catalog    *catalog
 	byBareName map[string][]*stream
 	hosts      map[string]bool
 }
@@ -54,52 +54,52 @@ func (l locator) named(ref *model.Reference, name string) []*stream {
 	if namespace == "" {
 		return l.byBareName[name]
 	}
-	if s := l.byName[model.StreamName{Namespace: namespace, Name: name}]; s != nil {
+	if s := l.catalog.byName[model.StreamName{Namespace: namespace, Name: name}]; s != nil {
 		return []*stream{s}
 	}
 	return nil
 }
 
-// places returns every stream that a pull of spec may reach.
-func (l locator) places(ref *model.Reference, spec model.ImageRef) []place {
-	places := l.remote(spec)
+// candidates returns every stream that a pull of spec may reach.
+func (l locator) candidates(ref *model.Reference, spec model.ImageRef) []candidate {
+	candidates := l.remote(spec)
 	short := spec.Host == "" && !strings.Contains(spec.Path, "/")
 	if !short && !ref.User.ResolveNames {
-		return places
+		return candidates
 	}
 	for _, s := range l.named(ref, path.Base(spec.Path)) {
 		switch {
-		case len(places) > 0 && places[0].stream == s:
-			places[0].namesake = false
+		case len(candidates) > 0 && candidates[0].stream == s:
+			candidates[0].publicHost = false
 		case ref.User.ResolveNames:
-			places = append(places, place{stream: s, via: "the resolve-names annotation leads it to " + s.Name.String(), fallback: true})
+			candidates = append(candidates, candidate{stream: s, via: "the resolve-names annotation leads it to " + s.Name.String(), fallback: true})
 		case s.LocalLookup:
-			places = append(places, place{stream: s, via: "lookupPolicy.local leads the short name to " + s.Name.String()})
+			candidates = append(candidates, candidate{stream: s, via: "lookupPolicy.local leads the short name to " + s.Name.String()})
 		case ref.Strength != model.InUse:
 			// An unknown kind may read the name as an image stream tag.
-			places = append(places, place{stream: s, via: "it may be short for " + s.Name.String(), fallback: true})
+			candidates = append(candidates, candidate{stream: s, via: "it may be short for " + s.Name.String(), fallback: true})
 		}
 	}
-	return places
+	return candidates
 }
 
 // remote returns the streams that spec reaches by its path or through a mirror.
 // The host is ignored, because hand-made routes are listed nowhere.
-func (l locator) remote(spec model.ImageRef) []place {
-	var places []place
+func (l locator) remote(spec model.ImageRef) []candidate {
+	var candidates []candidate
 	if s := l.streamAt(spec); s != nil {
-		places = append(places, place{stream: s, fallback: !l.hosts[spec.Host], namesake: isPublic(spec.Host)})
+		candidates = append(candidates, candidate{stream: s, fallback: !l.hosts[spec.Host], publicHost: isPublic(spec.Host)})
 	}
-	for _, mirror := range l.snapshot.Mirrors {
+	for _, mirror := range l.catalog.snapshot.Mirrors {
 		if mirror.ByTag != spec.Digest.IsZero() {
 			continue
 		}
 		// Nodes use only the most specific source, but that can change at any time.
 		for _, repository := range qualified(spec) {
-			places = l.appendMirrored(places, mirror, repository)
+			candidates = l.appendMirrored(candidates, mirror, repository)
 		}
 	}
-	return places
+	return candidates
 }
 
 func isPublic(host string) bool {
@@ -115,21 +115,21 @@ func (l locator) streamAt(spec model.ImageRef) *stream {
 		_, spec.Path, _ = strings.Cut(spec.Path, "/")
 	}
 	name, _ := spec.Stream()
-	return l.byName[name]
+	return l.catalog.byName[name]
 }
 
-func (l locator) appendMirrored(places []place, mirror model.Mirror, repository string) []place {
+func (l locator) appendMirrored(candidates []candidate, mirror model.Mirror, repository string) []candidate {
 	rest, ok := belowSource(repository, mirror.Source)
 	if !ok {
-		return places
+		return candidates
 	}
 	for _, target := range mirror.Mirrors {
 		_, mirrored, _ := strings.Cut(strings.TrimSuffix(target, "/")+rest, "/")
 		if s := l.streamAt(model.ImageRef{Path: mirrored}); s != nil {
-			places = append(places, place{stream: s, via: fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), fallback: true})
+			candidates = append(candidates, candidate{stream: s, via: fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), fallback: true})
 		}
 	}
-	return places
+	return candidates
 }
 
 // qualified returns the repositories that a node tries for a name.

@@ -7,7 +7,7 @@ import "github.com/prune-review/prune-review/model"
 func (r *Review) Loss() model.Loss {
 	loss := model.Loss{
 		Revisions: r.deletedRevisions, AllRevisions: r.revisions,
-		Untagged: r.tallies[Cluster].deleted - r.deletedRevisions, AllUntagged: len(r.entries) - r.revisions,
+		Untagged: r.groupCounts[Cluster].deleted - r.deletedRevisions, AllUntagged: len(r.entries) - r.revisions,
 	}
 	kept := make([]bool, r.blobs.Len())
 	for e, listed := range r.entries {

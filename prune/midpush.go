@@ -6,8 +6,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// midPushWarnings tells of the untagged images that stay only because their
-// index may be on its way. No flag says so, so the user would expect them to go.
+// midPushWarnings counts the untagged images that stay only because their
+// index may be on its way. No setting says so, so the user would expect them to go.
 func (r *Review) midPushWarnings() []string {
 	beingPushed, kept := setOf(model.RuleBeingPushed), 0
 	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {

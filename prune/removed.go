@@ -50,7 +50,7 @@ func (c *catalog) formerImages(name model.StreamName, pattern model.Glob) []form
 		if record.AsOf.After(lastKnown) {
 			lastKnown = record.AsOf
 		}
-		for _, e := range c.servers(record.Digest) {
+		for _, e := range c.servingEntries(record.Digest) {
 			former := formerImage{entry: e, why: name.String() + ":" + record.Tag + " named this image until the tag was removed"}
 			if !slices.Contains(found, former) {
 				found = append(found, former)

@@ -84,9 +84,9 @@ func TestARemovedTagKeepsItsImage(t *testing.T) {
 				unneeded.References = nil
 				approval := Approve(New(unneeded, model.DefaultPolicy()).Plan())
 				f.expect(t, approval.Narrow(f.snapshot(), f.policy), want)
-				settled, _ := approval.Settle(f.snapshot(), f.policy, nil)
-				if _, images, _ := strings.Cut(want, "| "); !strings.HasPrefix(want, "C1") && f.outcome(settled) != "| "+images {
-					t.Errorf("a run deletes %q, want %q", f.outcome(settled), want)
+				checked, _ := approval.Settle(f.snapshot(), f.policy, nil)
+				if _, images, _ := strings.Cut(want, "| "); !strings.HasPrefix(want, "C1") && f.outcome(checked) != "| "+images {
+					t.Errorf("a run deletes %q, want %q", f.outcome(checked), want)
 				}
 			})
 		}

@@ -19,30 +19,30 @@ type tagRequest struct {
 	tagPattern
 	ref *model.Reference
 	via *route
-	// namesake is set when the pull goes to a public registry, as in place.
-	namesake bool
+	// publicHost is set when the pull goes to a public registry, as in candidate.
+	publicHost bool
 }
 
-func (r *resolver) request(ref *model.Reference, p place, pattern model.Glob) {
-	r.requests = append(r.requests, tagRequest{tagPattern{p.stream.Name, pattern}, ref, p.route(), p.namesake})
+func (r *resolver) addTagRequest(ref *model.Reference, c candidate, pattern model.Glob) {
+	r.requests = append(r.requests, tagRequest{tagPattern{c.stream.Name, pattern}, ref, c.route(), c.publicHost})
 }
 
 // requestFromDeletedStream notes a pull by tag from a stream that does not exist.
 func (r *resolver) requestFromDeletedStream(ref *model.Reference, name model.StreamName, tagName string) {
-	if r.byName[name] == nil && len(r.pushedTo[name])+len(r.records[name]) > 0 {
+	if r.catalog.byName[name] == nil && len(r.catalog.pushedTo[name])+len(r.catalog.records[name]) > 0 {
 		r.requests = append(r.requests, tagRequest{tagPattern: tagPattern{name, model.Glob(cmp.Or(tagName, "latest"))}, ref: ref})
 	}
 }
 
 // resolveRemovedTags holds the images that the requested tags named.
 func (r *resolver) resolveRemovedTags() {
-	formers := map[tagPattern][]formerImage{}
+	formerImages := map[tagPattern][]formerImage{}
 	for _, request := range r.requests {
-		if _, done := formers[request.tagPattern]; !done {
-			formers[request.tagPattern] = r.formerImages(request.stream, request.pattern)
+		if _, done := formerImages[request.tagPattern]; !done {
+			formerImages[request.tagPattern] = r.catalog.formerImages(request.stream, request.pattern)
 		}
-		for _, former := range formers[request.tagPattern] {
-			if former.guessed && (request.namesake || request.ref.Strength == model.Record) {
+		for _, former := range formerImages[request.tagPattern] {
+			if former.guessed && (request.publicHost || request.ref.Strength == model.Record) {
 				continue
 			}
 			r.holds = append(r.holds, hold{ref: request.ref, via: request.via.then(former.why), entry: former.entry, by: byLooseImage, guessed: former.guessed})
@@ -58,8 +58,8 @@ func (r *Review) pinRemovedTags(pin *model.Pin) bool {
 		return false
 	}
 	ref := &model.Reference{User: &model.User{Source: "the pin " + pin.Ref}, Field: "ref", Text: pin.Ref}
-	formers := r.formerImages(target.Stream, target.Tag)
-	for _, former := range formers {
+	formerImages := r.formerImages(target.Stream, target.Tag)
+	for _, former := range formerImages {
 		if former.guessed {
 			r.pinMentions[former.entry] = append(r.pinMentions[former.entry], hold{ref: ref, via: &route{step: former.why}, entry: former.entry, by: byLooseImage, guessed: true})
 			continue
@@ -68,7 +68,7 @@ func (r *Review) pinRemovedTags(pin *model.Pin) bool {
 		explained.Reason = strings.TrimPrefix(pin.Reason+"; "+former.why, "; ")
 		r.pins[former.entry] = cmp.Or(r.pins[former.entry], &explained)
 	}
-	return len(formers) > 0
+	return len(formerImages) > 0
 }
 
 // holdsOn adds the mentions by pins to the holds of the snapshot's references.

@@ -10,17 +10,22 @@ import (
 
 // resolver turns references into holds.
 type resolver struct {
-	locator
-	holds  []hold
-	faults []fault
+	catalog *catalog
+	locator locator
+	holds   []hold
+	faults  []fault
 	// requests are the references to tags that may have been removed.
 	requests []tagRequest
 	// configs are the bare digests that may be an image's config.
 	configs map[model.Digest][]*model.Reference
 }
 
+func newResolver(c *catalog) *resolver {
+	return &resolver{catalog: c, locator: newLocator(c), configs: map[model.Digest][]*model.Reference{}}
+}
+
 func resolveAll(c *catalog) resolved {
-	r := resolver{locator: newLocator(c), configs: map[model.Digest][]*model.Reference{}}
+	r := newResolver(c)
 	for i := range c.snapshot.References {
 		r.resolve(&c.snapshot.References[i])
 	}
@@ -28,7 +33,7 @@ func resolveAll(c *catalog) resolved {
 	r.resolveSpecTags()
 	r.resolveConfigs()
 
-	result := resolved{holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1), faults: r.faults, ties: findTies(r.locator)}
+	result := resolved{holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1), faults: r.faults, dependencies: findDependencies(r.locator)}
 	for _, h := range r.holds {
 		result.firstHold[h.entry]++
 	}
@@ -65,7 +70,7 @@ func (r *resolver) resolvePullSpec(ref *model.Reference, text string) {
 		r.pull(ref, spec, ref.Stock && spec.Host != "")
 		return
 	}
-	r.report(ref, model.Invalid, err.Error())
+	r.addFault(ref, model.Invalid, err.Error())
 	// What was meant still counts: stray spaces, a scheme, capitals.
 	meant := slices.Collect(model.FindImageRefs(text))
 	meant = slices.AppendSeq(meant, model.FindImageRefs(strings.ToLower(text)))
@@ -74,24 +79,24 @@ func (r *resolver) resolvePullSpec(ref *model.Reference, text string) {
 	}
 	for i, spec := range meant {
 		if !slices.Contains(meant[:i], spec) {
-			r.claim(ref, r.places(ref, spec), spec.Tag, spec.Digest, false)
+			r.addHolds(ref, r.locator.candidates(ref, spec), spec.Tag, spec.Digest, false)
 		}
 	}
 }
 
-func (r *resolver) pull(ref *model.Reference, spec model.ImageRef, stock bool) {
+func (r *resolver) pull(ref *model.Reference, spec model.ImageRef, seenByOC bool) {
 	if spec.Path == "" {
 		r.configs[spec.Digest] = append(r.configs[spec.Digest], ref)
 	}
 	if name, isStream := spec.Stream(); isStream && spec.Digest.IsZero() && !isPublic(spec.Host) {
 		r.requestFromDeletedStream(ref, name, spec.Tag)
 	}
-	places := r.places(ref, spec)
-	if r.claim(ref, places, spec.Tag, spec.Digest, stock) {
+	candidates := r.locator.candidates(ref, spec)
+	if r.addHolds(ref, candidates, spec.Tag, spec.Digest, seenByOC) {
 		return
 	}
-	if _, isStream := spec.Stream(); isStream && r.hosts[spec.Host] || slices.ContainsFunc(places, func(p place) bool { return !p.fallback }) {
-		r.reportUnserved(ref, places, spec.Digest.IsZero())
+	if _, isStream := spec.Stream(); isStream && r.locator.hosts[spec.Host] || slices.ContainsFunc(candidates, func(c candidate) bool { return !c.fallback }) {
+		r.addUnservedFault(ref, candidates, spec.Digest.IsZero())
 	}
 }
 
@@ -106,7 +111,7 @@ func (r *resolver) resolveImageID(ref *model.Reference, text string) {
 		if spec.Digest.IsZero() {
 			continue
 		}
-		r.holdAll(hold{ref: ref, via: runsDigest, by: byLooseImage}, spec.Digest, r.servers(spec.Digest))
+		r.holdAll(hold{ref: ref, via: runsDigest, by: byLooseImage}, spec.Digest, r.catalog.servingEntries(spec.Digest))
 		if spec.Path == "" {
 			r.configs[spec.Digest] = append(r.configs[spec.Digest], ref)
 		}
@@ -117,10 +122,10 @@ func (r *resolver) resolveConfigs() {
 	if len(r.configs) == 0 {
 		return
 	}
-	for i := range r.images {
-		image := &r.images[i]
+	for i := range r.catalog.images {
+		image := &r.catalog.images[i]
 		for _, ref := range r.configs[image.Config] {
-			r.holdAll(hold{ref: ref, via: runsConfig, by: byLooseImage}, image.Digest, r.servers(image.Digest))
+			r.holdAll(hold{ref: ref, via: runsConfig, by: byLooseImage}, image.Digest, r.catalog.servingEntries(image.Digest))
 		}
 	}
 }
@@ -128,32 +133,32 @@ func (r *resolver) resolveConfigs() {
 func (r *resolver) resolveStreamName(ref *model.Reference, text string) {
 	name, prefix, pinned := strings.Cut(text, "@")
 	name, tagName, _ := strings.Cut(name, ":")
-	streams := r.named(ref, name)
-	if s := r.streamAt(model.ImageRef{Path: name}); s != nil {
+	streams := r.locator.named(ref, name)
+	if s := r.locator.streamAt(model.ImageRef{Path: name}); s != nil {
 		streams = []*stream{s} // written as namespace/name
 	}
-	var places []place
+	var candidates []candidate
 	for _, s := range streams {
-		places = append(places, place{stream: s})
+		candidates = append(candidates, candidate{stream: s})
 	}
 	served := false
 	switch {
 	case ref.Form == model.EveryTag:
-		r.holdStreams(hold{ref: ref}, places, 1)
-		for _, p := range places {
-			r.request(ref, p, "*")
+		r.holdStreams(hold{ref: ref}, candidates, 1)
+		for _, c := range candidates {
+			r.addTagRequest(ref, c, "*")
 		}
 		return
 	case pinned && prefix != "":
-		for _, digest := range r.digestsStarting(prefix) {
-			served = r.claim(ref, places, "", digest, ref.Stock) || served
+		for _, digest := range r.catalog.digestsStarting(prefix) {
+			served = r.addHolds(ref, candidates, "", digest, ref.Stock) || served
 		}
 	default:
 		r.requestFromDeletedStream(ref, model.StreamName{Namespace: lookupNamespace(ref), Name: name}, tagName)
-		served = r.claim(ref, places, tagName, model.Digest{}, ref.Stock)
+		served = r.addHolds(ref, candidates, tagName, model.Digest{}, ref.Stock)
 	}
 	if !served && lookupNamespace(ref) != "" {
-		r.reportUnserved(ref, places, !pinned)
+		r.addUnservedFault(ref, candidates, !pinned)
 	}
 }
 
@@ -162,10 +167,10 @@ func (r *resolver) resolveWholeStream(ref *model.Reference, text string) {
 	if err != nil {
 		return
 	}
-	places := r.places(ref, spec)
-	r.holdStreams(hold{ref: ref, via: wholeStream}, places, len(r.entries))
-	for _, p := range places {
-		r.request(ref, p, model.Glob(cmp.Or(spec.Tag, "*")))
+	candidates := r.locator.candidates(ref, spec)
+	r.holdStreams(hold{ref: ref, via: wholeStream}, candidates, len(r.catalog.entries))
+	for _, c := range candidates {
+		r.addTagRequest(ref, c, model.Glob(cmp.Or(spec.Tag, "*")))
 	}
 }
 
@@ -173,8 +178,8 @@ func (r *resolver) resolveWholeStream(ref *model.Reference, text string) {
 // What it has copied already needs no source, unless it still points there.
 func (r *resolver) resolveSpecTags() {
 	forms := map[model.SourceKind]model.Form{model.FromDockerImage: model.Found, model.FromStreamTag: model.StreamTag, model.FromStreamImage: model.StreamImage}
-	for i := range r.tags {
-		t := &r.tags[i]
+	for i := range r.catalog.tags {
+		t := &r.catalog.tags[i]
 		if t.Spec == nil || len(t.Revisions) > 0 && !t.Spec.Scheduled || t.stream.aliasTarget(t.Spec) != nil {
 			continue
 		}
@@ -184,7 +189,7 @@ func (r *resolver) resolveSpecTags() {
 			User: &model.User{ObjectID: id, Phase: model.Dormant}, Field: "spec.tags[" + t.Name + "].from",
 			Text: t.Spec.From, Namespace: t.Spec.Namespace, Form: forms[t.Spec.Kind],
 		})
-		others := slices.DeleteFunc(r.holds[holds:], func(h hold) bool { return r.streamOf(h.entry) == t.stream || h.by == byLooseImage })
+		others := slices.DeleteFunc(r.holds[holds:], func(h hold) bool { return r.catalog.streamOf(h.entry) == t.stream || h.by == byLooseImage })
 		r.holds, r.faults = r.holds[:holds+len(others)], r.faults[:faults]
 	}
 }

@@ -47,8 +47,7 @@ func (r *Review) planRetention() []retention {
 		}
 	}
 	for i := range all {
-		all[i].due = all[i].rule != nil && !all[i].amongNewest && !all[i].young
-		all[i].goesWhole = all[i].due
+		all[i].followPolicy()
 	}
 	return all
 }

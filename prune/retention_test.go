@@ -63,7 +63,7 @@ func TestNoDeletingRuleAppliesToWhatStays(t *testing.T) {
 			}
 		}
 	}
-	if (&Review{rules: []RuleSet{0}}).policyDeletes(0) {
+	if (&Review{mode: underPolicy{}, rules: []RuleSet{0}}).policyDeletes(0) {
 		t.Error("an entry with no rule at all goes")
 	}
 }

@@ -12,23 +12,19 @@ import (
 type Review struct {
 	*catalog
 	policy model.Policy
+	mode   mode
 	// What follows from the policy alone is shared between clones.
-	retention []retention // by tag
-	scopes    []scope     // by group
-	pins      map[Entry]*model.Pin
-	idlePins  []model.Pin
+	retention     []retention // by tag
+	scopes        []scope     // by group
+	pins          map[Entry]*model.Pin
+	unmatchedPins []model.Pin
 	// pinMentions holds the untagged images that a pin's removed tag may have named.
 	pinMentions map[Entry][]hold
-	// approval and grants are set when the review only narrows a plan.
-	approval *Approval
-	grants   []*grant
-	// markedByHand holds the images that only an edit of the plan's file releases.
-	markedByHand map[imageID]bool
 
 	rules   []RuleSet
 	deleted []bool
 	toggles []toggle
-	history [][]change
+	history [][]toggleChange
 	counters
 	// scratch saves an allocation for each evaluated entry.
 	scratch subject
@@ -36,77 +32,17 @@ type Review struct {
 
 // New decides every entry of the snapshot.
 func New(snapshot *model.Snapshot, policy model.Policy) *Review {
-	r := newReview(newCatalog(snapshot), policy, nil)
+	r := newReview(newCatalog(snapshot), policy, underPolicy{})
 	r.decide()
 	return r
 }
 
-func newReview(c *catalog, policy model.Policy, approval *Approval) *Review {
-	r := &Review{catalog: c, policy: policy, approval: approval, toggles: make([]toggle, len(c.entries))}
+func newReview(c *catalog, policy model.Policy, m mode) *Review {
+	r := &Review{catalog: c, policy: policy, toggles: make([]toggle, len(c.entries))}
 	r.retention, r.scopes = r.planRetention(), r.planScopes()
-	r.placePins()
-	if approval != nil {
-		r.placeGrants()
-	}
+	r.resolvePins()
+	r.mode = m.bind(r)
 	return r
-}
-
-func (r *Review) decide() {
-	r.settleAll()
-	r.counters = newCounters(r.catalog)
-	for e := range Entry(len(r.entries)) {
-		r.countEntry(e, holdChange(false, !r.deleted[e]))
-		if r.toggles[e].overrules() {
-			r.countToggle(e, 1)
-		}
-		r.showKeep(e)
-	}
-	for image := range imageID(len(r.images)) {
-		r.countImage(image, holdChange(false, r.holdsImage(image)))
-	}
-}
-
-func (r *Review) settleAll() {
-	all := make([]Entry, len(r.entries))
-	for i := range all {
-		all[i] = Entry(i)
-	}
-	r.rules, r.deleted = make([]RuleSet, len(all)), slices.Repeat([]bool{true}, len(all))
-	r.settle(all)
-}
-
-func (r *Review) holdsImage(id imageID) bool {
-	_, held := r.imageReason(id)
-	return held
-}
-
-func (r *Review) evaluate(e Entry) RuleSet {
-	r.scratch.load(r, e)
-	return r.scratch.applying()
-}
-
-// imageReason tells why an Image stays even when all its entries go. An
-// untagged image has these rules on its entry, where the user can overrule them.
-func (r *Review) imageReason(id imageID) (model.Reason, bool) {
-	image := &r.images[id]
-	age := r.age(image.Created)
-	switch {
-	case r.isUntagged(id):
-		return model.Reason{}, false
-	case r.policy.Namespace != "":
-		return model.Reason{Rule: model.RuleNamespace, Detail: r.policy.Namespace}, true
-	case r.policy.UntagOnly:
-		return model.Reason{Rule: model.RuleUntagOnly}, true
-	case r.policy.KeepImported && !image.Managed:
-		return model.Reason{Rule: model.RuleImported}, true
-	case r.approval != nil && !r.markedByHand[id]:
-		return model.Reason{Rule: model.RuleChanged, Detail: pushedAgain}, !r.approval.covers(image)
-	case r.isYoung(age):
-		return model.Reason{Rule: model.RuleKeepYoungerThan, Age: age, MaxAge: time.Duration(r.policy.KeepYoungerThan)}, true
-	case r.firstListing[id] == none && age < r.pushGrace():
-		return model.Reason{Rule: model.RuleBeingPushed, Age: age, MaxAge: r.pushGrace()}, true
-	}
-	return model.Reason{}, false
 }
 
 // Snapshot returns what the review was made from.
@@ -128,10 +64,10 @@ func (r *Review) Clone() *Review {
 
 // WithPolicy decides everything anew, and keeps the toggles and their history.
 func (r *Review) WithPolicy(policy model.Policy) *Review {
-	next := newReview(r.catalog, policy, r.approval)
+	next := newReview(r.catalog, policy, r.mode)
 	copy(next.toggles, r.toggles)
 	next.history = slices.Clone(r.history)
-	next.settleAll()
+	next.decideEveryEntry()
 	next.counters = r.cloneCounters()
 	for e := range Entry(len(r.entries)) {
 		next.countEntry(e, holdChange(!r.deleted[e], !next.deleted[e]))

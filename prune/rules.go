@@ -15,55 +15,61 @@ type rule struct {
 	applies func(*subject) bool
 	// facts fills in the reason; nil when the name says it all.
 	facts func(*subject) model.Reason
-	// asked tells when the explain view lists the rule though it does not apply.
-	asked func(*subject) bool
+	// shownIf tells when the explain view lists the rule though it does not apply.
+	shownIf func(*subject) bool
 }
 
 // rules all run for every entry, so that each reason can be shown. The first
 // that applies is the one that the kept bytes count for.
 var rules = []rule{
-	{model.RuleInUse, model.Locks, func(s *subject) bool { return s.held[model.InUse] }, usersOf(model.InUse), always},
-	{model.RulePointedAt, model.Locks, func(s *subject) bool { return len(s.pointers) > 0 && s.firstKept(s.pointers[s.e]) != none }, pointerFacts, nil},
-	{model.RulePinned, model.Locks, func(s *subject) bool { return len(s.pins) > 0 && s.pins[s.e] != nil }, pinFacts, nil},
-	{model.RuleChanged, model.Locks, func(s *subject) bool { return s.approval != nil && s.change() != "" }, changeFacts, nil},
-	{model.RuleNamespace, model.Locks, func(s *subject) bool { return s.scope.otherNamespace }, namespaceFacts, nil},
-	{model.RuleInclude, model.Locks, func(s *subject) bool { return s.scope.notIncluded }, nil, nil},
-	{model.RuleExclude, model.Locks, func(s *subject) bool { return s.scope.excludedBy != "" }, excludeFacts, nil},
-	{model.RuleUntagOnly, model.Locks, func(s *subject) bool { return s.isUntagged() && s.policy.UntagOnly }, nil, nil},
-	{model.RuleNotInDump, model.Locks, (*subject).outsideDump, nil, nil},
-	{model.RuleNotInPlan, model.Locks, func(s *subject) bool { return s.approval != nil && s.grants[s.e] == nil }, nil, nil},
+	{name: model.RuleInUse, effect: model.Locks, facts: usersOf(model.InUse), shownIf: always, applies: func(s *subject) bool { return s.held[model.InUse] }},
+	{name: model.RulePointedAt, effect: model.Locks, facts: pointerFacts, applies: func(s *subject) bool {
+		return len(s.review.pointers) > 0 && s.review.firstKept(s.review.pointers[s.e]) != none
+	}},
+	{name: model.RulePinned, effect: model.Locks, facts: pinFacts, applies: func(s *subject) bool { return len(s.review.pins) > 0 && s.review.pins[s.e] != nil }},
+	{name: model.RuleChanged, effect: model.Locks, facts: differenceFacts, applies: func(s *subject) bool { return s.review.mode.difference(s) != "" }},
+	{name: model.RuleNamespace, effect: model.Locks, facts: namespaceFacts, applies: func(s *subject) bool { return s.scope.otherNamespace }},
+	{name: model.RuleInclude, effect: model.Locks, applies: func(s *subject) bool { return s.scope.notIncluded }},
+	{name: model.RuleExclude, effect: model.Locks, facts: excludeFacts, applies: func(s *subject) bool { return s.scope.excludedBy != "" }},
+	{name: model.RuleUntagOnly, effect: model.Locks, applies: func(s *subject) bool { return s.isUntagged() && s.review.policy.UntagOnly }},
+	{name: model.RuleNotInDump, effect: model.Locks, applies: (*subject).outsideDump},
+	{name: model.RuleNotInPlan, effect: model.Locks, applies: func(s *subject) bool { return s.review.mode.planRule(s.e) == model.RuleNotInPlan }},
 
-	{model.RuleMentioned, model.Keeps, func(s *subject) bool { return s.held[model.Mentioned] }, usersOf(model.Mentioned), nil},
-	{model.RuleSignature, model.Keeps, func(s *subject) bool { return s.isNewest() && s.signedStays() }, signedFacts, nil},
-	{model.RuleAlias, model.Keeps, func(s *subject) bool { return s.heldBack() && s.tag.aliased }, nil, nil},
-	{model.RuleMissingRequest, model.Keeps, func(s *subject) bool { return s.heldBack() && len(s.tag.stream.missingRequests) > 0 }, requestFacts, nil},
-	{model.RuleTagStays, model.Keeps, (*subject).olderStays, nil, nil},
-	{model.RuleReferenceTag, model.Keeps, (*subject).isReferenceTag, nil, nil},
-	{model.RuleKeepTags, model.Keeps, func(s *subject) bool { return s.isNewest() && s.retention.amongNewest }, tagFacts, countsTags},
-	{model.RuleKeepYoungTags, model.Keeps, func(s *subject) bool { return s.isNewest() && s.retention.young }, tagFacts, agesTags},
-	{model.RuleKeepTagRevisions, model.Keeps, func(s *subject) bool { return s.byCount() && s.counted() && s.position < s.retention.keepRevisions }, positionFacts, countsRevisions},
-	{model.RuleKeepYoungerThan, model.Keeps, func(s *subject) bool { return s.isYoung(s.age) }, ageFacts, func(s *subject) bool { return !s.policy.OverSizeLimit }},
-	{model.RuleYoungStream, model.Keeps, func(s *subject) bool { return s.isRevision() && s.isYoung(s.Review.age(s.tag.stream.Created)) }, streamAgeFacts, (*subject).byCount},
-	{model.RuleWithinSizeLimit, model.Keeps, func(s *subject) bool { return s.bySize() && s.counted() && !s.overSize() }, sizeFacts, nil},
-	{model.RuleImportedAgain, model.Keeps, func(s *subject) bool { return s.isNewest() && s.tag.Spec.Imports() && !s.expired }, importFacts, nil},
-	{model.RuleBeingPushed, model.Keeps, func(s *subject) bool { return s.isUntagged() && s.age < s.pushGrace() }, graceFacts, nil},
-	{model.RuleImported, model.Keeps, func(s *subject) bool { return s.isUntagged() && s.policy.KeepImported && !s.image.Managed }, nil, nil},
+	{name: model.RuleMentioned, effect: model.Keeps, facts: usersOf(model.Mentioned), applies: func(s *subject) bool { return s.held[model.Mentioned] }},
+	{name: model.RuleSignature, effect: model.Keeps, facts: signedFacts, applies: func(s *subject) bool { return s.isNewest() && s.signedStays() }},
+	{name: model.RuleAlias, effect: model.Keeps, applies: func(s *subject) bool { return s.goesOnlyWithTag() && s.tag.aliased }},
+	{name: model.RuleMissingRequest, effect: model.Keeps, facts: requestFacts, applies: func(s *subject) bool { return s.goesOnlyWithTag() && s.streamLacksRequestedTag() }},
+	{name: model.RuleTagStays, effect: model.Keeps, applies: (*subject).olderStays},
+	{name: model.RuleReferenceTag, effect: model.Keeps, applies: (*subject).isReferenceTag},
+	{name: model.RuleKeepTags, effect: model.Keeps, facts: tagFacts, shownIf: countsTags, applies: func(s *subject) bool { return s.isNewest() && s.retention.amongNewest }},
+	{name: model.RuleKeepYoungTags, effect: model.Keeps, facts: tagFacts, shownIf: agesTags, applies: func(s *subject) bool { return s.isNewest() && s.retention.young }},
+	{name: model.RuleKeepTagRevisions, effect: model.Keeps, facts: positionFacts, shownIf: countsRevisions, applies: func(s *subject) bool {
+		return s.prunesByCount() && s.decidedAlone() && s.position < s.retention.keepRevisions
+	}},
+	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit }, applies: func(s *subject) bool { return s.review.isYoung(s.age) }},
+	{name: model.RuleYoungStream, effect: model.Keeps, facts: streamAgeFacts, shownIf: (*subject).prunesByCount, applies: func(s *subject) bool { return s.isRevision() && s.review.isYoung(s.review.age(s.tag.stream.Created)) }},
+	{name: model.RuleWithinSizeLimit, effect: model.Keeps, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && !s.overSize() }},
+	{name: model.RuleImportedAgain, effect: model.Keeps, facts: importFacts, applies: func(s *subject) bool { return s.isNewest() && s.tag.Spec.Imports() && !s.tagGoes }},
+	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool { return s.isUntagged() && s.age < s.review.pushGrace() }},
+	{name: model.RuleImported, effect: model.Keeps, applies: func(s *subject) bool { return s.isUntagged() && s.review.policy.KeepImported && !s.image.Managed }},
 
-	{model.RuleMissingImage, model.Deletes, func(s *subject) bool { return s.image == nil && !s.isReferenceTag() }, nil, nil},
-	{model.RuleSignedGoes, model.Deletes, func(s *subject) bool { return s.signedGoes }, signedFacts, nil},
-	{model.RulePruneTags, model.Deletes, func(s *subject) bool { return s.expired && !s.signedGoes }, tagFacts, nil},
-	{model.RuleOldRevision, model.Deletes, func(s *subject) bool { return s.byCount() && s.counted() && s.position >= s.retention.keepRevisions }, positionFacts, nil},
-	{model.RuleOverSizeLimit, model.Deletes, func(s *subject) bool { return s.bySize() && s.counted() && s.overSize() }, sizeFacts, nil},
-	{model.RuleUntagged, model.Deletes, (*subject).isUntagged, nil, nil},
-	{model.RuleInPlan, model.Deletes, func(s *subject) bool { return s.approval != nil && s.grants[s.e] != nil }, nil, nil},
+	{name: model.RuleMissingImage, effect: model.Deletes, applies: func(s *subject) bool { return s.image == nil && !s.isReferenceTag() }},
+	{name: model.RuleSignedGoes, effect: model.Deletes, facts: signedFacts, applies: func(s *subject) bool { return s.signedGoes }},
+	{name: model.RulePruneTags, effect: model.Deletes, facts: tagFacts, applies: func(s *subject) bool { return s.tagGoes && !s.signedGoes }},
+	{name: model.RuleOldRevision, effect: model.Deletes, facts: positionFacts, applies: func(s *subject) bool {
+		return s.prunesByCount() && s.decidedAlone() && s.position >= s.retention.keepRevisions
+	}},
+	{name: model.RuleOverSizeLimit, effect: model.Deletes, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && s.overSize() }},
+	{name: model.RuleUntagged, effect: model.Deletes, applies: (*subject).isUntagged},
+	{name: model.RuleInPlan, effect: model.Deletes, applies: func(s *subject) bool { return s.review.mode.planRule(s.e) == model.RuleInPlan }},
 
-	{model.RuleKeptByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e].keeps() }, nil, nil},
-	{model.RuleMarkedByUser, model.Informs, func(s *subject) bool { return s.toggles[s.e] == deleteToggle }, nil, nil},
-	{model.RuleRecord, model.Informs, func(s *subject) bool { return s.held[model.Record] }, usersOf(model.Record), nil},
+	{name: model.RuleKeptByUser, effect: model.Informs, applies: func(s *subject) bool { return s.review.toggles[s.e].keeps() }},
+	{name: model.RuleMarkedByUser, effect: model.Informs, applies: func(s *subject) bool { return s.review.toggles[s.e] == deleteToggle }},
+	{name: model.RuleRecord, effect: model.Informs, facts: usersOf(model.Record), applies: func(s *subject) bool { return s.held[model.Record] }},
 }
 
 func always(*subject) bool            { return true }
-func countsRevisions(s *subject) bool { return s.byCount() && s.counted() }
+func countsRevisions(s *subject) bool { return s.prunesByCount() && s.decidedAlone() }
 func countsTags(s *subject) bool {
 	return s.isNewest() && s.retention.rank > 0 && s.retention.rule.KeepTags != nil
 }
@@ -117,26 +123,4 @@ func (s *subject) applying() (set RuleSet) {
 		}
 	}
 	return set
-}
-
-// locked reports whether e stays whatever the user says.
-func (r *Review) locked(e Entry) bool {
-	return r.rules[e]&locking != 0 || r.approval != nil && r.newGuards(e) != 0
-}
-
-// policyDeletes is the verdict before any toggle. With no rule at all, it keeps.
-// Under an approval, the plan stands in for the policy.
-func (r *Review) policyDeletes(e Entry) bool {
-	return r.approval != nil || r.rules[e]&keeping == 0 && r.rules[e]&deleting != 0
-}
-
-// goes gives the verdict: a lock, then the user's word, then the policy.
-func (r *Review) goes(e Entry) bool {
-	switch {
-	case r.locked(e):
-		return false
-	case r.toggles[e] != noToggle:
-		return r.toggles[e] == deleteToggle
-	}
-	return r.policyDeletes(e)
 }

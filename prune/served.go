@@ -10,9 +10,9 @@ import (
 // is pulled from the integrated registry. It leaves out those that are pulled
 // from elsewhere. hosts are further names of that registry.
 func Served(snapshot *model.Snapshot, hosts ...string) map[*model.Reference]model.Answer {
-	r := resolver{locator: newLocator(newCatalog(snapshot)), configs: map[model.Digest][]*model.Reference{}}
+	r := newResolver(newCatalog(snapshot))
 	for _, host := range hosts {
-		r.hosts[host] = true
+		r.locator.hosts[host] = true
 	}
 	answers := map[*model.Reference]model.Answer{}
 	for i := range snapshot.References {
@@ -29,20 +29,20 @@ func (r *resolver) serves(ref model.Reference) (model.Answer, bool) {
 	}
 	r.holds, r.faults = r.holds[:0], r.faults[:0]
 	r.resolve(&ref)
-	var places []place
+	var candidates []candidate
 	if spec, err := model.ParseImageRef(ref.Text); err == nil && ref.Form == model.PullSpec {
 		// An outside image may have a stream's path by chance.
-		places = slices.DeleteFunc(r.places(&ref, spec), func(p place) bool { return p.fallback && p.via == "" })
+		candidates = slices.DeleteFunc(r.locator.candidates(&ref, spec), func(c candidate) bool { return c.fallback && c.via == "" })
 	}
 	if len(r.faults) > 0 {
 		answer := model.NewAnswer(model.TagMissing, "not-in-stream", r.faults[0].problem)
-		if len(places) > 0 {
-			answer.Tags = places[0].stream.servedTags()
+		if len(candidates) > 0 {
+			answer.Tags = candidates[0].stream.servedTags()
 		}
 		return answer, r.faults[0].verdict == model.Broken
 	}
 	served := slices.ContainsFunc(r.holds, func(h hold) bool {
-		return ref.Form != model.PullSpec || slices.ContainsFunc(places, func(p place) bool { return p.stream == r.streamOf(h.entry) })
+		return ref.Form != model.PullSpec || slices.ContainsFunc(candidates, func(c candidate) bool { return c.stream == r.catalog.streamOf(h.entry) })
 	})
 	return model.NewAnswer(model.TagOK, "in-stream", "its image stream serves it"), served
 }

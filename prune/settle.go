@@ -7,7 +7,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Settle looks back on removals, from a snapshot that was taken after them. It
+// Settle checks removals against a snapshot that was taken after them. It
 // returns those that must be put back because something needs them after all,
 // and a review whose Work is the links, blobs and images that are free to go.
 // Whatever a stream still lists is kept, so a failed edit protects its content.
@@ -36,12 +36,14 @@ func (a *Approval) Settle(after *model.Snapshot, policy model.Policy, removals [
 			}
 		}
 	}
-	r := newReview(newCatalog(&before), policy, a)
+	r := newReview(newCatalog(&before), policy, underPolicy{})
+	approved := a.match(r)
 	for e := range Entry(r.revisions) {
-		if r.grants[e] != nil && !removed[r.identify(e).key()] {
-			r.grants[e] = nil
+		if approved.grants[e] != nil && !removed[r.identify(e).key()] {
+			approved.grants[e] = nil
 		}
 	}
+	r.mode = approved
 	r.decide()
 	return r, r.stillNeeded(effective)
 }
@@ -50,7 +52,7 @@ func (r *Review) stillNeeded(removals []model.Removal) (needed []model.Removal) 
 	for _, removal := range removals {
 		going := map[string]map[revisionID]bool{}
 		for _, t := range removal.Tags {
-			going[t.Before.Name] = r.going(tagKey{removal.Stream, t.Before.Name})
+			going[t.Before.Name] = r.deletedRevisionsOf(tagKey{removal.Stream, t.Before.Name})
 		}
 		back := removal.Where(func(t model.Tag, position int) bool { return !going[t.Name][idOf(t.Revisions[position])] })
 		if back.Len() > 0 {
@@ -69,11 +71,11 @@ func ApproveRemovals(removals []model.Removal) *Approval {
 		for _, t := range removal.Tags {
 			key := tagKey{removal.Stream, t.Before.Name}
 			for _, position := range t.Removed {
-				a.grant(revisionKey{key, idOf(t.Before.Revisions[position])}, position == 0, 0)
+				a.addGrant(revisionKey{key, idOf(t.Before.Revisions[position])}, position == 0, 0)
 			}
 			for position, revision := range t.Before.Revisions {
 				if _, removed := slices.BinarySearch(t.Removed, position); !removed {
-					a.withhold(revisionKey{key, idOf(revision)})
+					a.noteKept(revisionKey{key, idOf(revision)})
 				}
 			}
 		}

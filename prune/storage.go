@@ -18,7 +18,7 @@ type storage struct {
 	// sizes holds each image's bytes, with those of its children.
 	sizes       []int64
 	entryStored []int64
-	groupStored []bytes
+	groupStored []groupBytes
 	// usedBlobs and importedBytes count the blobs that some image has, and the
 	// bytes of those that were not pushed.
 	usedBlobs     int
@@ -33,7 +33,7 @@ func newStorage(c *catalog) storage {
 		pushed:      make([]bool, table.Len()),
 		sizes:       make([]int64, len(c.images)),
 		entryStored: make([]int64, len(c.entries)),
-		groupStored: make([]bytes, len(c.groups)),
+		groupStored: make([]groupBytes, len(c.groups)),
 	}
 	used := make([]bool, table.Len())
 	for i, listed := range c.entries {
@@ -73,7 +73,7 @@ func (s *storage) count(c *catalog, blob model.BlobID) {
 	} else {
 		s.groupStored[owner.group].shared += size
 	}
-	c.upward(owner.group, func(g Group) { s.groupStored[g].total += size })
+	c.forGroupAndParents(owner.group, func(g Group) { s.groupStored[g].total += size })
 }
 
 func (c *catalog) commonOwner(a, b owner) owner {

@@ -8,11 +8,11 @@ import (
 
 // subject is what the rules know about one entry, or about one Image.
 type subject struct {
-	*Review
-	e     Entry
-	image *model.Image // nil when it does not exist
-	age   time.Duration
-	scope *scope
+	review *Review
+	e      Entry
+	image  *model.Image // nil when it does not exist
+	age    time.Duration
+	scope  *scope
 	// held tells, for each strength, whether a reference has it.
 	held [model.Record + 1]bool
 
@@ -22,8 +22,8 @@ type subject struct {
 	retention retention
 	// signedGoes is set for a signature that goes with its image.
 	signedGoes bool
-	// expired is set when the whole tag goes.
-	expired bool
+	// tagGoes is set when the whole tag goes.
+	tagGoes bool
 }
 
 func (r *Review) age(created time.Time) time.Duration { return r.snapshot.Taken.Sub(created) }
@@ -35,7 +35,7 @@ func (r *Review) subjectOf(e Entry) (s subject) {
 
 func (s *subject) load(r *Review, e Entry) {
 	listed := r.entries[e]
-	*s = subject{Review: r, e: e, scope: &r.scopes[listed.group], tag: r.tagOf(e)}
+	*s = subject{review: r, e: e, scope: &r.scopes[listed.group], tag: r.tagOf(e)}
 	if listed.image != none {
 		s.image = &r.images[listed.image]
 	}
@@ -48,8 +48,7 @@ func (s *subject) load(r *Review, e Entry) {
 	}
 	s.position, s.retention = int(e-s.tag.head), r.retention[s.tag.id]
 	s.age = r.age(s.tag.Revisions[s.position].Created)
-	s.signedGoes = s.retention.followsImage && !s.signedStays()
-	s.expired = s.signedGoes || s.retention.due && !s.tag.aliased && len(s.tag.stream.missingRequests) == 0
+	s.decideTag()
 }
 
 // strength is a reference's strength under the policy: a finished pod becomes
@@ -74,46 +73,23 @@ func (r *Review) pushGrace() time.Duration {
 	return 5 * time.Minute
 }
 
-func (s *subject) isRevision() bool { return s.tag != nil }
-func (s *subject) isUntagged() bool { return s.tag == nil }
-func (s *subject) isNewest() bool   { return s.tag != nil && s.position == 0 }
-func (s *subject) byCount() bool    { return s.tag != nil && !s.policy.OverSizeLimit }
-func (s *subject) bySize() bool     { return s.tag != nil && s.policy.OverSizeLimit }
+func (s *subject) isRevision() bool    { return s.tag != nil }
+func (s *subject) isUntagged() bool    { return s.tag == nil }
+func (s *subject) isNewest() bool      { return s.tag != nil && s.position == 0 }
+func (s *subject) prunesByCount() bool { return s.tag != nil && !s.review.policy.OverSizeLimit }
+func (s *subject) prunesBySize() bool  { return s.tag != nil && s.review.policy.OverSizeLimit }
 
-// counted reports whether the revision has an image and its tag is staying, so
+// decidedAlone reports whether the revision has an image and its tag is staying, so
 // that its position or its size decides.
-func (s *subject) counted() bool { return s.image != nil && !s.expired }
+func (s *subject) decidedAlone() bool { return s.image != nil && !s.tagGoes }
 
 func (s *subject) isReferenceTag() bool {
 	return s.tag != nil && s.tag.Revisions[s.position].Digest.IsZero()
 }
 
-// heldBack reports whether the revision would go only because its tag is due.
-func (s *subject) heldBack() bool {
-	return s.retention.due && s.position < max(1, s.retention.keepRevisions)
-}
-
-func (s *subject) signedStays() bool {
-	return !s.tag.signs.IsZero() && s.firstKept(s.signed[s.tag.id]) != none
-}
-
-// olderStays reports whether removing the newest revision would move the tag
-// to an older image, where it was meant to go altogether.
-func (s *subject) olderStays() bool {
-	if !s.isNewest() || !s.retention.goesWhole && !s.signedGoes {
-		return false
-	}
-	for e := range s.tag.all() {
-		if e != s.e && !s.deleted[e] {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *subject) sizeLimit() int64 { return s.snapshot.SizeLimits[s.tag.stream.Name.Namespace] }
+func (s *subject) sizeLimit() int64 { return s.review.snapshot.SizeLimits[s.tag.stream.Name.Namespace] }
 
 func (s *subject) overSize() bool {
-	limit, limited := s.snapshot.SizeLimits[s.tag.stream.Name.Namespace]
+	limit, limited := s.review.snapshot.SizeLimits[s.tag.stream.Name.Namespace]
 	return limited && s.image.Size > limit
 }

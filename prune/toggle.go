@@ -6,14 +6,14 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// toggle is the user's word on an entry.
+// toggle is the user's choice for an entry.
 type toggle uint8
 
 const (
 	noToggle toggle = iota
 	keepToggle
 	deleteToggle
-	// standingKeep is a keep that the policy agrees with so far.
+	// standingKeep is a keep of an entry that the policy keeps too, so far.
 	standingKeep
 )
 
@@ -22,7 +22,7 @@ func (t toggle) keeps() bool { return t == keepToggle || t == standingKeep }
 // overrules reports whether the toggle shows as a change by the user.
 func (t toggle) overrules() bool { return t == keepToggle || t == deleteToggle }
 
-type change struct {
+type toggleChange struct {
 	e  Entry
 	to toggle
 }
@@ -33,31 +33,31 @@ func (r *Review) Toggle(e Entry) bool {
 	if r.locked(e) {
 		return false
 	}
-	r.record([]change{r.wish(e, !r.deleted[e])})
+	r.applyUndoably([]toggleChange{r.changeTo(e, !r.deleted[e])})
 	return true
 }
 
 // Mark marks the entries for deletion, but for the locked ones. It returns the
 // number that it changed.
 func (r *Review) Mark(entries []Entry) int {
-	var changes []change
+	var changes []toggleChange
 	for _, e := range entries {
 		if !r.deleted[e] && !r.locked(e) {
-			changes = append(changes, r.wish(e, true))
+			changes = append(changes, r.changeTo(e, true))
 		}
 	}
-	return r.record(changes)
+	return r.applyUndoably(changes)
 }
 
 // Reset drops every toggle, and returns how many there were. It can be undone.
 func (r *Review) Reset() int {
-	var changes []change
+	var changes []toggleChange
 	for e, t := range r.toggles {
 		if t != noToggle {
-			changes = append(changes, change{Entry(e), noToggle})
+			changes = append(changes, toggleChange{Entry(e), noToggle})
 		}
 	}
-	return r.record(changes)
+	return r.applyUndoably(changes)
 }
 
 // Undo takes back the last Toggle, ToggleGroup, Keep, Mark or Reset. It returns the
@@ -68,7 +68,7 @@ func (r *Review) Undo() []Entry {
 	}
 	last := r.history[len(r.history)-1]
 	r.history = r.history[:len(r.history)-1]
-	return r.visible(r.set(last))
+	return r.visible(r.setToggles(last))
 }
 
 // Changed returns the toggled entries.
@@ -82,22 +82,22 @@ func (r *Review) Changed() []Entry {
 	return changed
 }
 
-// wish leaves no toggle where the policy agrees with the user.
-func (r *Review) wish(e Entry, deleted bool) change {
+// changeTo returns the change that gives e the verdict. It leaves no toggle where the policy agrees.
+func (r *Review) changeTo(e Entry, deleted bool) toggleChange {
 	switch {
 	case deleted == r.policyDeletes(e):
-		return change{e, noToggle}
+		return toggleChange{e, noToggle}
 	case deleted:
-		return change{e, deleteToggle}
+		return toggleChange{e, deleteToggle}
 	}
-	return change{e, keepToggle}
+	return toggleChange{e, keepToggle}
 }
 
-func (r *Review) record(changes []change) int {
+func (r *Review) applyUndoably(changes []toggleChange) int {
 	if len(changes) == 0 {
 		return 0
 	}
-	undo := r.set(changes)
+	undo := r.setToggles(changes)
 	slices.Reverse(undo)
 	r.history = append(r.history, undo)
 	return len(r.visible(undo))
@@ -105,7 +105,7 @@ func (r *Review) record(changes []change) int {
 
 // visible returns the entries whose change shows, given what each had before.
 // If none shows, it returns them all.
-func (r *Review) visible(before []change) (entries []Entry) {
+func (r *Review) visible(before []toggleChange) (entries []Entry) {
 	for _, c := range before {
 		if c.to.overrules() || r.toggles[c.e].overrules() {
 			entries = append(entries, c.e)
@@ -117,11 +117,11 @@ func (r *Review) visible(before []change) (entries []Entry) {
 	return entries
 }
 
-// set makes the changes, and returns what each entry had before.
-func (r *Review) set(changes []change) []change {
-	before := make([]change, len(changes))
+// setToggles makes the changes, and returns what each entry had before.
+func (r *Review) setToggles(changes []toggleChange) []toggleChange {
+	before := make([]toggleChange, len(changes))
 	for i, c := range changes {
-		before[i] = change{c.e, r.toggles[c.e]}
+		before[i] = toggleChange{c.e, r.toggles[c.e]}
 		if before[i].to.overrules() {
 			r.countToggle(c.e, -1)
 		}
@@ -130,15 +130,15 @@ func (r *Review) set(changes []change) []change {
 			r.countToggle(c.e, 1)
 		}
 	}
-	r.reconsider(entriesOf(changes))
+	r.redecide(entriesOf(changes))
 	return before
 }
 
 func (r *Review) countToggle(e Entry, delta int) {
-	r.upward(r.entries[e].group, func(g Group) { r.tallies[g].changed += delta })
+	r.forGroupAndParents(r.entries[e].group, func(g Group) { r.groupCounts[g].changed += delta })
 }
 
-func entriesOf(changes []change) []Entry {
+func entriesOf(changes []toggleChange) []Entry {
 	entries := make([]Entry, len(changes))
 	for i, c := range changes {
 		entries[i] = c.e
@@ -150,7 +150,7 @@ func entriesOf(changes []change) []Entry {
 // not their history. A mark is dropped if its revision has since become its
 // tag's newest or gained a mention: the user has not seen that.
 func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
-	next := newReview(newCatalog(snapshot), r.policy, r.approval)
+	next := newReview(newCatalog(snapshot), r.policy, r.mode)
 	toggled := map[revisionKey]Entry{}
 	for e, t := range r.toggles {
 		if t != noToggle {

@@ -13,7 +13,7 @@ func (r *Review) Warnings() []string {
 	for _, kind := range r.snapshot.Unread() {
 		warnings = append(warnings, fmt.Sprintf("listing %s %s, so an image marked for deletion may be in use", kind.Resource, kind.Problem))
 	}
-	for _, pin := range r.idlePins {
+	for _, pin := range r.unmatchedPins {
 		warnings = append(warnings, fmt.Sprintf("the pin %s matches no revision", pin.Ref))
 	}
 	broken := map[*model.Reference]bool{}

@@ -1,4 +1,4 @@
-// Package retry repeats a request whose failure may pass.
+// Package retry repeats a request after a transient failure.
 package retry
 
 import (

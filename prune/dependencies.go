@@ -8,8 +8,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// ties are the cases in which one entry stays because another one does.
-type ties struct {
+// dependencies are the cases in which one entry stays because another one does.
+type dependencies struct {
 	// pointers holds, for a revision, the revisions that are pulled from it.
 	pointers map[Entry][]Entry
 	// signed holds, for a signature tag, the entries of the image that it signs.
@@ -18,16 +18,16 @@ type ties struct {
 	dependents map[Entry][]Entry
 }
 
-func findTies(l locator) ties {
-	found := ties{map[Entry][]Entry{}, map[int32][]Entry{}, map[Entry][]Entry{}}
-	for i := range l.tags {
-		t := &l.tags[i]
+func findDependencies(l locator) dependencies {
+	found := dependencies{map[Entry][]Entry{}, map[int32][]Entry{}, map[Entry][]Entry{}}
+	for i := range l.catalog.tags {
+		t := &l.catalog.tags[i]
 		if !t.signs.IsZero() {
-			found.addSignature(t, l.servers(t.signs))
+			found.addSignature(t, l.catalog.servingEntries(t.signs))
 		}
 		own := "/" + t.stream.Name.String() + "@"
 		for e, revision := range t.all() {
-			if strings.HasSuffix(revision.Source, own) && len(l.snapshot.Mirrors) == 0 {
+			if strings.HasSuffix(revision.Source, own) && len(l.catalog.snapshot.Mirrors) == 0 {
 				continue
 			}
 			for _, target := range l.pointedAtBy(t.stream, revision) {
@@ -39,7 +39,7 @@ func findTies(l locator) ties {
 	return found
 }
 
-func (found ties) addSignature(t *tag, image []Entry) {
+func (found dependencies) addSignature(t *tag, image []Entry) {
 	if len(image) > 0 {
 		found.signed[t.id] = image
 	}
@@ -57,11 +57,11 @@ func (l locator) pointedAtBy(own *stream, revision model.Revision) []Entry {
 		return nil
 	}
 	var targets []Entry
-	for _, p := range l.remote(spec) {
-		switch t := p.stream.tag(cmp.Or(spec.Tag, "latest")); {
-		case p.stream == own && !revision.Digest.IsZero():
+	for _, c := range l.remote(spec) {
+		switch t := c.stream.tag(cmp.Or(spec.Tag, "latest")); {
+		case c.stream == own && !revision.Digest.IsZero():
 		case !spec.Digest.IsZero():
-			targets = append(targets, slices.DeleteFunc(l.servers(spec.Digest), func(e Entry) bool { return l.streamOf(e) != p.stream })...)
+			targets = append(targets, slices.DeleteFunc(l.catalog.servingEntries(spec.Digest), func(e Entry) bool { return l.catalog.streamOf(e) != c.stream })...)
 		case t != nil && len(t.Revisions) > 0:
 			targets = append(targets, t.head)
 		}
@@ -89,54 +89,4 @@ func (r *Review) dependentsOf(list []Entry, e Entry) []Entry {
 		list = append(list, t.head)
 	}
 	return list
-}
-
-// settle gives the entries, which must all be marked as deleted, and their
-// dependents their verdicts. Starting from deleted, two entries that hold only
-// each other both go.
-func (r *Review) settle(entries []Entry) {
-	var again []Entry
-	judge := func(e Entry) {
-		wasDeleted := r.deleted[e]
-		r.rules[e] = r.evaluate(e)
-		if r.deleted[e] = wasDeleted && r.goes(e); wasDeleted && !r.deleted[e] {
-			again = r.dependentsOf(again, e)
-		}
-	}
-	for _, e := range entries {
-		judge(e)
-	}
-	for i := 0; i < len(again); i++ {
-		judge(again[i])
-	}
-}
-
-// reconsider settles the entries and all that depend on them anew, and counts
-// what changed.
-func (r *Review) reconsider(changed []Entry) {
-	wasDeleted := make(map[Entry]bool, len(changed))
-	var affected []Entry
-	for queue := slices.Clone(changed); len(queue) > 0; queue = queue[1:] {
-		e := queue[0]
-		if _, seen := wasDeleted[e]; !seen {
-			wasDeleted[e], r.deleted[e] = r.deleted[e], true
-			affected = append(affected, e)
-			queue = r.dependentsOf(queue, e)
-		}
-	}
-	r.settle(affected)
-	for _, e := range affected {
-		r.countEntry(e, holdChange(!wasDeleted[e], !r.deleted[e]))
-		r.showKeep(e)
-	}
-}
-
-// firstKept returns the first of the entries that stays, or none.
-func (r *Review) firstKept(entries []Entry) Entry {
-	for _, e := range entries {
-		if !r.deleted[e] {
-			return e
-		}
-	}
-	return none
 }
