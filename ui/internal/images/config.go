@@ -30,9 +30,9 @@ type Config struct {
 	// CheckRegistry runs in the background after each load. Its failure stops
 	// deleting, and not browsing.
 	CheckRegistry func(context.Context, *model.Snapshot) error
-	// Obstacles returns what stops the review from being carried out. It runs in the
-	// background before each confirmation, and must leave its argument unchanged.
-	// If it is nil, a kind that could not be read stops every deletion.
+	// Obstacles returns what stops the review from being carried out, worded for the
+	// user. It runs in the background before each confirmation, and must leave its
+	// argument unchanged. If it is nil, a kind that could not be read stops deleting.
 	Obstacles func(*prune.Review) []error
 	// Refuse says why a plan may not be carried out, or returns nil.
 	Refuse func(model.Summary) error
@@ -43,6 +43,9 @@ type Config struct {
 	// Unfinished reports whether an earlier run was cut short. Delete then has work
 	// to do, even for an empty plan.
 	Unfinished func() bool
+	// Recover only puts back what an unfinished run removed and is needed. It is
+	// offered in place of Delete while something stops the deletion.
+	Recover func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
 	// Pin saves a pin, and returns the file that holds it.
 	Pin func(model.Pin) (file string, err error)
 	// WritePlan saves the plan, in the format that the path's extension names.
@@ -57,13 +60,6 @@ func (r *reviewer) adapt(message string) string {
 		return message
 	}
 	return r.config.AdaptCommands(message)
-}
-
-func (r *reviewer) adaptAll(messages []string) (adapted []string) {
-	for _, message := range messages {
-		adapted = append(adapted, r.adapt(message))
-	}
-	return adapted
 }
 
 // adaptCommand adapts a command that stands alone.

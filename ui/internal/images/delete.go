@@ -1,85 +1,14 @@
 package images
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
-	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
-
-func (r *reviewer) confirmDelete() {
-	review, width := r.review, r.app.Width
-	failed := r.registry != nil && r.registry.err != nil
-	r.app.Await(func() screen.Update {
-		var again *registryCheck
-		if failed { // the user may have logged in since
-			again = &registryCheck{true, r.config.CheckRegistry(r.app.Context, review.Snapshot())}
-		}
-		summary, loss, found := newPlanSummary(review), review.Loss(), r.config.Obstacles(review)
-		unfinished := r.config.Unfinished != nil && r.config.Unfinished()
-		c := screen.NewConfirmation(r.app, width, func(s *layout.Block) {
-			if unfinished {
-				s.BlankLine()
-				s.Paragraph(layout.Caution, "An earlier run did not finish. This one first puts back what that run removed and is needed.")
-			}
-			summary.write(s)
-		})
-		return func() {
-			r.registry = cmp.Or(again, r.registry)
-			actions := []keys.Action{keys.Write.Does("write the plan", r.writePlan)}
-			if len(r.analysis.unread) > 0 {
-				actions = append(actions, keys.Kinds.Does("kinds", r.showKinds))
-			}
-			c.Open(func() []string { return r.obstacles(found, summary.counts == model.Counts{} && !unfinished, loss) }, func() { r.delete(summary.counts) }, actions...)
-		}
-	})
-}
-
-func (r *reviewer) obstacles(found []error, nothingToDo bool, loss model.Loss) (obstacles []string) {
-	if r.config.Delete == nil {
-		return []string{"This review cannot delete."}
-	}
-	for _, err := range found {
-		obstacles = append(obstacles, err.Error())
-	}
-	if r.registry != nil && r.registry.err != nil {
-		obstacles = append(obstacles, r.registry.err.Error())
-	}
-	if r.config.Refuse != nil {
-		if err := r.config.Refuse(r.review.Summary()); err != nil {
-			obstacles = append(obstacles, err.Error())
-		}
-	}
-	if r.config.RefuseLoss != nil {
-		if err := r.config.RefuseLoss(loss); err != nil {
-			obstacles = append(obstacles, err.Error())
-		}
-	}
-	if nothingToDo {
-		obstacles = append(obstacles, "The plan deletes nothing. Press b in the list to see what keeps the bytes.")
-	}
-	return r.adaptAll(obstacles)
-}
-
-// unreadKinds stands in for Obstacles in a program that sets none.
-func unreadKinds(review *prune.Review) []error {
-	unread := review.Snapshot().Unread()
-	if len(unread) == 0 {
-		return nil
-	}
-	message := "Cannot tell which images are in use: listing " + text.Kind(unread[0]) + " " + unread[0].Problem
-	if len(unread) > 1 {
-		message += ", and " + text.Count(len(unread)-1, "more kind") + " failed"
-	}
-	message += ". Grant what `prune-review rbac` prints, use --scan=workloads or --skip-kind, or press K to accept the risk here."
-	return []error{errors.New(message)}
-}
 
 func (r *reviewer) delete(counts model.Counts) {
 	// A stream is read and written once, however many revisions it loses.
@@ -98,14 +27,18 @@ func (r *reviewer) delete(counts model.Counts) {
 			stages = append(stages, s)
 		}
 	}
+	r.run(r.config.Delete, screen.Deletion{Stages: stages, Bytes: counts.Bytes})
+}
+
+// putBack recovers from an unfinished run, and deletes nothing.
+func (r *reviewer) putBack() { r.run(r.config.Recover, screen.Deletion{PutBackOnly: true}) }
+
+func (r *reviewer) run(do func(context.Context, *prune.Review, func(model.Event)) (model.Result, error), d screen.Deletion) {
 	review := r.review.Clone()
-	r.app.StartDeleting(screen.Deletion{
-		Stages: stages, Bytes: counts.Bytes, Report: r.writeResult, JournalLabel: "Journal", Reload: r.reload,
-		Retry: r.confirmDelete, Write: r.writePlan,
-		Do: func(ctx context.Context, emit func(model.Event)) (model.Result, error) {
-			return r.config.Delete(ctx, review, emit)
-		},
-	})
+	d.Do = func(ctx context.Context, emit func(model.Event)) (model.Result, error) { return do(ctx, review, emit) }
+	d.Report, d.JournalLabel = r.writeResult, "Journal"
+	d.Reload, d.Retry, d.Write = r.reload, r.confirmDelete, r.writePlan
+	r.app.StartDeleting(d)
 }
 
 func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.Stage) {

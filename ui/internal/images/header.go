@@ -75,7 +75,7 @@ func (r *reviewer) WriteAlerts(s *layout.Block) {
 	if len(r.analysis.unread) > 0 {
 		alerts = append(alerts, screen.AlertLine(layout.Danger, text.Count(len(r.analysis.unread), "kind")+" unread: cannot delete", keys.Kinds))
 	}
-	if r.registry != nil && r.registry.err != nil && r.app.ReadOnly == "" {
+	if r.registry.failed() && r.app.ReadOnly == "" {
 		alerts = append(alerts, screen.AlertLine(layout.Danger, "registry failed: cannot delete", keys.Delete))
 	}
 	atTop := r.listed.group == prune.Cluster && !r.listed.entries

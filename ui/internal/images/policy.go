@@ -78,7 +78,7 @@ func (r *reviewer) savePin(e prune.Entry, pin model.Pin) {
 		policy := review.Policy()
 		policy.Pins = append(slices.Clip(policy.Pins), pin)
 		next := review.WithPolicy(policy)
-		analysed, o := analyse(next), editResult{did: "Pinned in " + file + "."}
+		analysed, o := r.analyse(next), editResult{did: "Pinned in " + file + "."}
 		if next.AtRisk(e) {
 			o.warning = "But " + prunerDeletes(next.Snapshot(), "it")
 		}

@@ -39,9 +39,13 @@ type analysis struct {
 	unread   []model.KindStatus
 }
 
-func analyse(review *prune.Review) analysis {
+func (r *reviewer) analyse(review *prune.Review) analysis {
 	audit := review.Audit()
-	return analysis{audit, append(text.PrunerWarnings(audit), review.Warnings()...), review.Snapshot().Unread()}
+	warnings := append(text.PrunerWarnings(audit), review.Warnings()...)
+	for i, warning := range warnings {
+		warnings[i] = r.adapt(warning)
+	}
+	return analysis{audit, warnings, review.Snapshot().Unread()}
 }
 
 type registryCheck struct {
@@ -49,13 +53,12 @@ type registryCheck struct {
 	err  error
 }
 
+func (c *registryCheck) failed() bool { return c != nil && c.err != nil }
+
 // Start loads the review, and makes its list the home of the app.
 func Start(a *screen.App, config Config) { newReviewer(a, config) }
 
 func newReviewer(a *screen.App, config Config) *reviewer {
-	if config.Obstacles == nil {
-		config.Obstacles = unreadKinds
-	}
 	r := &reviewer{app: a, config: config, cancelListing: func() {}}
 	r.list = &screen.List{App: a, Source: r}
 	a.Header = r.header
@@ -71,7 +74,7 @@ func newReviewer(a *screen.App, config Config) *reviewer {
 
 // prepare does the slow work for a review that was just read; its result shows the review.
 func (r *reviewer) prepare(ctx context.Context, review *prune.Review, c listOptions, wanted int) screen.Update {
-	analysed, listed := analyse(review), newListing(ctx, review, c)
+	analysed, listed := r.analyse(review), newListing(ctx, review, c)
 	return func() {
 		r.setReview(review)
 		r.analysis, r.edits, r.opened, r.beforeFilter = analysed, nil, c.group, screen.NoRow
@@ -123,6 +126,6 @@ func (r *reviewer) ListActions() []keys.Action {
 		keys.Reload.Does("reload", r.reload),
 		keys.Audit.Does("audit", r.showAudit),
 		keys.Kinds.Does("kinds", r.showKinds),
-		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.adaptAll(r.analysis.warnings)) }),
+		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.analysis.warnings) }),
 	}
 }

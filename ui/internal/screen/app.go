@@ -87,7 +87,10 @@ func Show(ctx context.Context, cluster model.Cluster, readOnly string, start fun
 func (a *App) Outcome() (results []model.Result, err error) {
 	err = a.loadErr
 	for _, r := range a.runs {
-		results, err = append(results, r.result), r.err
+		results = append(results, r.result)
+		if r.err != nil || !r.deletion.PutBackOnly { // putting back does not finish a failed deletion
+			err = r.err
+		}
 	}
 	if a.interrupted && !errors.Is(err, context.Canceled) {
 		err = errors.Join(err, context.Canceled)

@@ -16,8 +16,10 @@ const WholePlan = "This covers the whole plan, including rows that a filter hide
 // Confirmation is the view of what a plan does, where one key carries it out.
 type Confirmation struct {
 	Page
-	app   *App
-	shown time.Time
+	// PutBack, if it is set, is offered on y while an obstacle stops the deletion.
+	PutBack func()
+	app     *App
+	shown   time.Time
 	// obstacles says why the plan cannot be carried out now.
 	obstacles func() []string
 	start     func()
@@ -55,11 +57,19 @@ func (c *Confirmation) Caption() (title, note string, footer []layout.Line) {
 	return "Delete from " + c.app.clusterName() + "?", "", nil
 }
 
-func (c *Confirmation) Actions() []keys.Action {
-	hint := "delete now"
-	if len(c.obstacles()) > 0 {
-		hint = ""
+// offer returns what y does now, and its hint. Both are zero if y does nothing.
+func (c *Confirmation) offer() (hint string, start func()) {
+	switch {
+	case len(c.obstacles()) == 0:
+		return "delete now", c.start
+	case c.PutBack != nil && c.app.ReadOnly == "":
+		return "put back only", c.PutBack
 	}
+	return "", nil
+}
+
+func (c *Confirmation) Actions() []keys.Action {
+	hint, _ := c.offer()
 	return slices.Concat([]keys.Action{keys.Confirm.Does(hint, c.confirm)}, c.Page.Actions(), []keys.Action{c.app.Back()})
 }
 
@@ -68,8 +78,9 @@ func (c *Confirmation) Actions() []keys.Action {
 func (c *Confirmation) confirm() {
 	a := c.app
 	const notAlone = "That y came with other keys, so nothing was deleted. Press y on its own."
+	offered, start := c.offer()
 	switch {
-	case len(c.obstacles()) > 0:
+	case start == nil:
 		c.top = 0
 		a.Warn("Nothing was deleted: see the reason at the top.")
 	case a.Clock.Now().Sub(c.shown) < ReadingTime:
@@ -79,8 +90,9 @@ func (c *Confirmation) confirm() {
 	default:
 		received := a.received
 		a.after(TypingGap, func() {
-			if a.received == received && len(c.obstacles()) == 0 {
-				c.start()
+			stillOffered, _ := c.offer()
+			if a.received == received && stillOffered == offered {
+				start()
 			} else if a.top() == c {
 				a.Warn(notAlone)
 			}

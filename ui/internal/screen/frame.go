@@ -119,7 +119,7 @@ func (a *App) headerLines() []layout.Line {
 	default:
 		status = append(status, layout.Faint.Of("loaded "+text.Age(a.Clock.Now().Sub(a.loaded))+" ago"))
 	}
-	if r, ok := a.top().(*run); ok {
+	if r, ok := a.top().(*run); ok && !r.deletion.PutBackOnly {
 		h.Gauge, h.Total = r.gauge()
 	}
 	if h.Changed > 0 {

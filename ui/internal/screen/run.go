@@ -12,9 +12,11 @@ import (
 
 // Deletion describes a run that is about to start.
 type Deletion struct {
-	Stages []Stage
-	Bytes  int64
-	Do     func(context.Context, func(model.Event)) (model.Result, error)
+	// PutBackOnly is set for a run that recovers from an earlier one, and deletes nothing.
+	PutBackOnly bool
+	Stages      []Stage
+	Bytes       int64
+	Do          func(context.Context, func(model.Event)) (model.Result, error)
 	// Report says what was deleted, and what to do next.
 	Report func(*layout.Block, model.Result, []Stage)
 	// JournalLabel is what the result's journal is called.
@@ -55,7 +57,7 @@ func (a *App) StartDeleting(d Deletion) {
 		return func() {
 			r.ended, r.Live, r.Fixed, r.top, a.notice = now(), nil, r.writeResult, 0, notice{}
 			// The next run needs the changes that this one did not carry out.
-			a.Unsaved = a.Unsaved && r.err != nil
+			a.Unsaved = a.Unsaved && (r.err != nil || d.PutBackOnly)
 		}
 	}))
 }
@@ -82,6 +84,8 @@ func (r *run) leave() {
 func (r *run) Caption() (title, note string, footer []layout.Line) {
 	name := r.app.clusterName()
 	switch {
+	case r.deletion.PutBackOnly:
+		return "Recovery of an unfinished run in " + name, "", nil
 	case r.ended.IsZero() && r.stopping:
 		return "Stopping after the requests in flight", "", nil
 	case r.ended.IsZero():
