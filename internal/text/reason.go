@@ -25,10 +25,10 @@ type wording struct {
 	unused bool
 }
 
-func span(d time.Duration) string    { return model.Duration(d).String() }
-func position(r model.Reason) string { return fmt.Sprintf("it is number %d", r.Position) }
-func age(r model.Reason) string      { return "it is " + Age(r.Age) + " old" }
-func detail(r model.Reason) string   { return r.Detail }
+func duration(d time.Duration) string { return model.Duration(d).String() }
+func position(r model.Reason) string  { return fmt.Sprintf("it is number %d", r.Position) }
+func age(r model.Reason) string       { return "it is " + Age(r.Age) + " old" }
+func detail(r model.Reason) string    { return r.Detail }
 func references(r model.Reason) string {
 	return Count(len(r.UsedBy), "reference")
 }
@@ -51,7 +51,7 @@ func withLimit(format string) func(model.Reason) string {
 }
 
 func withMaxAge(format string) func(model.Reason) string {
-	return func(r model.Reason) string { return fmt.Sprintf(format, span(r.MaxAge)) }
+	return func(r model.Reason) string { return fmt.Sprintf(format, duration(r.MaxAge)) }
 }
 
 func withUsers(format string) func(model.Reason) string {
@@ -127,14 +127,14 @@ func oldRevision(r model.Reason) string {
 }
 
 func expiredTag(r model.Reason) string {
-	var grounds []string
+	var causes []string
 	if r.Limit > 0 {
-		grounds = append(grounds, "past the "+newest(r.Limit))
+		causes = append(causes, "past the "+newest(r.Limit))
 	}
 	if r.MaxAge > 0 {
-		grounds = append(grounds, "over "+span(r.MaxAge)+" old")
+		causes = append(causes, "over "+duration(r.MaxAge)+" old")
 	}
-	return strings.TrimSuffix("tag goes: "+strings.Join(grounds, ", "), ": ")
+	return strings.TrimSuffix("tag goes: "+strings.Join(causes, ", "), ": ")
 }
 
 // Label names a rule without its facts.

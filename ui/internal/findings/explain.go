@@ -33,7 +33,7 @@ func (f *List) Explain(id int) (title string, write func(*layout.Block)) {
 		}
 		if len(rules) == 1 { // its message is the answer above
 			s.BlankLine()
-			s.Hanging(layout.Line{layout.Gap(layout.Margin), layout.Strong.Of("Rule"), layout.Gap(layout.Gutter)}, layout.Accent, string(finding.Reasons[0].Rule))
+			s.Labelled(layout.Strong.Of("Rule"), layout.Accent, string(finding.Reasons[0].Rule))
 		} else {
 			s.Section("Rules", "ll", rules)
 		}

@@ -90,7 +90,8 @@ func writeStorage(s *layout.Block, x model.Explanation, row prune.Row) {
 	var rows []layout.Line
 	add := func(share model.Share, whose string) {
 		if share.Blobs > 0 {
-			rows = append(rows, layout.Line{layout.Accent.Of(layout.Bar(s.Width/8, share.Bytes, x.Size)), layout.Plain.Of(text.Size(share.Bytes)), layout.Plain.Of(text.Count(share.Blobs, "blob") + " " + whose)})
+			bar := layout.Accent.Of(layout.Bar(s.Width/8, share.Bytes, x.Size))
+			rows = append(rows, layout.Line{bar, layout.Plain.Of(text.Size(share.Bytes)), layout.Plain.Of(text.Count(share.Blobs, "blob") + " " + whose)})
 		}
 	}
 	add(x.Own, "that no other kept image has")

@@ -35,7 +35,8 @@ func (r *reviewer) header() screen.Header {
 	h.Total = layout.Line{layout.Plain.Of(text.Number(summary.DeleteRevisions) + " of " + text.Count(summary.Revisions, "revision"))}
 	if r.config.Goal > 0 {
 		whole, of = r.config.Goal, "a "+text.Size(r.config.Goal)+" goal"
-		if h.Total = (layout.Line{layout.Good.Of("goal reached")}); summary.FreedBytes < r.config.Goal {
+		h.Total = layout.Line{layout.Good.Of("goal reached")}
+		if summary.FreedBytes < r.config.Goal {
 			h.Total = layout.Line{layout.Caution.Of(text.Size(r.config.Goal-summary.FreedBytes) + " to go")}
 		}
 	}

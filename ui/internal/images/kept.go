@@ -44,11 +44,14 @@ func (r *reviewer) keptMenu(kept []prune.Kept) *screen.Menu {
 		total += k.Bytes
 	}
 	for _, k := range kept {
-		m.Rows = append(m.Rows, layout.Line{layout.Strong.Of(text.Size(k.Bytes)), layout.Accent.Of(layout.Bar(barWidth, k.Bytes, total)), layout.Plain.Of(text.Number(k.Entries)), layout.Plain.Of(text.Label(k.Rule))})
+		m.Rows = append(m.Rows, layout.Line{
+			layout.Strong.Of(text.Size(k.Bytes)), layout.Accent.Of(layout.Bar(barWidth, k.Bytes, total)),
+			layout.Plain.Of(text.Number(k.Entries)), layout.Plain.Of(text.Label(k.Rule)),
+		})
 	}
 	m.Note = text.Size(total) + " stays"
 	m.Columns = func(int) []layout.Column {
-		return []layout.Column{{Title: "KEPT", Width: sizeWidth, Right: true}, {Width: barWidth}, {Title: "REVISIONS", Width: 9, Right: true}, {Title: "REASON"}}
+		return []layout.Column{layout.RightColumn("KEPT", sizeWidth), {Width: barWidth}, layout.RightColumn("REVISIONS", 9), {Title: "REASON"}}
 	}
 	m.Footer = func(row int) []layout.Line {
 		return []layout.Line{

@@ -22,7 +22,7 @@ func (r *reviewer) showKinds() {
 		m.Rows = append(m.Rows, layout.Line{screen.KindState(kind), layout.Plain.Of(text.Number(kind.Objects)), layout.Plain.Of(text.Kind(kind))})
 	}
 	m.Columns = func(int) []layout.Column {
-		return []layout.Column{{Title: "STATE", Width: 7}, {Title: "OBJECTS", Width: 9, Right: true}, {Title: "KIND"}}
+		return []layout.Column{{Title: "STATE", Width: 7}, layout.RightColumn("OBJECTS", 9), {Title: "KIND"}}
 	}
 	m.Footer = func(row int) []layout.Line {
 		s := layout.Block{Width: r.app.Width}

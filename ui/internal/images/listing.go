@@ -85,7 +85,8 @@ func newListing(ctx context.Context, review *prune.Review, c listOptions) listin
 		group = review.Group(prune.Cluster)
 	}
 	var rows []ranked
-	if l.entries = c.filter != "" || c.group != prune.Cluster && len(group.Children) == 0; l.entries {
+	l.entries = c.filter != "" || c.group != prune.Cluster && len(group.Children) == 0
+	if l.entries {
 		rows = l.pickEntries(ctx, review, group)
 	} else {
 		rows = l.pickGroups(review, group)

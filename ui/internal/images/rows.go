@@ -27,7 +27,8 @@ func (r *reviewer) path(g prune.Group) string {
 
 func (r *reviewer) Title() (title, note string) {
 	l := &r.listed
-	if note = "by " + l.sortedBy; l.filter != "" {
+	note = "by " + l.sortedBy
+	if l.filter != "" {
 		return screen.FilteredTitle(r.path(prune.Cluster), l.filter, l.subset.String()), note
 	}
 	if l.group != prune.Cluster {
@@ -58,9 +59,9 @@ func (r *reviewer) Columns(width int) []layout.Column {
 		}
 		nameWidth := min(max(l.nameWidth, len(name))+2, width-40-from(80, 16))
 		return []layout.Column{
-			{Title: name, Width: nameWidth}, {Title: "FREES", Width: sizeWidth, Right: true},
+			{Title: name, Width: nameWidth}, layout.RightColumn("FREES", sizeWidth),
 			{Title: "█ GOES ░ STAYS", Width: from(80, min(50, max(14, width-nameWidth-48)))},
-			{Title: "STORED", Width: sizeWidth, Right: true}, {Title: "TO DELETE"},
+			layout.RightColumn("STORED", sizeWidth), {Title: "TO DELETE"},
 		}
 	}
 	name, digest, age := layout.Column{Title: "TAG", Width: min(max(l.nameWidth, 3), width/4)}, from(76, 8)+from(100, 4), 4
@@ -68,8 +69,8 @@ func (r *reviewer) Columns(width int) []layout.Column {
 		name, digest, age = layout.Column{Title: "STREAM:TAG", Width: min(max(l.nameWidth, 10), width/3)}, from(100, 12), from(100, 4)
 	}
 	return []layout.Column{
-		{Title: "ACTION", Width: 9}, name, {Title: "#", Width: len(strconv.Itoa(l.deepest)), Right: true}, {Title: "IMAGE", Width: digest}, {Title: "AGE", Width: age, Right: true},
-		{Title: "SIZE", Width: from(120, 8), Right: true}, {Title: "FREES", Width: 8, Right: true}, {Title: "█ GOES", Width: from(120, 10)}, {Title: "WHY"},
+		{Title: "ACTION", Width: 9}, name, layout.RightColumn("#", len(strconv.Itoa(l.deepest))), {Title: "IMAGE", Width: digest}, layout.RightColumn("AGE", age),
+		layout.RightColumn("SIZE", from(120, 8)), layout.RightColumn("FREES", 8), {Title: "█ GOES", Width: from(120, 10)}, {Title: "WHY"},
 	}
 }
 

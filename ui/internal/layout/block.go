@@ -43,6 +43,11 @@ func (s *Block) Item(t Tone, message string) { s.Hanging(Line{Gap(Inset)}, t, me
 // Alert writes a message that the user must not miss.
 func (s *Block) Alert(t Tone, message string) { s.Hanging(Line{t.Of(" ! ")}, t, message) }
 
+// Labelled writes a message after a short label.
+func (s *Block) Labelled(label Span, t Tone, message string) {
+	s.Hanging(Line{Gap(Margin), label, Gap(Gutter)}, t, message)
+}
+
 // Hanging writes a message after a lead, and its further lines under its start.
 func (s *Block) Hanging(lead Line, t Tone, message string) {
 	indent := lead.Width()

@@ -13,8 +13,10 @@ type Column struct {
 	Right bool
 }
 
-// Table is a cursor in a table, and the part of the table around it. Only that
-// part is ever drawn, so a key costs the same however long the table is.
+func RightColumn(title string, width int) Column { return Column{title, width, true} }
+
+// Table is a cursor among rows, and the window around it. Only that
+// window is ever drawn, so a key costs the same however long the table is.
 type Table struct {
 	Cursor, top, Height int
 }

@@ -31,58 +31,58 @@ type counters struct {
 	spared, failed, warned []model.Event
 }
 
-func (t *counters) add(event model.Event, now time.Time) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+func (c *counters) add(event model.Event, now time.Time) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	if event.Kind == model.Started {
-		t.addOptionalStage(event.Step)
+		c.addOptionalStage(event.Step)
 	}
 	s := &Stage{}
-	for i := range t.stages {
-		if t.stages[i].Step == event.Step {
-			s = &t.stages[i]
+	for i := range c.stages {
+		if c.stages[i].Step == event.Step {
+			s = &c.stages[i]
 		}
 	}
 	switch event.Kind {
 	case model.Started:
 		s.started, s.Total = true, event.Count
 		if event.Step == model.StepBlobs {
-			t.toFree = event.Bytes
+			c.toFree = event.Bytes
 		}
-		if s.Cost > 0 && t.first.IsZero() {
-			t.first = now
+		if s.Cost > 0 && c.first.IsZero() {
+			c.first = now
 		}
 	case model.Deleted:
 		s.Done += event.Count
-		t.freed += event.Bytes
+		c.freed += event.Bytes
 	case model.Ended:
 		s.ended = true
 	case model.Spared:
 		s.spared++
-		t.spared = append(t.spared, event)
+		c.spared = append(c.spared, event)
 	case model.Failed:
 		s.failed++
-		t.failed = append(t.failed, event)
+		c.failed = append(c.failed, event)
 	case model.Warned:
-		t.warned = append(t.warned, event)
+		c.warned = append(c.warned, event)
 	}
 }
 
 // addOptionalStage shows a step that the plan did not list, once it begins.
-func (t *counters) addOptionalStage(step model.Step) {
+func (c *counters) addOptionalStage(step model.Step) {
 	if step != model.StepPause && step != model.StepResume && step != model.StepRestart {
 		return
 	}
-	at := len(t.stages)
-	if blobs := slices.IndexFunc(t.stages, func(s Stage) bool { return s.Step == model.StepBlobs }); step == model.StepPause && blobs >= 0 {
+	at := len(c.stages)
+	if blobs := slices.IndexFunc(c.stages, func(s Stage) bool { return s.Step == model.StepBlobs }); step == model.StepPause && blobs >= 0 {
 		at = blobs
 	}
-	t.stages = slices.Insert(t.stages, at, Stage{Step: step})
+	c.stages = slices.Insert(c.stages, at, Stage{Step: step})
 }
 
 // requests returns how many have been made, and how many are still to come.
-func (t *counters) requests() (done, left float64) {
-	for _, s := range t.stages {
+func (c *counters) requests() (done, left float64) {
+	for _, s := range c.stages {
 		done += s.Cost * float64(s.Done+s.failed)
 		if !s.ended {
 			left += s.Cost * float64(max(0, s.Total-s.Done-s.failed))
@@ -92,9 +92,9 @@ func (t *counters) requests() (done, left float64) {
 }
 
 // estimate returns the time left at the pace so far, once there is a pace.
-func (t *counters) estimate(now time.Time) (time.Duration, bool) {
-	done, left := t.requests()
-	elapsed := now.Sub(t.first)
+func (c *counters) estimate(now time.Time) (time.Duration, bool) {
+	done, left := c.requests()
+	elapsed := now.Sub(c.first)
 	if done == 0 || elapsed < 2*time.Second {
 		return 0, false
 	}

@@ -36,7 +36,7 @@ func (e *explanation) Actions() []keys.Action {
 // WriteVerdict opens an explanation with its verdict and one sentence.
 func WriteVerdict(s *layout.Block, verdict layout.Span, sentence string) {
 	s.BlankLine()
-	s.Hanging(layout.Line{layout.Gap(layout.Margin), verdict.Tone.Of(strings.ToUpper(verdict.Text)), layout.Gap(layout.Gutter)}, layout.Strong, sentence)
+	s.Labelled(verdict.Tone.Of(strings.ToUpper(verdict.Text)), layout.Strong, sentence)
 }
 
 // WriteUsers draws each user with the path from its field to the image, but

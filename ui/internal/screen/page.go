@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/text"
@@ -47,7 +46,7 @@ func (p *Page) Draw(width, height int) (body []layout.Line, position string) {
 		}
 	}
 	if below := total - p.top - height; below > 0 {
-		position = fmt.Sprintf("↓ %s", text.Count(below, "more line"))
+		position = "↓ " + text.Count(below, "more line")
 	} else if p.overflows {
 		position = "end"
 	}

@@ -3,7 +3,6 @@ package screen
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -54,7 +53,7 @@ func (r *run) writeResult(s *layout.Block) {
 	r.deletion.Report(s, r.result, r.stages)
 	if r.result.Journal != "" {
 		s.BlankLine()
-		s.Hanging(layout.Line{layout.Gap(layout.Margin), layout.Strong.Of(r.deletion.JournalLabel), layout.Gap(layout.Gutter)}, layout.Plain, r.result.Journal)
+		s.Labelled(layout.Strong.Of(r.deletion.JournalLabel), layout.Plain, r.result.Journal)
 	}
 	writeEvents(s, "Failed", len(r.result.Failed), r.result.Failed)
 	writeEvents(s, "Spared", len(r.result.Spared), r.result.Spared)
@@ -99,7 +98,7 @@ func writeEvents(s *layout.Block, title string, count int, events []model.Event)
 	if count == 0 {
 		return
 	}
-	s.Heading(fmt.Sprintf("%s (%s)", title, text.Number(count)))
+	s.Heading(title + " (" + text.Number(count) + ")")
 	rows := make([]layout.Line, len(events))
 	for i, event := range events {
 		rows[i] = layout.Line{layout.Plain.Of(event.Subject), layout.Plain.Of(why(event))}
