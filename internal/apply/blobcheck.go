@@ -4,11 +4,15 @@ import (
 	"context"
 
 	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
 
-type blobPlace struct {
+// HasBlob asks the registry whether it serves a blob. It fails when it cannot tell.
+type HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
+
+type streamBlob struct {
 	stream model.StreamName
 	blob   model.Digest
 }
@@ -16,24 +20,29 @@ type blobPlace struct {
 type answer uint8
 
 const (
-	unknown answer = iota + 1
+	unknown answer = iota
 	served
 	notServed
 )
 
 // blobCheck finds out whether an unlisted image still has all its blobs.
 type blobCheck struct {
-	Restoration
-	review     *prune.Review
-	answers    map[blobPlace]answer
+	review   *prune.Review
+	hasBlob  HasBlob
+	schedule retry.Schedule
+	answers  map[streamBlob]answer
+	// unverified is the registry's first failure, after which it is not asked again.
 	unverified error
 	// deleted and unlinked are the blobs that some journal has a delete for.
 	deleted, unlinked map[model.Digest]bool
 }
 
-func (c *blobCheck) readLogs() {
-	c.deleted, c.unlinked = map[model.Digest]bool{}, map[model.Digest]bool{}
-	for _, log := range append([]*journal.Log{c.Log}, c.Others...) {
+func newBlobCheck(review *prune.Review, logs []*journal.Log, hasBlob HasBlob, schedule retry.Schedule) *blobCheck {
+	c := &blobCheck{
+		review: review, hasBlob: hasBlob, schedule: schedule,
+		answers: map[streamBlob]answer{}, deleted: map[model.Digest]bool{}, unlinked: map[model.Digest]bool{},
+	}
+	for _, log := range logs {
 		for _, blob := range log.Blobs {
 			c.deleted[blob] = true
 		}
@@ -41,6 +50,7 @@ func (c *blobCheck) readLogs() {
 			c.unlinked[blob] = true
 		}
 	}
+	return c
 }
 
 // damage tells why an image could not be pulled from a stream, or returns "".
@@ -59,8 +69,9 @@ func (c *blobCheck) damage(ctx context.Context, stream model.StreamName, digest 
 		// The registry serves no manifest of an unlisted image, and no blob whose
 		// link is gone, though it still has them.
 		state := unknown
-		if _, isLayer := c.Snapshot.Blobs.Find(needed); isLayer {
-			if state = c.ask(ctx, stream, needed); state == notServed && image.Origin != stream {
+		if _, isLayer := c.review.Snapshot().Blobs.Find(needed); isLayer {
+			state = c.ask(ctx, stream, needed)
+			if state == notServed && image.Origin != stream {
 				state = c.ask(ctx, image.Origin, needed) // a copied tag has no links
 			}
 		} else if c.review.Image(needed) == nil {
@@ -74,16 +85,22 @@ func (c *blobCheck) damage(ctx context.Context, stream model.StreamName, digest 
 }
 
 func (c *blobCheck) ask(ctx context.Context, stream model.StreamName, blob model.Digest) answer {
-	at := blobPlace{stream, blob}
-	if c.answers[at] == 0 && c.unverified == nil {
-		var has bool
-		c.unverified = c.Retry.Do(ctx, func() (err error) { has, err = c.HasBlob(ctx, stream, blob); return err })
-		if c.answers[at] = notServed; has {
-			c.answers[at] = served
-		}
-		if c.unverified != nil {
-			c.answers[at] = unknown
-		}
+	at := streamBlob{stream, blob}
+	if c.answers[at] != unknown || c.unverified != nil {
+		return c.answers[at]
 	}
-	return max(unknown, c.answers[at])
+	var has bool
+	c.unverified = c.schedule.Do(ctx, func() (err error) {
+		has, err = c.hasBlob(ctx, stream, blob)
+		return err
+	})
+	switch {
+	case c.unverified != nil:
+		return unknown
+	case has:
+		c.answers[at] = served
+	default:
+		c.answers[at] = notServed
+	}
+	return c.answers[at]
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// deletes holds the blobs and the Images for which a delete was sent.
-type deletes struct {
+// sentDeletes holds the blobs and the Images for which a delete was sent.
+type sentDeletes struct {
 	blobs, images map[model.Digest]bool
 	// planned holds the UID of each Image that was to go.
 	planned map[model.Digest]string
@@ -23,7 +23,7 @@ type brokenImage struct {
 // mayHaveBroken returns the revisions and the untagged images that need
 // something that was deleted. A push may have uploaded it again, but asking the
 // registry proves nothing: a replica remembers a blob after it has gone.
-func (d deletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenImage) {
+func (d sentDeletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenImage) {
 	finder := lossFinder{deletes: d, snapshot: snapshot, byDigest: make(map[model.Digest]*model.Image, len(snapshot.Images))}
 	for i := range snapshot.Images {
 		finder.byDigest[snapshot.Images[i].Digest] = &snapshot.Images[i]
@@ -51,7 +51,7 @@ func (d deletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenImage) 
 }
 
 type lossFinder struct {
-	deletes  deletes
+	deletes  sentDeletes
 	snapshot *model.Snapshot
 	byDigest map[model.Digest]*model.Image
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -20,14 +19,15 @@ const maxLostWatches = 3
 func (r *run) deleteContent(ctx context.Context, review *prune.Review) error {
 	work := review.Work()
 	counts := work.Counts()
-	r.report(model.Event{Step: model.StepBlobs, Kind: model.Started, Count: counts.Blobs, Bytes: counts.Bytes})
-	r.report(model.Event{Step: model.StepImages, Kind: model.Started, Count: counts.Images})
+	r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Started, Count: counts.Blobs, Bytes: counts.Bytes})
+	r.reporter.report(model.Event{Step: model.StepImages, Kind: model.Started, Count: counts.Images})
 	err := r.deleteInRounds(ctx, review, work.Images)
-	if err = errors.Join(err, r.checkPushes(context.WithoutCancel(ctx))); err != nil {
+	err = errors.Join(err, r.checkPushes(context.WithoutCancel(ctx)))
+	if err != nil {
 		return err
 	}
-	r.report(model.Event{Step: model.StepBlobs, Kind: model.Ended})
-	r.report(model.Event{Step: model.StepImages, Kind: model.Ended})
+	r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Ended})
+	r.reporter.report(model.Event{Step: model.StepImages, Kind: model.Ended})
 	return nil
 }
 
@@ -37,9 +37,9 @@ func (r *run) deleteInRounds(ctx context.Context, review *prune.Review, images [
 	tried := map[model.Digest]bool{}
 	lostWatches := 0
 	for len(images) > 0 {
-		before := r.result.Counts
+		before := r.reporter.result.Counts
 		done, err := r.round(ctx, review, images)
-		if err == nil || r.result.Counts != before {
+		if err == nil || r.reporter.result.Counts != before {
 			lostWatches = 0
 		} else {
 			lostWatches++
@@ -53,7 +53,8 @@ func (r *run) deleteInRounds(ctx context.Context, review *prune.Review, images [
 		for _, image := range images[:done] {
 			tried[image.Digest] = true
 		}
-		if review, err = r.settle(ctx, true); err != nil {
+		review, err = r.recheck(ctx, true)
+		if err != nil {
 			return err
 		}
 		images = slices.DeleteFunc(review.Work().Images, func(image model.ImageWork) bool { return tried[image.Digest] })
@@ -69,12 +70,12 @@ func (r *run) round(ctx context.Context, review *prune.Review, images []model.Im
 		return 0, err
 	}
 	defer stop()
-	for batch := range slices.Chunk(images, r.Batch) {
+	for batch := range slices.Chunk(images, r.job.Batch) {
 		if err := r.deleteBlobs(ctx, batch); err != nil {
 			return done, err
 		}
 		// The Image goes last: it is the only record of which blobs are left.
-		if err := pool.Each(ctx, r.pool, slices.Values(batch), func(image model.ImageWork) error { return r.deleteImage(ctx, image) }); err != nil {
+		if err := r.deleteImages(ctx, batch); err != nil {
 			return done, err
 		}
 		done += len(batch)

@@ -18,58 +18,62 @@ func (r *run) deleteBlobs(ctx context.Context, batch []model.ImageWork) error {
 		blobs = append(blobs, image.Blobs...)
 	}
 	err := pool.Each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error { return r.deleteBlob(ctx, blob) })
-	return errors.Join(err, r.Journal.Err())
+	return errors.Join(err, r.job.Journal.Err())
 }
 
 func (r *run) deleteBlob(ctx context.Context, blob model.Blob) error {
-	if r.guard.dealtWith(blob.Digest) {
+	if r.guard.goneOrSpared(blob.Digest) {
 		return nil
 	}
-	if r.Journal.Commit(journal.Record{Step: journal.StepBlob, Digest: blob.Digest}) != nil {
+	if err := r.job.Journal.Commit(journal.Record{Step: journal.StepBlob, Digest: blob.Digest}); err != nil {
 		return nil // deleteBlobs returns the journal's error
 	}
 	err := r.sendDelete(ctx, func(ctx context.Context) error {
-		if !r.guard.claimBlob(blob.Digest) {
+		if !r.guard.beginBlobDelete(blob.Digest) {
 			return nil
 		}
-		if err := r.Registry.DeleteBlob(ctx, blob.Digest); err != nil {
+		if err := r.job.Registry.DeleteBlob(ctx, blob.Digest); err != nil {
 			return err
 		}
-		r.guard.confirm(blob.Digest)
-		r.report(model.Event{Step: model.StepBlobs, Kind: model.Deleted, Digest: blob.Digest, Count: 1, Bytes: blob.Size})
+		r.guard.confirmDeleted(blob.Digest)
+		r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Deleted, Digest: blob.Digest, Count: 1, Bytes: blob.Size})
 		return nil
 	})
 	if err != nil && ctx.Err() == nil {
-		r.fail(model.StepBlobs, "blob "+blob.Digest.Short(), fmt.Errorf("error deleting blob %s from the registry: %w", blob.Digest, err))
+		r.reporter.fail(model.StepBlobs, "blob "+blob.Digest.Short(), fmt.Errorf("error deleting blob %s from the registry: %w", blob.Digest, err))
 	}
 	return err
 }
 
+func (r *run) deleteImages(ctx context.Context, batch []model.ImageWork) error {
+	return pool.Each(ctx, r.pool, slices.Values(batch), func(image model.ImageWork) error { return r.deleteImage(ctx, image) })
+}
+
 func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
-	if slices.ContainsFunc(image.Blobs, func(blob model.Blob) bool { return !r.guard.dealtWith(blob.Digest) }) {
+	if slices.ContainsFunc(image.Blobs, func(blob model.Blob) bool { return !r.guard.goneOrSpared(blob.Digest) }) {
 		return nil // it stays, so that the next run finds what is left
 	}
 	subject := "image " + image.Digest.Short()
-	r.Journal.Append(journal.Record{Step: journal.StepImage, Digest: image.Digest})
-	if err := r.Journal.Err(); err != nil {
+	r.job.Journal.Append(journal.Record{Step: journal.StepImage, Digest: image.Digest})
+	if err := r.job.Journal.Err(); err != nil {
 		return err
 	}
 	spared := false
 	err := r.sendDelete(ctx, func(ctx context.Context) error {
-		spared = !r.guard.claimImage(image.Digest)
+		spared = !r.guard.beginImageDelete(image.Digest)
 		if spared {
 			return nil
 		}
-		return r.Cluster.DeleteImage(ctx, image.Digest, image.UID)
+		return r.job.Cluster.DeleteImage(ctx, image.Digest, image.UID)
 	})
 	switch {
 	case spared, errors.Is(err, model.ErrConflict):
 		reason := model.Reason{Rule: model.RuleChanged, Detail: "it was pushed or tagged again during the run"}
-		r.spare(model.StepImages, []model.Event{{Kind: model.Spared, Subject: subject, Digest: image.Digest, Reason: reason}})
+		r.reporter.spare(model.StepImages, []model.Event{{Kind: model.Spared, Subject: subject, Digest: image.Digest, Reason: reason}})
 	case err == nil, errors.Is(err, model.ErrNotFound):
-		r.report(model.Event{Step: model.StepImages, Kind: model.Deleted, Digest: image.Digest, Count: 1})
+		r.reporter.report(model.Event{Step: model.StepImages, Kind: model.Deleted, Digest: image.Digest, Count: 1})
 	case ctx.Err() == nil:
-		r.fail(model.StepImages, subject, fmt.Errorf("error deleting image %s from server: %w", image.Digest, err))
+		r.reporter.fail(model.StepImages, subject, fmt.Errorf("error deleting image %s from server: %w", image.Digest, err))
 		return err
 	}
 	return nil
@@ -78,13 +82,13 @@ func (r *run) deleteImage(ctx context.Context, image model.ImageWork) error {
 // sendDelete starts an attempt only while the round's watch can be trusted.
 func (r *run) sendDelete(round context.Context, send func(context.Context) error) error {
 	return r.pool.Request(round, func(ctx context.Context) error {
-		r.vigil.check()
+		r.suspension.check()
 		if err := context.Cause(round); err != nil {
 			return err
 		}
 		started := time.Now()
 		err := send(ctx)
-		r.guard.observe(time.Since(started))
+		r.guard.recordLatency(time.Since(started))
 		return err
 	})
 }

@@ -13,11 +13,11 @@ type guard struct {
 	mu sync.Mutex
 	// arrived holds what was pushed or tagged since the last snapshot.
 	arrived map[model.Digest]bool
-	// deleted holds the blobs that this run is sure to have deleted. doubtful
-	// holds those that keep a revision from being put back.
-	deleted, doubtful map[model.Digest]bool
+	// deleted holds the blobs that this run is sure to have deleted. maybeDeleted
+	// holds those that may be gone, and so keep a revision from being put back.
+	deleted, maybeDeleted map[model.Digest]bool
 	// sent holds every delete of this run, whatever came of it.
-	sent deletes
+	sent sentDeletes
 	// slowest is the longest that a delete has taken.
 	slowest time.Duration
 	// late names the arrivals that needed a blob whose delete was already sent.
@@ -26,8 +26,8 @@ type guard struct {
 
 func newGuard() *guard {
 	return &guard{
-		deleted: map[model.Digest]bool{}, doubtful: map[model.Digest]bool{}, late: map[string]bool{},
-		sent: deletes{blobs: map[model.Digest]bool{}, images: map[model.Digest]bool{}, planned: map[model.Digest]string{}},
+		deleted: map[model.Digest]bool{}, maybeDeleted: map[model.Digest]bool{}, late: map[string]bool{},
+		sent: sentDeletes{blobs: map[model.Digest]bool{}, images: map[model.Digest]bool{}, planned: map[model.Digest]string{}},
 	}
 }
 
@@ -41,8 +41,8 @@ func (g *guard) startRound(images []model.ImageWork) {
 	}
 }
 
-// save protects what an arrival needs.
-func (g *guard) save(arrival model.Arrival, needs []model.Digest) {
+// protect protects what an arrival needs.
+func (g *guard) protect(arrival model.Arrival, needs []model.Digest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, digest := range needs {
@@ -60,19 +60,19 @@ func arrivalName(arrival model.Arrival) string {
 	return "stream " + arrival.Stream.String()
 }
 
-// claimBlob reports whether a blob is still to be deleted, and notes the attempt.
-func (g *guard) claimBlob(blob model.Digest) bool {
+// beginBlobDelete reports whether a blob is still to be deleted, and notes the attempt.
+func (g *guard) beginBlobDelete(blob model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.arrived[blob] {
 		return false
 	}
-	g.sent.blobs[blob], g.doubtful[blob] = true, true
+	g.sent.blobs[blob], g.maybeDeleted[blob] = true, true
 	return true
 }
 
-// claimImage is claimBlob for an Image.
-func (g *guard) claimImage(image model.Digest) bool {
+// beginImageDelete is beginBlobDelete for an Image.
+func (g *guard) beginImageDelete(image model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.arrived[image] {
@@ -82,20 +82,20 @@ func (g *guard) claimImage(image model.Digest) bool {
 	return true
 }
 
-func (g *guard) confirm(blob model.Digest) {
+func (g *guard) confirmDeleted(blob model.Digest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.deleted[blob] = true
 }
 
-func (g *guard) observe(took time.Duration) {
+func (g *guard) recordLatency(took time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.slowest = max(g.slowest, took)
 }
 
-// dealtWith reports whether a blob is gone, or has another Image to record it.
-func (g *guard) dealtWith(blob model.Digest) bool {
+// goneOrSpared reports whether a blob is gone, or has another Image to record it.
+func (g *guard) goneOrSpared(blob model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.deleted[blob] || g.arrived[blob]

@@ -26,11 +26,11 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 	}
 	var once sync.Once
 	var first error
-	// An outage ends this step, but it is for the blobs to fail the run.
+	// An outage ends this step without failing the run. If it lasts, the blobs do that.
 	_ = pool.Each(ctx, r.pool, links, func(link model.Event) error {
 		err := r.deleteLink(ctx, link)
 		if err == nil {
-			r.report(link)
+			r.reporter.report(link)
 			return nil
 		}
 		once.Do(func() { first = fmt.Errorf("%s in %s: %w", link.Digest.Short(), link.Stream, err) })
@@ -39,19 +39,19 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 		}
 		return nil
 	})
-	if left := work.Counts().Links() - r.result.Counts.Links(); first != nil {
-		r.warn(model.StepLinks, fmt.Errorf("%d link(s) stay, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
+	if left := work.Counts().Links() - r.reporter.result.Counts.Links(); first != nil {
+		r.reporter.warn(model.StepLinks, fmt.Errorf("%d link(s) stay, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
 	}
-	return errors.Join(context.Cause(ctx), r.Journal.Err())
+	return errors.Join(context.Cause(ctx), r.job.Journal.Err())
 }
 
 func (r *run) deleteLink(ctx context.Context, link model.Event) error {
-	step, send := journal.StepLayerLink, r.Registry.DeleteLayerLink
+	step, send := journal.StepLayerLink, r.job.Registry.DeleteLayerLink
 	if link.Manifest {
-		step, send = journal.StepManifestLink, r.Registry.DeleteManifestLink
+		step, send = journal.StepManifestLink, r.job.Registry.DeleteManifestLink
 	}
-	r.Journal.Append(journal.Record{Step: step, Stream: link.Stream, Digest: link.Digest})
-	if err := r.Journal.Err(); err != nil {
+	r.job.Journal.Append(journal.Record{Step: step, Stream: link.Stream, Digest: link.Digest})
+	if err := r.job.Journal.Err(); err != nil {
 		return err
 	}
 	var refusal error

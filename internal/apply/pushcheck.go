@@ -22,19 +22,19 @@ func (r *run) checkPushes(ctx context.Context) error {
 	}
 	// The registry checks a manifest's blobs and then makes its Image. That takes
 	// about as many requests as a few deletes, so it is slow when they are.
-	if r.PushLag > 0 {
-		time.Sleep(r.PushLag + min(3*r.guard.slowest, maxExtraLag))
+	if r.job.PushLag > 0 {
+		time.Sleep(r.job.PushLag + min(3*r.guard.slowest, maxExtraLag))
 	}
-	current, err := r.Cluster.RefreshImages(ctx, r.Snapshot)
+	current, err := r.job.Cluster.RefreshImages(ctx, r.job.Snapshot)
 	if err != nil {
 		for _, name := range slices.Sorted(maps.Keys(r.guard.late)) {
-			r.fail(model.StepBlobs, name, fmt.Errorf("%s may be broken: it came to need a blob that was being deleted", name))
+			r.reporter.fail(model.StepBlobs, name, fmt.Errorf("%s may be broken: it came to need a blob that was being deleted", name))
 		}
 		return fmt.Errorf("cannot check whether a push lost a layer during the run: %w\nrun again, which checks it first", err)
 	}
 	broken := r.guard.sent.mayHaveBroken(current)
 	for _, image := range broken {
-		r.fail(model.StepBlobs, image.name, fmt.Errorf("%s may be broken: it needs %s, which this run deleted", image.name, image.lost))
+		r.reporter.fail(model.StepBlobs, image.name, fmt.Errorf("%s may be broken: it needs %s, which this run deleted", image.name, image.lost))
 	}
 	if len(broken) == 0 {
 		return nil
@@ -56,10 +56,10 @@ func brokenError(broken []brokenImage) error {
 }
 
 // checkEarlierPushes does checkPushes' work for the runs that did not finish.
-// It only warns: those runs have failed already, and the image may be mended by now.
+// It only warns: those runs have failed already, and the image may have been pushed again.
 func (r *run) checkEarlierPushes() {
-	earlier := deletes{blobs: map[model.Digest]bool{}}
-	for _, log := range r.Unfinished {
+	earlier := sentDeletes{blobs: map[model.Digest]bool{}}
+	for _, log := range r.job.Unfinished {
 		for _, blob := range log.UnfinishedBlobs() {
 			earlier.blobs[blob] = true
 		}
@@ -67,10 +67,10 @@ func (r *run) checkEarlierPushes() {
 	if len(earlier.blobs) == 0 {
 		return
 	}
-	for _, image := range earlier.mayHaveBroken(r.Snapshot) {
+	for _, image := range earlier.mayHaveBroken(r.job.Snapshot) {
 		// An unlisted one is most likely what that run had begun to delete.
 		if image.listed {
-			r.warn(model.StepCatchUp, fmt.Errorf("%s may be broken: it needs %s, which an unfinished run deleted; pull it, and push it again if that fails", image.name, image.lost))
+			r.reporter.warn(model.StepCatchUp, fmt.Errorf("%s may be broken: it needs %s, which an unfinished run deleted; pull it, and push it again if that fails", image.name, image.lost))
 		}
 	}
 }

@@ -31,7 +31,8 @@ func writeBack(ctx context.Context, p *pool.Pool, streams Streams, removal model
 				}
 			}
 			restored = missing
-			if stream, err = streams.UpdateStatus(ctx, stream, want); err != nil {
+			stream, err = streams.UpdateStatus(ctx, stream, want)
+			if err != nil {
 				return err
 			}
 		}
@@ -77,18 +78,18 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 	}
 	complete = true
 	for _, removal := range needed {
-		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.doubtful) })
+		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.maybeDeleted) })
 		if removal.Len() == 0 {
 			continue
 		}
-		r.Journal.Append(journal.Record{Step: journal.StepPutBack, Removal: &removal})
-		n, err := writeBack(context.WithoutCancel(ctx), r.pool, r.Cluster, removal)
+		r.job.Journal.Append(journal.Record{Step: journal.StepPutBack, Removal: &removal})
+		n, err := writeBack(context.WithoutCancel(ctx), r.pool, r.job.Cluster, removal)
 		if pool.Fenced(err) {
 			return restored, false
 		}
 		if err != nil {
 			complete = false
-			r.fail(model.StepCatchUpAgain, "stream "+removal.Stream.String(),
+			r.reporter.fail(model.StepCatchUpAgain, "stream "+removal.Stream.String(),
 				fmt.Errorf("cannot put back the revisions of %s that came into use; the next run tries again: %w", removal.Stream, err))
 			continue
 		}
@@ -100,13 +101,13 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 // putBackOwn puts back those of this run's removals that have come into use, and
 // reviews what is free to go.
 func (r *run) putBackOwn(ctx context.Context) *prune.Review {
-	review, needed := r.Approval.Settle(r.Snapshot, r.Policy, r.removals)
+	review, needed := r.job.Approval.Settle(r.job.Snapshot, r.job.Policy, r.removals)
 	restored, complete := r.putBack(ctx, review, needed)
 	if !complete {
-		r.unsettled = true
+		r.putBackPending = true
 	}
-	r.result.Counts.Revisions = max(0, r.result.Counts.Revisions-restored)
-	r.spare(model.StepCatchUpAgain, review.Spared())
+	r.reporter.result.Counts.Revisions = max(0, r.reporter.result.Counts.Revisions-restored)
+	r.reporter.spare(model.StepCatchUpAgain, review.Spared())
 	return review
 }
 
@@ -114,25 +115,26 @@ func (r *run) putBackOwn(ctx context.Context) *prune.Review {
 func (r *run) undamaged(removal model.Removal, damageOf func(model.Digest) string) model.Removal {
 	return removal.Where(func(t model.Tag, position int) bool {
 		lost := damageOf(t.Revisions[position].Digest)
-		if name := revisionName(removal.Stream, t, position); lost != "" && !r.reportedLost[name] {
+		name := revisionName(removal.Stream, t, position)
+		if lost != "" && !r.reportedLost[name] {
 			r.reportedLost[name] = true
 			// Another revision may serve its user, so this alone is no failure.
-			r.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
+			r.reporter.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
 		}
 		return lost == ""
 	})
 }
 
-// trustListed lifts the doubt from what a stream lists: it was pushed again.
+// trustListed takes the blobs of listed revisions out of maybeDeleted: they were pushed again.
 func (r *run) trustListed(review *prune.Review) {
-	if len(r.guard.doubtful) == 0 {
+	if len(r.guard.maybeDeleted) == 0 {
 		return
 	}
-	for _, s := range r.Snapshot.Streams {
+	for _, s := range r.job.Snapshot.Streams {
 		for _, t := range s.Tags {
 			for _, revision := range t.Revisions {
 				for _, digest := range review.Needs(revision.Digest) {
-					delete(r.guard.doubtful, digest)
+					delete(r.guard.maybeDeleted, digest)
 				}
 			}
 		}

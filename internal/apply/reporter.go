@@ -14,8 +14,8 @@ type reporter struct {
 	emit    func(model.Event)
 	journal *journal.Writer
 	result  model.Result
-	// told holds the subjects and digests that were reported as spared.
-	told map[string]bool
+	// reportedSpared holds the subjects and digests that were reported as spared.
+	reportedSpared map[string]bool
 }
 
 func (r *reporter) step(step model.Step, count int, do func() error) error {
@@ -35,15 +35,15 @@ func (r *reporter) warn(step model.Step, err error) {
 	r.report(model.Event{Step: step, Kind: model.Warned, Err: err})
 }
 
-// spare reports each thing once, though every look at the cluster finds it
-// again. An image goes without saying once its revision has been reported.
+// spare reports each thing once, though every catch-up finds it again.
+// It leaves out an image whose revision it has reported.
 func (r *reporter) spare(step model.Step, events []model.Event) {
 	for _, event := range events {
 		r.mu.Lock()
-		told := r.told[event.Subject] || event.Reason.Rule == model.RuleListed && r.told[event.Digest.String()]
-		r.told[event.Subject], r.told[event.Digest.String()] = true, true
+		known := r.reportedSpared[event.Subject] || event.Reason.Rule == model.RuleListed && r.reportedSpared[event.Digest.String()]
+		r.reportedSpared[event.Subject], r.reportedSpared[event.Digest.String()] = true, true
 		r.mu.Unlock()
-		if !told {
+		if !known {
 			event.Step = step
 			r.report(event)
 		}

@@ -18,8 +18,7 @@ type Restoration struct {
 	// Others holds more journals of the cluster, which may tell of lost blobs.
 	Others   []*journal.Log
 	Snapshot *model.Snapshot
-	// HasBlob asks the registry. It fails when it cannot tell.
-	HasBlob func(context.Context, model.StreamName, model.Digest) (bool, error)
+	HasBlob  HasBlob
 	Tuning
 }
 
@@ -30,14 +29,13 @@ type Restorable struct {
 	Refused  []error
 	// Dangling names the revisions that had no image before the run either.
 	Dangling []string
-	// Unverified is why the registry could not vouch for some blob, or nil.
+	// Unverified is why the registry could not confirm some blob, or nil.
 	Unverified error
 }
 
 // Check finds what can come back. It writes nothing.
 func (r Restoration) Check(ctx context.Context) (Restorable, error) {
-	check := blobCheck{Restoration: r, review: prune.New(r.Snapshot, model.DefaultPolicy()), answers: map[blobPlace]answer{}}
-	check.readLogs()
+	check := newBlobCheck(prune.New(r.Snapshot, model.DefaultPolicy()), append([]*journal.Log{r.Log}, r.Others...), r.HasBlob, r.Retry)
 	streams := map[model.StreamName]model.Stream{}
 	for _, s := range r.Snapshot.Streams {
 		streams[s.Name] = s
@@ -56,7 +54,8 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 			if exists && s.UID == removal.UID {
 				problem = check.damage(ctx, s.Name, digest)
 			}
-			if name := revisionName(removal.Stream, t, position); problem != "" && !refused[name] {
+			name := revisionName(removal.Stream, t, position)
+			if problem != "" && !refused[name] {
 				refused[name] = true
 				found.Refused = append(found.Refused, fmt.Errorf("cannot restore %s: %s", name, problem))
 			}

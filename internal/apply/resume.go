@@ -11,14 +11,14 @@ import (
 // in between, before the run stops.
 const maxLapses = 3
 
-// resumeAfterLapses runs the steps, and again from a new look at the cluster
+// resumeAfterLapses runs the steps, and again from a new catch-up
 // whenever the lock has lapsed.
 func (r *run) resumeAfterLapses(ctx context.Context) error {
 	lapses := 0
 	for resumed := false; ; resumed = true {
-		before := r.result.Counts
-		err := r.pool.UnderLock(ctx, r.Lock, func(ctx context.Context) error { return r.attempt(ctx, resumed) })
-		if r.result.Counts != before {
+		before := r.reporter.result.Counts
+		err := r.pool.UnderLock(ctx, r.job.Lock, func(ctx context.Context) error { return r.attempt(ctx, resumed) })
+		if r.reporter.result.Counts != before {
 			lapses = 0
 		}
 		lapses++
@@ -35,7 +35,7 @@ func (r *run) attempt(ctx context.Context, resumed bool) error {
 		err = r.resume(ctx)
 	}
 	if err == nil {
-		err = r.steps(ctx)
+		err = r.runSteps(ctx)
 	}
 	if err != nil {
 		return errors.Join(err, r.putBackAfterFailure(ctx))
@@ -43,13 +43,13 @@ func (r *run) attempt(ctx context.Context, resumed bool) error {
 	if err := r.pool.CheckLock(ctx); err != nil {
 		return err
 	}
-	if r.unsettled {
+	if r.putBackPending {
 		return nil // the journal stays unfinished, so that the next run puts it back
 	}
-	return r.Journal.Finish()
+	return r.job.Journal.Finish()
 }
 
-// resume looks again, and completes a stream edit that the lapse cut in two.
+// resume catches up, and completes a stream edit that the lapse cut in two.
 func (r *run) resume(ctx context.Context) error {
 	if err := r.catchUp(ctx); err != nil {
 		return err

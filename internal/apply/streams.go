@@ -12,13 +12,13 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
-// conflicts is how often a stream may change under an edit before we give up.
-const conflicts = 10
+// maxConflicts is how often a stream may change under an edit before we give up.
+const maxConflicts = 10
 
 // withStream calls edit with a fresh copy of the stream, again on a conflict or
 // a transient failure. The edit writes through the Streams that it is given.
 func withStream(ctx context.Context, p *pool.Pool, streams Streams, name model.StreamName, edit func(context.Context, Streams, model.StreamCopy) error) (err error) {
-	for range conflicts {
+	for range maxConflicts {
 		err = p.Request(ctx, func(ctx context.Context) error {
 			stream, err := streams.GetStream(ctx, name)
 			if err != nil {
@@ -43,22 +43,22 @@ func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.
 		case pool.Fenced(err):
 			return nil // the whole step ends with it
 		case err != nil:
-			r.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
+			r.reporter.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
 		case removed > 0:
-			r.report(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: s.Stream, Count: removed})
+			r.reporter.report(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: s.Stream, Count: removed})
 		}
 		if errors.Is(err, model.ErrForbidden) {
 			return nil // the other streams may need fewer rights
 		}
 		return err
 	})
-	return errors.Join(err, r.Journal.Err())
+	return errors.Join(err, r.job.Journal.Err())
 }
 
 func (r *run) editStream(ctx context.Context, review *prune.Review, name model.StreamName) (removed int, err error) {
 	// specs holds the tags whose spec entry an attempt may have removed already.
 	specs := map[string]model.Tag{}
-	err = withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
+	err = withStream(ctx, r.pool, r.job.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
 		removal := review.Edit(stream.Stream)
 		if removal.Len() == 0 {
 			return nil // if an earlier attempt got through unanswered, its count stands
@@ -72,7 +72,8 @@ func (r *run) editStream(ctx context.Context, review *prune.Review, name model.S
 		want := prune.TakeOut(stream.Stream, removal)
 		var err error
 		if specsDiffer(stream.Tags, want) {
-			if stream, err = streams.UpdateSpec(ctx, stream, want); err != nil {
+			stream, err = streams.UpdateSpec(ctx, stream, want)
+			if err != nil {
 				return err
 			}
 		}
@@ -103,17 +104,18 @@ func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) e
 	r.mu.Lock()
 	r.removals, r.unchecked = append(r.removals, removal), true
 	r.mu.Unlock()
-	return r.Journal.Commit(journal.Record{Step: journal.StepRemove, Removal: &removal})
+	return r.job.Journal.Commit(journal.Record{Step: journal.StepRemove, Removal: &removal})
 }
 
 // returnSpecs gives its spec entry back to a tag whose status could not be
 // written after it. A tag that was pushed to meanwhile stays without: the entry
 // would point it at its old source again.
 func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[string]model.Tag) {
-	err := withStream(ctx, r.pool, r.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
+	err := withStream(ctx, r.pool, r.job.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
 		want := slices.Clone(stream.Tags)
 		for i, t := range want {
-			if before, ok := specs[t.Name]; ok && t.Spec == nil && len(t.Revisions) > 0 && t.Revisions[0].Is(before.Revisions[0]) {
+			before, ok := specs[t.Name]
+			if ok && t.Spec == nil && len(t.Revisions) > 0 && t.Revisions[0].Is(before.Revisions[0]) {
 				want[i].Spec = before.Spec
 			}
 		}
@@ -124,14 +126,15 @@ func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[
 		return err
 	})
 	if err != nil && !errors.Is(err, model.ErrNotFound) && !pool.Fenced(err) {
-		r.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
+		r.reporter.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
 	}
 }
 
-// specsDiffer compares tags with what was made from them, which may be longer.
+// specsDiffer reports whether a spec entry comes or goes. want is in the order of have, and may be longer.
 func specsDiffer(have, want []model.Tag) bool {
 	for i, t := range want {
-		if had := i < len(have) && have[i].Spec != nil; had != (t.Spec != nil) {
+		had := i < len(have) && have[i].Spec != nil
+		if had != (t.Spec != nil) {
 			return true
 		}
 	}

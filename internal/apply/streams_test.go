@@ -1,8 +1,6 @@
 package apply
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/pool"
-	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -65,21 +62,6 @@ func TestAnOutageStopsAStepButMissingRightsDoNot(t *testing.T) {
 		}
 		o.beforeWrite = failFrom(1, failure)
 		o.run(o.job(), words)
-	}
-}
-
-func TestAnInterruptStartsNoFurtherTaskAndFailsTheStep(t *testing.T) {
-	for _, items := range [][]int{{1}, {1, 2, 3}} {
-		ctx, interrupt := context.WithCancel(t.Context())
-		started := 0
-		err := pool.Each(ctx, pool.New(1, retry.Schedule{}), slices.Values(items), func(int) error {
-			started++
-			interrupt()
-			return nil
-		})
-		if started != 1 || !errors.Is(err, context.Canceled) {
-			t.Errorf("%d tasks started: %v", started, err)
-		}
 	}
 }
 

@@ -18,12 +18,12 @@ func (r *run) watch(parent context.Context, review *prune.Review) (ctx context.C
 	started := time.Now().Round(0) // the wall clock counts a sleep too
 	arrived := func(arrival model.Arrival) {
 		for _, digest := range arrival.Digests {
-			r.guard.save(arrival, review.Needs(digest))
+			r.guard.protect(arrival, review.Needs(digest))
 		}
 	}
 	// The watch outlives an interrupt, for the sake of the requests in flight.
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(parent))
-	wait, err := r.Cluster.WatchOnce(watching, r.Snapshot, arrived)
+	wait, err := r.job.Cluster.WatchOnce(watching, r.job.Snapshot, arrived)
 	if err != nil {
 		stopWatching()
 		return nil, nil, fmt.Errorf("%w: %w", errWatchLost, err)
@@ -37,7 +37,7 @@ func (r *run) watch(parent context.Context, review *prune.Review) (ctx context.C
 	stop = func() { stopWatching(); <-ended }
 
 	// A watch never says that it has delivered its backlog, so a list stands in for it.
-	current, err := r.Cluster.RefreshImages(ctx, r.Snapshot)
+	current, err := r.job.Cluster.RefreshImages(ctx, r.job.Snapshot)
 	if err != nil {
 		stop()
 		if parent.Err() != nil {
@@ -45,14 +45,14 @@ func (r *run) watch(parent context.Context, review *prune.Review) (ctx context.C
 		}
 		return nil, nil, fmt.Errorf("%w: %w", errWatchLost, err)
 	}
-	for _, arrival := range arrivalsBetween(r.Snapshot, current) {
+	for _, arrival := range arrivalsBetween(r.job.Snapshot, current) {
 		arrived(arrival)
 	}
 	// On the largest clusters the list is slow, but then the snapshot lasts longer too.
-	if now := time.Now(); now.Sub(started) > longestPause && now.After(r.staleAt) {
-		cancel(errPaused)
+	if now := time.Now(); now.Sub(started) > longestSuspension && now.After(r.staleAt) {
+		cancel(errSuspended)
 	}
-	r.vigil = newVigil(cancel)
+	r.suspension = newSuspendDetector(cancel)
 	return ctx, stop, nil
 }
 

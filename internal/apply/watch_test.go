@@ -101,11 +101,11 @@ func TestAnOldSnapshotDeletesNothing(t *testing.T) {
 		},
 		"the run is paused while it lists": func(s *scenario) {
 			s.job.Stale = time.Minute
-			s.onList = once(func() { time.Sleep(longestPause + time.Second); use(s) })
+			s.onList = once(func() { time.Sleep(longestSuspension + time.Second); use(s) })
 			spared(s)
 		},
 		"the run is paused between two blobs": func(s *scenario) {
-			s.onBlob = at(s.a.digest, func() { time.Sleep(longestPause + time.Second); use(s) })
+			s.onBlob = at(s.a.digest, func() { time.Sleep(longestSuspension + time.Second); use(s) })
 			spared(s)
 		},
 	})

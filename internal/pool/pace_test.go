@@ -123,3 +123,18 @@ func TestRequestsFromBeforeACutDoNotCutAgain(t *testing.T) {
 		t.Errorf("the limit is %d", p.limit)
 	}
 }
+
+func TestAnInterruptStartsNoFurtherTaskAndFailsTheStep(t *testing.T) {
+	for _, items := range [][]int{{1}, {1, 2, 3}} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		started := 0
+		err := Each(ctx, New(1, retry.Schedule{}), slices.Values(items), func(int) error {
+			started++
+			interrupt()
+			return nil
+		})
+		if started != 1 || !errors.Is(err, context.Canceled) {
+			t.Errorf("%d tasks started: %v", started, err)
+		}
+	}
+}
