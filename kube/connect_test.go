@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/model"
 )
@@ -116,7 +118,10 @@ func TestACertificateIsCheckedUnlessTheUserSaysNot(t *testing.T) {
 	withoutKubeconfig(t)
 	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{})
 	_, err := impatient(t, Config{Server: s.URL, Token: s.Token}).Load(t.Context(), Scan{})
-	wantErrorSaying(t, err, "cannot trust", "--insecure-skip-tls-verify")
+	wantErrorSaying(t, err, "cannot trust")
+	if !errors.Is(err, fault.UntrustedServer) {
+		t.Errorf("error = %v, which would get no advice", err)
+	}
 	for _, config := range []Config{{Server: s.URL, Token: s.Token, Insecure: true}, {Kubeconfig: s.Kubeconfig, Insecure: true}} {
 		if _, err := impatient(t, config).Load(t.Context(), Scan{}); err != nil {
 			t.Error(err)

@@ -8,6 +8,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/kube/internal/load"
@@ -41,8 +42,8 @@ func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
 	}
 	for _, kind := range a.Unlisted {
 		if kind.State == model.KindFailed {
-			return Role{}, fmt.Errorf("the role would lack some kinds: listing %[1]s %[2]s\n"+
-				"try again when that API is back, or leave it out with --skip-kind='%[1]s'", kind.Resource, kind.Problem)
+			err := fmt.Errorf("the role would lack some kinds: listing %s %s\ntry again when that API is back", kind.Resource, kind.Problem)
+			return Role{}, &fault.Error{Cause: fault.KindUnlisted, Subject: kind.Resource, Err: err}
 		}
 	}
 	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, a.Kinds)...), Registry: duties.registryRules()}, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/kube"
 )
@@ -73,7 +74,7 @@ func TestRoleIsNeverShortOfAGroupThatIsDown(t *testing.T) {
 	c.Define("acme.example/v1", "Widget", sandbox.Namespaced)
 	client, server := writer(t, c, nil)
 	server.SetDown("acme.example", true)
-	if _, err := client.Role(t.Context(), kube.Duties{}); err == nil || !strings.Contains(err.Error(), "--skip-kind='*.acme.example'") {
+	if _, err := client.Role(t.Context(), kube.Duties{}); err == nil || !strings.Contains(advice.Add(err).Error(), "--skip-kind='*.acme.example'") {
 		t.Errorf("got %v", err)
 	}
 	if _, err := client.Role(t.Context(), kube.Duties{Scan: kube.Scan{Skip: []string{"*.acme.example"}}}); err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
+
+	"github.com/prune-review/prune-review/internal/fault"
 )
 
 // Address is where a registry answers.
@@ -31,7 +33,7 @@ func ParseAddress(text string) (Address, error) {
 	case u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https":
 		return Address{}, fmt.Errorf("unsupported scheme %q: use https or http", u.Scheme)
 	case u.User != nil:
-		return Address{}, errors.New("a user or password is not allowed: give a token with --registry-token-file")
+		return Address{}, fault.PasswordInAddress.Errorf("a user or password is not allowed")
 	case u.Path != "" && u.Path != "/":
 		return Address{}, errors.New("a path is not allowed after the host")
 	case u.RawQuery != "" || u.ForceQuery || u.Fragment != "":

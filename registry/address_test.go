@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/registry"
 )
 
@@ -59,9 +60,9 @@ func TestLoadTrust(t *testing.T) {
 		t.Errorf("a good file gives %v, %v", trust, err)
 	}
 	_, err := registry.LoadTrust(good, true)
-	wantError(t, err, "--certificate-authority cannot be specified with --force-insecure")
+	wantError(t, advice.Add(err), "--certificate-authority cannot be specified with --force-insecure")
 	_, err = registry.LoadTrust(bad, false)
 	wantError(t, err, bad, "no certificate")
 	_, err = registry.LoadTrust(good+".absent", false)
-	wantError(t, err, "--certificate-authority", "ca.crt.absent")
+	wantError(t, advice.Add(err), "--certificate-authority", "ca.crt.absent")
 }

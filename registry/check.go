@@ -2,9 +2,9 @@ package registry
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -16,13 +16,13 @@ const impossibleDigest = "sha256:00000000000000000000000000000000000000000000000
 func (c *Client) Ping(ctx context.Context) error {
 	answer, err := c.send(ctx, http.MethodGet, "/v2/")
 	switch {
-	case err != nil || answer.status == http.StatusOK:
+	case err != nil || answer.Status == http.StatusOK:
 		return err
-	case answer.refused():
-		return fmt.Errorf("the registry at %s does not accept the token: it has expired, or belongs to another cluster\n"+
-			"log in again, and check --registry-url and --registry-token-file", answer.host)
+	case answer.Refused():
+		return fault.TokenRefused.Errorf("the registry at %s does not accept the token: it has expired, or belongs to another cluster\n"+
+			"log in again", answer.Host)
 	}
-	return answer.failure()
+	return answer.Failure()
 }
 
 // CheckDelete proves that blobs can be deleted, by deleting one that cannot
@@ -33,12 +33,12 @@ func (c *Client) CheckDelete(ctx context.Context) error {
 	}
 	answer, err := c.send(ctx, http.MethodDelete, blobsPath+impossibleDigest)
 	switch {
-	case err != nil || answer.status == http.StatusNoContent:
+	case err != nil || answer.Status == http.StatusNoContent:
 		return err
-	case answer.refused() || answer.redirects() || answer.mayPass():
-		return answer.deleteFailure()
+	case answer.Refused() || answer.Redirects() || answer.Transient():
+		return deleteFailure(answer)
 	}
-	return answer.notIntegrated()
+	return notIntegrated(answer)
 }
 
 // HasBlob reports whether the stream's repository serves a layer or a config.
@@ -47,12 +47,12 @@ func (c *Client) CheckDelete(ctx context.Context) error {
 func (c *Client) HasBlob(ctx context.Context, stream model.StreamName, blob model.Digest) (bool, error) {
 	answer, err := c.send(ctx, http.MethodHead, linkPath(stream, "blobs", blob))
 	switch {
-	case err != nil || answer.status == http.StatusNotFound:
+	case err != nil || answer.Status == http.StatusNotFound:
 		return false, err
-	case answer.status == http.StatusOK || answer.status == http.StatusTemporaryRedirect: // to object storage
+	case answer.Status == http.StatusOK || answer.Status == http.StatusTemporaryRedirect: // to object storage
 		return true, nil
-	case answer.refused():
-		return false, answer.lacksRight("reading the layers of "+stream.String(), "get imagestreams/layers", "`prune-review rbac --restore`")
+	case answer.Refused():
+		return false, fault.LayersForbidden.Errorf("%w", lacksRight(answer, "reading the layers of "+stream.String(), "get imagestreams/layers", "a role that has it"))
 	}
-	return false, answer.failure()
+	return false, answer.Failure()
 }

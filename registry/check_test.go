@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/model"
 )
@@ -62,7 +63,7 @@ func TestEachFaultHasItsMessage(t *testing.T) {
 			w := newWorld(t)
 			c.arrange(w)
 			err := w.client(t).CheckDelete(t.Context())
-			wantError(t, err, c.want...)
+			wantError(t, advice.Add(err), c.want...)
 			if err != nil && (mayPass(err) != c.transient || strings.Contains(err.Error(), w.server.Token)) {
 				t.Errorf("%v: want transient = %v, and no token", err, c.transient)
 			}

@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/prune-review/prune-review/registry/internal/connect"
 )
 
 // Options say how to reach the integrated registry.
@@ -37,7 +39,7 @@ type Client struct {
 
 // New returns a client. It sends nothing.
 func New(options Options) *Client {
-	c := &Client{options: options, transport: options.Trust.transport()}
+	c := &Client{options: options, transport: connect.NewTransport(options.Trust.CAs, options.Trust.Insecure)}
 	if options.Dial != nil {
 		c.transport.Proxy = nil
 		c.transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return options.Dial(ctx) }
@@ -52,12 +54,12 @@ func (c *Client) Host() string { return c.options.Address.Host }
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 // send makes a request with the user's token.
-func (c *Client) send(ctx context.Context, method, path string) (reply, error) {
+func (c *Client) send(ctx context.Context, method, path string) (connect.Reply, error) {
 	session := c.session.Load()
 	if session == nil {
 		var err error
 		if session, err = c.login(ctx); err != nil {
-			return reply{}, err
+			return connect.Reply{}, err
 		}
 		c.session.Store(session)
 	}
@@ -104,10 +106,10 @@ func (c *Client) recognise(ctx context.Context) (*endpoint, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case answer.mayPass() || answer.redirects():
-		return nil, answer.failure()
-	case answer.header.Get("X-Registry-Supports-Signatures") == "":
-		return nil, answer.notIntegrated()
+	case answer.Transient() || answer.Redirects():
+		return nil, answer.Failure()
+	case answer.Header.Get("X-Registry-Supports-Signatures") == "":
+		return nil, notIntegrated(answer)
 	}
 	return anonymous, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/registry/internal/connect"
 )
 
 const blobsPath = "/admin/blobs/"
@@ -24,10 +25,10 @@ func (c *Client) DeleteManifestLink(ctx context.Context, stream model.StreamName
 
 func (c *Client) deleteLink(ctx context.Context, path string) error {
 	answer, err := c.send(ctx, http.MethodDelete, path)
-	if err != nil || answer.deleted() || answer.status == http.StatusNotFound {
+	if err != nil || deleted(answer) || answer.Status == http.StatusNotFound {
 		return err
 	}
-	return answer.deleteFailure()
+	return deleteFailure(answer)
 }
 
 // DeleteBlob removes content for every repository, with no check and no way
@@ -36,25 +37,25 @@ func (c *Client) deleteLink(ctx context.Context, path string) error {
 func (c *Client) DeleteBlob(ctx context.Context, blob model.Digest) error {
 	answer, err := c.send(ctx, http.MethodDelete, blobsPath+blob.String())
 	switch {
-	case err != nil || answer.deleted():
+	case err != nil || deleted(answer):
 		return err
-	case answer.status == http.StatusNotFound:
-		return answer.notIntegrated()
+	case answer.Status == http.StatusNotFound:
+		return notIntegrated(answer)
 	}
-	return answer.deleteFailure()
+	return deleteFailure(answer)
 }
 
 func linkPath(stream model.StreamName, kind string, digest model.Digest) string {
 	return "/v2/" + url.PathEscape(stream.Namespace) + "/" + url.PathEscape(stream.Name) + "/" + kind + "/" + digest.String()
 }
 
-func (r reply) deleted() bool {
-	return r.status == http.StatusNoContent || r.status == http.StatusAccepted
+func deleted(r connect.Reply) bool {
+	return r.Status == http.StatusNoContent || r.Status == http.StatusAccepted
 }
 
-func (r reply) deleteFailure() error {
-	if r.refused() {
-		return r.lacksRight("deleting", "delete images", "the role that `prune-review rbac` prints, or system:image-pruner")
+func deleteFailure(r connect.Reply) error {
+	if r.Refused() {
+		return lacksRight(r, "deleting", "delete images", "the role that `prune-review rbac` prints, or system:image-pruner")
 	}
-	return r.failure()
+	return r.Failure()
 }

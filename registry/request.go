@@ -3,17 +3,22 @@ package registry
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"regexp"
 
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/registry/internal/connect"
 )
 
 // maxReplyBytes is far above any reply that a Client needs; the rest is not read.
 const maxReplyBytes = 64 << 10
 
-// endpoint is a registry whose scheme is settled.
+// endpoint is a registry whose scheme is known.
 type endpoint struct {
 	Address
 	transport http.RoundTripper
@@ -21,24 +26,14 @@ type endpoint struct {
 
 func (e *endpoint) url(path string) string { return e.Scheme + "://" + e.Host + path }
 
-// reply is an answer, whatever its status.
-type reply struct {
-	host, method string
-	status       int
-	header       http.Header
-	// code is the registry's word for an error, such as BLOB_UNKNOWN. No other
-	// text of a reply is kept, because a server could echo the token in it.
-	code string
-}
-
 // send follows no redirect: Go would turn a DELETE into a GET, whose 200 looks
 // like success.
-func (e *endpoint) send(parent context.Context, method, path string) (reply, error) {
-	ctx, cancel := context.WithTimeout(parent, requestTimeout)
+func (e *endpoint) send(parent context.Context, method, path string) (connect.Reply, error) {
+	ctx, cancel := context.WithTimeout(parent, connect.RequestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, e.url(path), nil)
 	if err != nil {
-		return reply{}, err
+		return connect.Reply{}, err
 	}
 	request.Header.Set("User-Agent", "prune-review")
 	client := http.Client{
@@ -48,12 +43,19 @@ func (e *endpoint) send(parent context.Context, method, path string) (reply, err
 	response, err := client.Do(request)
 	if err != nil {
 		if parent.Err() != nil {
-			return reply{}, context.Cause(parent)
+			return connect.Reply{}, context.Cause(parent)
 		}
-		return reply{}, connectionError(e.Host, err)
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err
+		}
+		// A missing token, or a right that Options.Dial lacks, is no fault of the connection.
+		if _, noToken := errors.AsType[tokenError](err); noToken || errors.Is(err, model.ErrForbidden) {
+			return connect.Reply{}, err
+		}
+		return connect.Reply{}, connect.Explain(e.Host, err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	return reply{host: e.Host, method: method, status: response.StatusCode, header: response.Header, code: errorCode(response.Body)}, nil
+	return connect.Reply{Host: e.Host, Method: method, Status: response.StatusCode, Header: response.Header, Code: errorCode(response.Body)}, nil
 }
 
 var codeForm = regexp.MustCompile(`^[A-Z_]{1,32}$`)

@@ -11,7 +11,7 @@ import (
 )
 
 // table is applied from the top, and every row that matches adds to the message.
-var table = []row{
+var table = append(clientRows, []row{
 	{Cause: policy.ErrNoPruner, Text: "--policy=cluster: %s\ncheck `oc get imagepruner cluster`, or give a --policy file"},
 	{Cause: policy.ErrNoPinsFile, Text: "%s: start again with --policy FILE"},
 
@@ -23,4 +23,4 @@ var table = []row{
 		}
 		return message
 	}),
-}
+}...)

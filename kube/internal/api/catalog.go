@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -64,6 +65,6 @@ func (c *Client) CheckImageAPI(served Catalog) error {
 	if _, ok := served.FindKind(ImageGroup, Streams.Kind); ok || served.Failed[ImageGroup] != nil {
 		return nil
 	}
-	return &StatusError{Code: http.StatusNotFound, notFound: true, Message: c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
-		"check that the context names an OpenShift cluster, or choose another with --context"}
+	return fault.NoImageAPI.Errorf("%w", &StatusError{Code: http.StatusNotFound, notFound: true, Message: c.cluster.Server + " does not serve the image API (image.openshift.io), so it has no integrated registry to prune\n" +
+		"check that the context names an OpenShift cluster"})
 }

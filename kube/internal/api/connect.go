@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -45,8 +46,8 @@ type Client struct {
 	Silence, deadline time.Duration
 }
 
-var errNoCluster = errors.New("no cluster to connect to: there is no kubeconfig with a current context\n" +
-	"log in with `oc login`, or give --kubeconfig or --context; `prune-review demo` needs no cluster")
+var errNoCluster = fault.NoCluster.Errorf("no cluster to connect to: there is no kubeconfig with a current context\n" +
+	"log in with `oc login`")
 
 // silenceKlog keeps client-go's own log off the screen.
 var silenceKlog = sync.OnceFunc(func() { klog.SetSlogLogger(slog.New(slog.DiscardHandler)) })
@@ -118,7 +119,7 @@ func (config Config) restConfig(loader clientcmd.ClientConfig) (*rest.Config, er
 	case clientcmd.IsEmptyConfig(err):
 		return nil, errNoCluster
 	case errors.Is(err, fs.ErrNotExist) && config.Kubeconfig != "" && !clientcmd.IsConfigurationInvalid(err):
-		return nil, fmt.Errorf("the kubeconfig %s does not exist: check --kubeconfig", config.Kubeconfig)
+		return nil, fault.NoKubeconfig.Errorf("the kubeconfig %s does not exist", config.Kubeconfig)
 	case err != nil:
 		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -72,8 +73,10 @@ func HasStatus(err error, code int) bool {
 type TimeoutError time.Duration
 
 func (e TimeoutError) Error() string {
-	return fmt.Sprintf("no answer in %s (--request-timeout allows more)", time.Duration(e).Round(100*time.Millisecond))
+	return fmt.Sprintf("no answer in %s (a longer request timeout allows more)", time.Duration(e).Round(100*time.Millisecond))
 }
+
+func (TimeoutError) Unwrap() error { return fault.Timeout }
 
 func (c *Client) Refusal(response *http.Response) error {
 	code := response.StatusCode
@@ -85,7 +88,8 @@ func (c *Client) Refusal(response *http.Response) error {
 	case code == http.StatusUnauthorized && c.Server.Scheme != "https":
 		message = fmt.Sprintf("%s wants a login, and none is ever sent over plain HTTP: use its https address", c.Server)
 	case code == http.StatusUnauthorized:
-		message = fmt.Sprintf("%s refused the login: the token has expired, or is not valid there\nlog in again with `oc login`, or give --token", c.Server)
+		message = fmt.Sprintf("%s refused the login: the token has expired, or is not valid there\nlog in again with `oc login`", c.Server)
+		return fault.LoginRefused.Errorf("%w", &StatusError{Code: code, Message: message})
 	case code/100 == 3:
 		message += ", and a redirect is never followed: give the API server's own address"
 	case detail != "":
@@ -132,7 +136,7 @@ func (c *Client) TransportError(ctx context.Context, err error) error {
 	case ctx.Err() != nil && !timedOut:
 		return err
 	case untrusted:
-		return fmt.Errorf("cannot trust %s: %w\nput its certificate authority in the kubeconfig, or accept the risk with --insecure-skip-tls-verify", c.Server, err)
+		return fault.UntrustedServer.Errorf("cannot trust %s: %w\nput its certificate authority in the kubeconfig", c.Server, err)
 	case strings.HasPrefix(err.Error(), "getting credentials"): // client-go gives this error no type
 		return pluginError(err)
 	}

@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/model"
 )
@@ -48,7 +48,7 @@ func TestASilentServerIsGivenUp(t *testing.T) {
 			<-r.Context().Done()
 		})
 		client.Silence = 30 * time.Millisecond
-		if _, err := client.Read(t.Context(), Request{Path: "/api"}); !isTransient(err) || !strings.Contains(err.Error(), "--request-timeout") {
+		if _, err := client.Read(t.Context(), Request{Path: "/api"}); !isTransient(err) || !errors.Is(err, fault.Timeout) {
 			t.Errorf("%s: error = %v", name, err)
 		}
 	}

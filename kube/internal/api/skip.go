@@ -12,7 +12,7 @@ import (
 // coreGroup stands for the group that has no name.
 const coreGroup = "core"
 
-// SkipList holds what the user wrote for --skip-kind, in lower case.
+// SkipList holds the kinds to leave unread, in lower case.
 type SkipList []string
 
 func WholeGroup(group string) string { return "*." + cmp.Or(group, coreGroup) }

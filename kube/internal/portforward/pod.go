@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/streaming/pkg/httpstream"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
@@ -25,7 +26,7 @@ func forwardToRegistry(ctx context.Context, c *api.Client) (httpstream.Connectio
 		forward, err = portForward(ctx, c, pods.Path(operator.Namespace, name)+"/portforward")
 	}
 	if errors.Is(err, model.ErrForbidden) {
-		err = fmt.Errorf("%w\ngrant the right with `prune-review rbac --port-forward`, or give a route with --registry-url", err)
+		err = fault.PortForwardForbidden.Errorf("%w", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot port-forward to the registry: %w", err)

@@ -6,78 +6,94 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"time"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/portforward"
+	"k8s.io/client-go/transport/websocket"
 	"k8s.io/streaming/pkg/httpstream"
 	"k8s.io/streaming/pkg/httpstream/spdy"
 
 	"github.com/prune-review/prune-review/kube/internal/api"
 )
 
-const (
-	portForwardProtocol = "portforward.k8s.io"
-	pingPeriod          = 4 * time.Second
-	// deadAfter is the silence after which a port-forward has missed its pings.
-	deadAfter = 3 * pingPeriod
-)
-
-// portForward upgrades a request to SPDY. client-go's own dialler has no
-// deadline, follows redirects, and never notices a connection that goes silent.
+// portForward tries WebSocket, which more proxies pass, and then SPDY, as kubectl does.
 func portForward(ctx context.Context, c *api.Client, path string) (httpstream.Connection, error) {
-	config := c.Credentials()
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Silence, api.TimeoutError(c.Silence))
+	defer cancel()
+	over := func(upgrade upgrade) dialer { return dialer{ctx: ctx, client: c, path: path, upgrade: upgrade} }
+	forward, _, err := portforward.NewFallbackDialerForStreaming(over(toWebSocket), over(toSPDY), func(err error) bool {
+		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
+	}).Dial(portforward.PortForwardProtocolV1Name)
+	return forward, err
+}
+
+// upgrade sends a request, and returns the byte stream that it has become.
+type upgrade func(c *api.Client, config *rest.Config, request *http.Request, protocol string) (io.ReadWriter, error)
+
+// dialer makes a port-forward by one upgrade. client-go's own dialers have no deadline
+// and never notice a connection that goes silent, and the one for SPDY follows redirects.
+type dialer struct {
+	ctx     context.Context
+	client  *api.Client
+	path    string
+	upgrade upgrade
+}
+
+func (d dialer) Dial(protocols ...string) (httpstream.Connection, string, error) {
+	var conn net.Conn
+	keepOpen := func() bool { return true }
+	traced := httptrace.WithClientTrace(d.ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		keepOpen()
+		conn = got.Conn
+		// A WebSocket handshake does not notice that it was cancelled.
+		keepOpen = context.AfterFunc(d.ctx, func() { _ = got.Conn.Close() })
+	}})
+	request, err := http.NewRequestWithContext(traced, http.MethodGet, d.client.Server.String()+d.path, nil)
+	if err != nil {
+		return nil, "", err
+	}
+	config := d.client.Credentials()
 	config.NextProtos = []string{"http/1.1"} // HTTP/2 cannot be upgraded
+	stream, err := d.upgrade(d.client, config, request, protocols[0])
+	keepOpen()
+	if err != nil {
+		return nil, "", err
+	}
+	forward, err := spdy.NewClientConnectionWithPings(upgradedConn{conn, stream}, pingPeriod)
+	if err != nil {
+		return nil, "", err
+	}
+	return abruptConnection{forward, conn}, protocols[0], nil
+}
+
+func toWebSocket(c *api.Client, config *rest.Config, request *http.Request, protocol string) (io.ReadWriter, error) {
+	transport, holder, err := websocket.RoundTripperFor(config)
+	if err != nil {
+		return nil, err
+	}
+	socket, err := websocket.Negotiate(transport, holder, request, spdy.HeaderSpdy31+"+"+protocol)
+	if err != nil {
+		return nil, c.TransportError(request.Context(), err)
+	}
+	return portforward.NewTunnelingConnection("registry", socket), nil
+}
+
+func toSPDY(c *api.Client, config *rest.Config, request *http.Request, protocol string) (io.ReadWriter, error) {
 	transport, err := rest.TransportFor(config)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Silence, api.TimeoutError(c.Silence))
-	defer cancel()
-	var conn net.Conn
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) { conn = got.Conn }})
-	request, err := http.NewRequestWithContext(traced, http.MethodPost, c.Server.String()+path, nil)
-	if err != nil {
-		return nil, err
-	}
+	request.Method = http.MethodPost
 	request.Header.Set(httpstream.HeaderConnection, httpstream.HeaderUpgrade)
 	request.Header.Set(httpstream.HeaderUpgrade, spdy.HeaderSpdy31)
-	request.Header.Set(httpstream.HeaderProtocolVersion, portForwardProtocol)
+	request.Header.Set(httpstream.HeaderProtocolVersion, protocol)
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return nil, c.TransportError(ctx, err)
+		return nil, c.TransportError(request.Context(), err)
 	}
-	if response.StatusCode != http.StatusSwitchingProtocols {
-		defer func() { _ = response.Body.Close() }()
-		return nil, c.Refusal(response)
+	if stream, ok := response.Body.(io.ReadWriter); ok && response.StatusCode == http.StatusSwitchingProtocols {
+		return stream, nil
 	}
-	forward, err := spdy.NewClientConnectionWithPings(upgradedConn{conn, response.Body}, pingPeriod)
-	if err != nil {
-		return nil, err
-	}
-	return abruptConnection{forward, conn}, nil
-}
-
-// upgradedConn reads through the response, which may have buffered the first frames.
-type upgradedConn struct {
-	net.Conn
-	body io.Reader
-}
-
-func (c upgradedConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(deadAfter)); err != nil {
-		return 0, err
-	}
-	return c.body.Read(p)
-}
-
-// abruptConnection closes without a farewell, for which a dead peer would keep it waiting.
-type abruptConnection struct {
-	httpstream.Connection
-	conn net.Conn
-}
-
-// Close never fails: the connection may well have dropped already.
-func (c abruptConnection) Close() error {
-	_, _ = c.conn.Close(), c.Connection.Close()
-	return nil
+	defer func() { _ = response.Body.Close() }()
+	return nil, c.Refusal(response)
 }

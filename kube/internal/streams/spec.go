@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
@@ -41,8 +42,7 @@ func putSpec(ctx context.Context, c *api.Client, from model.StreamCopy, want []m
 	}
 	written, err := putStream(ctx, c, from.Name, "", document)
 	if errors.Is(err, model.ErrForbidden) {
-		err = fmt.Errorf("%w\nremoving a spec tag, or putting one back, needs `update imagestreams`, which system:image-pruner lacks: "+
-			"grant it with `prune-review rbac --remove-tags`", err)
+		err = fault.SpecForbidden.Errorf("%w\nremoving a spec tag, or putting one back, needs `update imagestreams`, which system:image-pruner lacks", err)
 	}
 	return written, err
 }

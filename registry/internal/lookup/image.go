@@ -1,4 +1,4 @@
-package registry
+package lookup
 
 import (
 	"archive/tar"
@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/registry/internal/oci"
 )
 
 const (
@@ -55,12 +56,12 @@ func (l *Lookup) File(ctx context.Context, image, name string) (content []byte, 
 }
 
 func (l *Lookup) withManifest(ctx context.Context, image string, use func(*remote.Descriptor) error) error {
-	ref, err := l.parse(image)
+	ref, err := l.client.Parse(image)
 	if err != nil {
 		return err
 	}
 	manifest, err := l.puller.Get(ctx, ref)
-	if isManifestUnknown(err) {
+	if oci.IsManifestUnknown(err) {
 		return fmt.Errorf("the image was %w in its registry", model.ErrNotFound)
 	}
 	if err == nil && manifest.MediaType.IsIndex() {
@@ -77,7 +78,7 @@ func (l *Lookup) withManifest(ctx context.Context, image string, use func(*remot
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	}
-	return lookupFailure(ref, err)
+	return oci.Explain(ref, err)
 }
 
 // fileError says why an image that was read does not give the file.

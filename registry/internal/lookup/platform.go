@@ -1,4 +1,4 @@
-package registry
+package lookup
 
 import (
 	"bytes"
@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"github.com/prune-review/prune-review/registry/internal/oci"
 )
 
 const (
@@ -62,7 +64,7 @@ func (l *Lookup) child(ctx context.Context, repository name.Repository, top *rem
 				return nil, fmt.Errorf("its index holds more than %d others", maxIndexes)
 			}
 			child, err := l.puller.Get(ctx, repository.Digest(entry.Digest.String()))
-			if isManifestUnknown(err) {
+			if oci.IsManifestUnknown(err) {
 				return nil, platformError(fmt.Sprintf("its index lists %s for %s, and the registry does not have that", entry.Digest, platform.String()))
 			}
 			if err != nil || !child.MediaType.IsIndex() {

@@ -1,4 +1,4 @@
-package registry
+package lookup
 
 import (
 	"encoding/pem"
@@ -26,6 +26,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/registry/internal/oci"
 )
 
 // anyRegistry is a registry in memory, whose replies a test can replace.
@@ -85,15 +86,15 @@ func (r *anyRegistry) count(part string) int {
 
 func (r *anyRegistry) trusting(platform string) *Lookup {
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.Certificate().Raw})
-	return r.lookup(LookupOptions{Trust: Trust{CAs: [][]byte{ca}}, Platform: platform})
+	return r.lookup(oci.New([][]byte{ca}, false), platform)
 }
 
-func (r *anyRegistry) lookup(options LookupOptions) *Lookup {
-	l, err := NewLookup(options)
+func (r *anyRegistry) lookup(client *oci.Client, platform string) *Lookup {
+	l, err := New(client, platform, nil)
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	l.transport.retries = retry.Schedule{Attempts: 2, Wait: time.Millisecond, Patience: 50 * time.Millisecond}
+	l.client.Transport.Retries = retry.Schedule{Attempts: 2, Wait: time.Millisecond, Patience: 50 * time.Millisecond}
 	r.t.Cleanup(l.Close)
 	return l
 }
@@ -211,7 +212,7 @@ func TestLookupGivesUpOnASilentServer(t *testing.T) {
 		return false
 	})
 	l := r.trusting("")
-	l.transport.inner.ResponseHeaderTimeout = 200 * time.Millisecond
+	l.client.Transport.Inner.ResponseHeaderTimeout = 200 * time.Millisecond
 	r.want(l, "shop/api:1", model.TagUnverified, "timeout")
 	if r.want(l, "shop/web:1", model.TagUnverified, "timeout"); r.count("/shop/web/") > 0 {
 		t.Error("it waited for the same server again")
@@ -222,11 +223,11 @@ func TestLookupIsInsecureOnlyWhenAsked(t *testing.T) {
 	for says, start := range map[string]func(*httptest.Server){"does not speak HTTPS": (*httptest.Server).Start, "unknown authority": (*httptest.Server).StartTLS} {
 		r := serveAnyRegistry(t, start)
 		r.push("shop/api:1", imageFor(t, "amd64"))
-		r.want(r.lookup(LookupOptions{}), "shop/api:1", model.TagUnverified, says)
+		r.want(r.lookup(oci.New(nil, false), ""), "shop/api:1", model.TagUnverified, says)
 		if r.count("/v2") > 0 {
 			t.Errorf("%s, yet it was sent %q", says, r.requests)
 		}
-		r.want(r.lookup(LookupOptions{Trust: Trust{Insecure: true}}), "shop/api:1", model.TagOK, "")
+		r.want(r.lookup(oci.New(nil, true), ""), "shop/api:1", model.TagOK, "")
 	}
 }
 
@@ -263,7 +264,7 @@ func TestLookupPlatform(t *testing.T) {
 	r.want(l, "shop/api:multi", model.TagUnverified, "500")
 	r.watch(failAt("/blobs/", http.StatusNotFound))
 	r.want(l, "shop/api:single", model.TagUnverified, "404")
-	if _, err := NewLookup(LookupOptions{Platform: "arm64"}); err == nil {
+	if _, err := New(oci.New(nil, false), "arm64", nil); err == nil {
 		t.Error("a platform with no OS was accepted")
 	}
 }
