@@ -112,18 +112,18 @@ func (p *planReader) addImage(e imageEntry) {
 	})
 }
 
-func (p *planReader) sharedReasons(worded []model.FindingReason) []model.Reason {
+func (p *planReader) sharedReasons(written []model.FindingReason) []model.Reason {
 	key := make([]byte, 0, 128)
 	hasUsers := false
-	for _, reason := range worded {
+	for _, reason := range written {
 		key = append(append(key, reason.Rule...), 0)
 		hasUsers = hasUsers || len(reason.UsedBy) > 0
 	}
-	if reasons, ok := p.reasons[string(key)]; len(worded) == 0 || ok && !hasUsers {
+	if reasons, ok := p.reasons[string(key)]; len(written) == 0 || ok && !hasUsers {
 		return reasons
 	}
-	reasons := make([]model.Reason, len(worded))
-	for i, reason := range worded {
+	reasons := make([]model.Reason, len(written))
+	for i, reason := range written {
 		reasons[i] = model.Reason{Rule: reason.Rule, UsedBy: reason.UsedBy}
 	}
 	if !hasUsers {

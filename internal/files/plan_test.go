@@ -30,6 +30,7 @@ func TestReadPlan(t *testing.T) {
 		"written as JSON":   planText(t, samplePlan(), JSON),
 		"written as YAML":   planText(t, samplePlan(), YAML),
 		"from PowerShell":   powerShell(asJSON),
+		"with floats":       strings.ReplaceAll(asJSON, `"revision":1,`, `"revision":1.0,`),
 		"with comments":     "// approved\n" + strings.Replace(asJSON, `"action":"keep"`, `"action":"keep","comment":"ours" /* sic */`, 1),
 		"with bare scalars": "---\n" + strings.NewReplacer(`"1.10"`, "1.10", `"on"`, "on", `"2026-12-16T08:00:00Z"`, "2026-12-16 09:00:00+01:00").Replace(asYAML),
 	} {
@@ -57,7 +58,9 @@ func TestReadPlanRefuses(t *testing.T) {
 		"another kind":    {JSON, `"Plan"`, `"Report"`, `its kind is "Report"`},
 		"a later version": {JSON, `review/v1`, `review/v2`, "or upgrade"},
 		"misspelt inputs": {JSON, `"inputs"`, `"input"`, "input: unknown key"},
-		"a null setting":  {JSON, `"keepTagRevisions":1`, `"keepTagRevisions":null`, "keepTagRevisions has no value"},
+		"a null setting":  {JSON, `"keepTagRevisions":1`, `"keepTagRevisions":null`, "keepTagRevisions: null is not a whole number"},
+		"a fraction":      {JSON, `"revision":1`, `"revision":1.5`, `revision: "1.5" is not a whole number`},
+		"a null age":      {JSON, `"keepYoungerThan":"1h"`, `"keepYoungerThan":null`, "keepYoungerThan has no value"},
 		"a bad pin":       {JSON, `shop/api:v1.*`, `shop/api`, "names no revision"},
 		"YAML action":     {YAML, "action: delete", "action: no", `"no" is not an action`},
 	} {

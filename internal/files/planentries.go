@@ -50,11 +50,11 @@ type outcome struct {
 }
 
 func newOutcome(a model.Action, size, frees int64, reasons []model.Reason) outcome {
-	worded := make([]model.FindingReason, len(reasons))
+	written := make([]model.FindingReason, len(reasons))
 	for i, reason := range reasons {
-		worded[i] = model.FindingReason{Rule: reason.Rule, Message: text.Reason(reason), UsedBy: reason.UsedBy}
+		written[i] = model.FindingReason{Rule: reason.Rule, Message: text.Reason(reason), UsedBy: reason.UsedBy}
 	}
-	return outcome{Action: action(a), Size: size, Frees: frees, Reasons: worded}
+	return outcome{Action: action(a), Size: size, Frees: frees, Reasons: written}
 }
 
 func newRevisionEntry(r model.PlanRevision) revisionEntry {

@@ -16,7 +16,9 @@ var (
 	knownKeys = json.RejectUnknownMembers(true)
 	// fromText reads JSON in which every value is a string.
 	fromText = json.JoinOptions(knownKeys, json.StringifyNumbers(true),
-		json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(unmarshalBool), json.UnmarshalFunc(unmarshalTime))))
+		json.WithUnmarshalers(json.JoinUnmarshalers(
+			json.UnmarshalFunc(unmarshalInt[int]), json.UnmarshalFunc(unmarshalInt[int64]),
+			json.UnmarshalFunc(unmarshalBool), json.UnmarshalFunc(unmarshalTime))))
 )
 
 // Unmarshal fills target by its json tags, from a document that we wrote, and
@@ -54,6 +56,16 @@ func appendAsText(b []byte, node *yaml.Node) []byte {
 		return append(b, "null"...)
 	}
 	return appendString(b, node.Value)
+}
+
+// unmarshalInt also takes 3.0, as tools that have only floats write it.
+func unmarshalInt[Int int | int64](quoted []byte, target *Int) error {
+	n, err := strconv.ParseInt(strings.TrimSuffix(strings.Trim(string(quoted), `"`), ".0"), 10, 64)
+	if err != nil {
+		return fmt.Errorf("%.60s is not a whole number", quoted)
+	}
+	*target = Int(n)
+	return nil
 }
 
 func unmarshalBool(quoted []byte, target *bool) error {

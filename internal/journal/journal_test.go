@@ -58,6 +58,7 @@ func TestBadJournalsAreRefused(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
 		"another file":       {"apiVersion: v1\nkind: Config\n", "is not a journal"},
 		"a later version":    {strings.Replace(sample(t), "prune-review/v1", "prune-review/v9", 1), "use a newer one"},
+		"UTF-16":             {"\xff\xfe" + strings.Join(strings.Split(sample(t), ""), "\x00"), "save it as UTF-8"},
 		"damage in between":  {strings.Replace(sample(t), `{"step":"blob"`, `{"step":"bl`, 1), "run.jsonl:5"},
 		"a wrong position":   {strings.Replace(sample(t), `"removed":[0,1]`, `"removed":[0,2]`, 1), "run.jsonl:2"},
 		"of another cluster": {strings.Replace(sample(t), "api.test", "api.other", 1), "another cluster"},

@@ -48,7 +48,7 @@ func Read(path string) (*Log, error) {
 }
 
 func notAJournal(path string) error {
-	return fmt.Errorf("%s is not a journal: a confirmed run prints the path of its own", path)
+	return fmt.Errorf("%s is not a journal: a confirmed run prints the path of its own; if another tool saved it, save it as UTF-8 with LF line endings", path)
 }
 
 // readLog gives an empty Log for a journal that was torn in its first line.

@@ -68,8 +68,8 @@ func (w chainWriter) sources(s model.ReportSources) {
 	w.line(0, "Sources (%s)", s.Mode)
 	for _, source := range s.Sources {
 		line := source.Path
-		if place := cmp.Or(source.Git, source.Image); place != "" {
-			line += " in " + place
+		if location := cmp.Or(source.Git, source.Image); location != "" {
+			line += " in " + location
 		}
 		if source.Commit != "" {
 			line += " at " + source.Commit

@@ -82,8 +82,8 @@ func writeSources(p page, sources []model.SourceRead) {
 	p.section("sources", "Sources")
 	p.table([]column{{title: "Source"}, {title: "Mode"}, {title: "Version"}, {title: "Read from"}}, len(sources))
 	for _, s := range sources {
-		place := strings.TrimSpace(cmp.Or(s.Git, s.Image) + " " + s.Path)
-		p.row(cell{text: s.Name}, cell{text: string(s.Mode)}, cell{text: cmp.Or(s.Commit, s.Ref), style: literal}, cell{text: place})
+		location := strings.TrimSpace(cmp.Or(s.Git, s.Image) + " " + s.Path)
+		p.row(cell{text: s.Name}, cell{text: string(s.Mode)}, cell{text: cmp.Or(s.Commit, s.Ref), style: literal}, cell{text: location})
 	}
 	p.endTable()
 }

@@ -86,11 +86,11 @@ func writeOverview(p page, plan model.Plan, namespaces namespaceTotals, total to
 
 func writeHowToObject(p page, plan model.Plan) {
 	p.section("object", "How to object")
-	place := "the policy file"
+	location := "the policy file"
 	if path := plan.Inputs.Policy; path == "" || path == "cluster" {
-		place = "the cluster's pins file"
+		location = "the cluster's pins file"
 	}
-	p.paragraph("To keep something, send a pin to whoever runs this clean-up, for " + place + ". A pin that is added before the run holds, even after sign-off.")
+	p.paragraph("To keep something, send a pin to whoever runs this clean-up, for " + location + ". A pin that is added before the run holds, even after sign-off.")
 	p.code([]string{
 		"pins:",
 		"  - ref: NAMESPACE/STREAM@sha256:DIGEST   # from the Image column",

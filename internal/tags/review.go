@@ -33,7 +33,7 @@ type Outcome struct {
 	Unverified int
 }
 
-// Questions lists the distinct references that only their registries can settle.
+// Questions lists the distinct references that only their registries can answer.
 func Questions(requests []model.Request) []model.ImageRef {
 	var questions []model.ImageRef
 	asked := map[model.ImageRef]bool{}

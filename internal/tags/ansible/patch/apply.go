@@ -17,7 +17,7 @@ func (f File) Apply(text string) (string, error) {
 	t := target{lines: splitLines(text)}
 	var out []string
 	for i, h := range f.hunks {
-		at, err := t.place(h, i == 0)
+		at, err := t.hunkStart(h, i == 0)
 		if err != nil {
 			return "", err
 		}
@@ -49,8 +49,8 @@ type target struct {
 	comparisons    int
 }
 
-// place returns the line at which the hunk's old side starts.
-func (t *target) place(h hunk, first bool) (int, error) {
+// hunkStart returns the line at which the hunk's old side starts.
+func (t *target) hunkStart(h hunk, first bool) (int, error) {
 	leading, trailing := h.context()
 	for fuzz := 0; fuzz <= min(maxFuzz, max(leading, trailing)); fuzz++ {
 		if at, ok := t.locate(h, h.side('-'), fuzz); ok {
