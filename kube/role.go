@@ -36,17 +36,17 @@ func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
 	if err != nil {
 		return Role{}, err
 	}
-	a, err := load.NewPlan(load.Scan(duties.Scan), served)
+	plan, err := load.NewPlan(load.Scan(duties.Scan), served)
 	if err != nil {
 		return Role{}, err
 	}
-	for _, kind := range a.Unlisted {
+	for _, kind := range plan.Unlisted {
 		if kind.State == model.KindFailed {
 			err := fmt.Errorf("the role would lack some kinds: listing %s %s\ntry again when that API is back", kind.Resource, kind.Problem)
 			return Role{}, &fault.Error{Cause: fault.KindUnlisted, Subject: kind.Resource, Err: err}
 		}
 	}
-	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, a.Kinds)...), Registry: duties.registryRules()}, nil
+	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, plan.Kinds)...), Registry: duties.registryRules()}, nil
 }
 
 func policyRule(group, resource string, verbs ...string) rbacv1.PolicyRule {
@@ -88,7 +88,7 @@ func (d Duties) registryRules() []rbacv1.PolicyRule {
 		rules = append(rules, policyRule("", "pods", "list"))
 	}
 	if d.PortForward {
-		rules = append(rules, policyRule("", "pods/portforward", "create"), onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))
+		rules = append(rules, policyRule("", "pods/portforward", "create", "get"), onlyNamed(policyRule("", "configmaps", "get"), serviceCAMap))
 	}
 	if d.RestartRegistry {
 		rules = append(rules, policyRule("", "pods/eviction", "create"))

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -65,7 +65,7 @@ func (r *Registry) setMark(ctx context.Context, mark string, needed func(config)
 			return err
 		}
 		sent = true
-		_, err = r.api.Call(ctx, http.MethodPatch, configPath, pausePatch(mark, current.Metadata.ResourceVersion))
+		err = kubeapi.Patch(ctx, r.api, configPath, pausePatch(mark, current.Metadata.ResourceVersion))
 		if errors.Is(err, model.ErrConflict) {
 			return &model.TransientError{Err: err} // the operator writes its status there
 		}

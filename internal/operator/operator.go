@@ -5,12 +5,11 @@ package operator
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -23,28 +22,20 @@ const (
 	longestPoll = 2 * time.Second
 )
 
-// API makes one attempt at a request to the API server. The body of a PATCH is a merge patch.
-type API interface {
-	Call(ctx context.Context, method, path string, body []byte) ([]byte, error)
-}
-
 // Registry is the integrated registry of one cluster.
 type Registry struct {
-	api API
+	api kubeapi.Client
 	// Patience bounds each wait for pods to come or go.
 	Patience time.Duration
 }
 
 // New sends no request.
-func New(api API) *Registry { return &Registry{api: api, Patience: 10 * time.Minute} }
+func New(api kubeapi.Client) *Registry { return &Registry{api: api, Patience: 10 * time.Minute} }
 
 func get[T any](ctx context.Context, r *Registry, path string) (object T, err error) {
 	err = retry.Default().Do(ctx, func() error {
-		reply, err := r.api.Call(ctx, http.MethodGet, path, nil)
-		if err != nil {
-			return err
-		}
-		return json.Unmarshal(reply, &object)
+		object, err = kubeapi.Get[T](ctx, r.api, path)
+		return err
 	})
 	return object, err
 }

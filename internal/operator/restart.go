@@ -2,14 +2,15 @@ package operator
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -91,7 +92,7 @@ func (r *Registry) replace(ctx context.Context, old corev1.Pod, wantReady int) e
 		old.Name, Namespace, old.UID)
 	// The disruption budget answers 429 for as long as the pod cannot be spared.
 	err := r.waitUntil(ctx, "pod/"+old.Name+" may be evicted", func() (bool, error) {
-		_, err := r.api.Call(ctx, http.MethodPost, podsPath+"/"+old.Name+"/eviction", eviction)
+		_, err := kubeapi.Create(ctx, r.api, podsPath+"/"+old.Name+"/eviction", json.RawMessage(eviction))
 		if errors.Is(err, model.ErrNotFound) || errors.Is(err, model.ErrConflict) {
 			return true, nil // it has gone already
 		}

@@ -2,14 +2,13 @@ package operator
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -19,12 +18,8 @@ func (r *Registry) requireRight(ctx context.Context, right authorizationv1.Resou
 	var review authorizationv1.SelfSubjectAccessReview
 	review.SetGroupVersionKind(authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview"))
 	review.Spec.ResourceAttributes = &right
-	question, err := json.Marshal(review)
-	if err != nil {
-		return err
-	}
-	reply, err := r.api.Call(ctx, http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", question)
-	if err != nil || json.Unmarshal(reply, &review) != nil || review.Status.Allowed {
+	review, err := kubeapi.Create(ctx, r.api, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review)
+	if err != nil || review.Status.Allowed {
 		return nil
 	}
 	resource := strings.TrimSuffix(right.Resource+"."+right.Group, ".") + strings.TrimSuffix("/"+right.Subresource, "/")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -23,7 +24,7 @@ const (
 
 // LockOptions say who asks for the lock.
 type LockOptions struct {
-	API API
+	API kubeapi.Client
 	// User is named, with the host and the process, to a run that has to wait.
 	User string
 	// File keeps apart the runs of one machine, whatever their rights.

@@ -2,14 +2,13 @@ package state
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"net/http"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -27,8 +26,8 @@ const (
 // lease is the Lease as it was read. With no resourceVersion, it does not exist.
 type lease coordinationv1.Lease
 
-func readLease(ctx context.Context, api API) (lease, error) {
-	found, err := call[lease](ctx, api, http.MethodGet, leasePath, nil)
+func readLease(ctx context.Context, api kubeapi.Client) (lease, error) {
+	found, err := kubeapi.Get[lease](ctx, api, leasePath)
 	if errors.Is(err, model.ErrNotFound) {
 		return lease{ObjectMeta: metav1.ObjectMeta{Namespace: leaseNamespace, Name: leaseName}}, nil
 	}
@@ -57,7 +56,7 @@ func (l lease) abandoned(unchanged time.Duration) bool {
 
 // write takes or renews the Lease, or with no holder gives it up. It fails with
 // model.ErrConflict if the Lease has changed since it was read.
-func (l lease) write(ctx context.Context, api API, holder string) error {
+func (l lease) write(ctx context.Context, api kubeapi.Client, holder string) (err error) {
 	now := metav1.NowMicro()
 	if holder != "" && holder != l.holder() {
 		l.Spec.AcquireTime = &now
@@ -65,14 +64,10 @@ func (l lease) write(ctx context.Context, api API, holder string) error {
 	l.APIVersion, l.Kind = coordinationv1.SchemeGroupVersion.String(), "Lease"
 	l.Spec.HolderIdentity, l.Spec.RenewTime = &holder, &now
 	l.Spec.LeaseDurationSeconds = new(int32(leaseDuration / time.Second))
-	body, err := json.Marshal(l)
-	if err != nil {
-		return err
-	}
-	method, path := http.MethodPut, leasePath
 	if l.ResourceVersion == "" {
-		method, path = http.MethodPost, leasesPath
+		_, err = kubeapi.Create(ctx, api, leasesPath, l)
+	} else {
+		_, err = kubeapi.Update(ctx, api, leasePath, l)
 	}
-	_, err = api.Call(ctx, method, path, body)
 	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
@@ -36,7 +37,7 @@ type Lock struct {
 	// Warnings says which other runs the lock cannot keep out.
 	Warnings []error
 
-	api      API
+	api      kubeapi.Client
 	file     *flock.Flock
 	identity string
 	access   leaseAccess

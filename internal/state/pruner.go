@@ -3,7 +3,6 @@ package state
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/retry"
 )
 
@@ -25,9 +25,9 @@ const (
 func (l *Lock) awaitPruner(ctx context.Context, waiting func(string)) error {
 	deadline := time.Now().Add(prunerWait)
 	for seen := false; ; seen = true {
-		var jobs batchv1.JobList
+		var jobs []batchv1.Job
 		err := retry.Default().Do(ctx, func() (err error) {
-			jobs, err = call[batchv1.JobList](ctx, l.api, http.MethodGet, jobsPath, nil)
+			jobs, err = kubeapi.List[batchv1.Job](ctx, l.api, jobsPath, "")
 			return err
 		})
 		if err != nil {
@@ -39,11 +39,11 @@ func (l *Lock) awaitPruner(ctx context.Context, waiting func(string)) error {
 			l.Warnings = append(l.Warnings, err)
 			return context.Cause(ctx)
 		}
-		i := slices.IndexFunc(jobs.Items, isActivePruner)
+		i := slices.IndexFunc(jobs, isActivePruner)
 		if i < 0 {
 			return nil
 		}
-		name := "job/" + jobs.Items[i].Name + " in " + leaseNamespace
+		name := "job/" + jobs[i].Name + " in " + leaseNamespace
 		if time.Now().After(deadline) {
 			return fmt.Errorf("the cluster's own pruner is still at work, so nothing was changed: %s\nrun again when it has ended", name)
 		}

@@ -86,7 +86,8 @@ func (q Query) pager() *pager {
 // resize prepares for the page after one with so many items and bytes.
 func (p *pager) resize(items, size int) {
 	target := smallPageBytes
-	if p.bytesRead += size; p.bytesRead > longListBytes {
+	p.bytesRead += size
+	if p.bytesRead > longListBytes {
 		target = largePageBytes
 	}
 	itemBytes := 1 + size/max(1, items)

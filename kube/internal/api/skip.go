@@ -15,6 +15,7 @@ const coreGroup = "core"
 // SkipList holds the kinds to leave unread, in lower case.
 type SkipList []string
 
+// WholeGroup names every kind of a group.
 func WholeGroup(group string) string { return "*." + cmp.Or(group, coreGroup) }
 
 func skipNames(skip string, r Resource) bool {

@@ -28,19 +28,19 @@ func Snapshot(ctx context.Context, c *api.Client, previous *model.Snapshot, scan
 	if err != nil {
 		return nil, err
 	}
-	a, err := NewPlan(scan, served)
+	plan, err := NewPlan(scan, served)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{client: c, scan: scan, user: sync.OnceValue(func() string { return c.WhoAmI(ctx) })}
-	l.snapshot = &model.Snapshot{Cluster: c.Cluster(), Taken: earlier(started, served.Date).UTC(), Warnings: a.warnings}
+	l.snapshot = &model.Snapshot{Cluster: c.Cluster(), Taken: earlier(started, served.Date).UTC(), Warnings: plan.warnings}
 	if served.Date.IsZero() && !scan.UsersOnly {
 		l.warn("the API server does not tell its time, so ages count by this machine's clock: if that is ahead, young images seem old")
 	}
 	if scan.UsersOnly {
 		l.source = cmp.Or(c.Cluster().Context, c.Cluster().Server)
 	}
-	if err := l.run(ctx, a, previous); err != nil {
+	if err := l.run(ctx, plan, previous); err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return l.snapshot, nil
@@ -67,8 +67,8 @@ type loader struct {
 	snapshot *model.Snapshot
 }
 
-func (l *loader) run(ctx context.Context, a Plan, previous *model.Snapshot) error {
-	for _, status := range a.Unlisted {
+func (l *loader) run(ctx context.Context, plan Plan, previous *model.Snapshot) error {
+	for _, status := range plan.Unlisted {
 		l.report(status)
 	}
 	lists, listCtx := errgroup.WithContext(ctx)
@@ -77,7 +77,7 @@ func (l *loader) run(ctx context.Context, a Plan, previous *model.Snapshot) erro
 	}
 	var findings extract.Findings
 	lists.Go(func() (err error) {
-		findings, err = l.readUsers(listCtx, a.Kinds)
+		findings, err = l.readUsers(listCtx, plan.Kinds)
 		return err
 	})
 	go l.user()

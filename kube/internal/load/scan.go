@@ -34,7 +34,7 @@ func NewPlan(s Scan, served api.Catalog) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	a := Plan{warnings: warnings}
+	p := Plan{warnings: warnings}
 	needed := map[string]bool{} // the groups with a built-in kind that is not skipped
 	for _, kind := range s.builtinKinds() {
 		r, isServed := served.FindKind(kind.Group, kind.Name)
@@ -44,29 +44,29 @@ func NewPlan(s Scan, served api.Catalog) (Plan, error) {
 		needed[r.Group] = needed[r.Group] || !skips.Covers(r)
 		switch {
 		case isServed || skips.Covers(r):
-			a.add(r, skips)
+			p.add(r, skips)
 		case served.Failed[r.Group] == nil:
-			a.Unlisted = append(a.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindAbsent})
+			p.Unlisted = append(p.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindAbsent})
 		}
 	}
 	for _, r := range served.Resources {
 		if s.readsCustom(r) {
-			a.add(r, skips)
+			p.add(r, skips)
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(served.Failed)) {
 		if needed[group] || !s.WorkloadsOnly && !extract.IsSystemGroup(group) && !extract.OnlyRecords(group, "") {
-			a.Unlisted = append(a.Unlisted, failedGroup(group, served.Failed[group], skips))
+			p.Unlisted = append(p.Unlisted, failedGroup(group, served.Failed[group], skips))
 		}
 	}
-	return a, nil
+	return p, nil
 }
 
-func (a *Plan) add(r api.Resource, skips api.SkipList) {
+func (p *Plan) add(r api.Resource, skips api.SkipList) {
 	if skips.Covers(r) {
-		a.Unlisted = append(a.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindSkipped})
+		p.Unlisted = append(p.Unlisted, model.KindStatus{Resource: r.String(), State: model.KindSkipped})
 	} else {
-		a.Kinds = append(a.Kinds, r)
+		p.Kinds = append(p.Kinds, r)
 	}
 }
 

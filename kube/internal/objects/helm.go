@@ -44,7 +44,8 @@ func (o *Objects) Helm(ctx context.Context, spec, namespace string) (model.HelmR
 	if err != nil {
 		return model.HelmRevision{}, err
 	}
-	if revision = cmp.Or(revision, history.newest("superseded"), history.newest("")); history[revision] == nil {
+	revision = cmp.Or(revision, history.newest("superseded"), history.newest(""))
+	if history[revision] == nil {
 		return model.HelmRevision{}, fmt.Errorf("the cluster has only the revisions %v of this release", slices.Sorted(maps.Keys(history)))
 	}
 	old := model.HelmRevision{Release: release, Namespace: namespace, Revision: revision}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
 
+	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -82,5 +83,25 @@ func TestKindsThatMoved(t *testing.T) {
 		if got := objectFromYAML(t, document).GroupKind(); got != want {
 			t.Errorf("%s: got %v", document, got)
 		}
+	}
+}
+
+// The review of images and that of leftovers each know which kinds changed group.
+func TestBothReviewsAgreeOnKindsThatMoved(t *testing.T) {
+	compared := 0
+	for _, kind := range extract.Builtin() {
+		for apiVersion, group := range map[string]string{"v1": "", "extensions/v1beta1": "extensions"} {
+			current := currentKind(group, kind.Name)
+			if current.Group == group {
+				continue
+			}
+			compared++
+			if got := extract.LookupVersioned(apiVersion, kind.Name); got.Group != current.Group {
+				t.Errorf("%s %s is in %q for images, and in %q for leftovers", apiVersion, kind.Name, got.Group, current.Group)
+			}
+		}
+	}
+	if compared == 0 {
+		t.Error("no kind was compared")
 	}
 }

@@ -45,7 +45,7 @@ var (
 // checkIdentity refuses what no server would have accepted. In the new side,
 // such a slip would make a leftover of the object that was meant.
 func checkIdentity(object model.Object, apiVersion string) error {
-	switch place := object.Name + object.Namespace; {
+	switch names := object.Name + object.Namespace; {
 	case object.Group == "kustomize.config.k8s.io":
 		return errors.New("a kustomization must be rendered first: give the output of `oc kustomize`")
 	case object.Kind == "" || apiVersion == "":
@@ -56,7 +56,7 @@ func checkIdentity(object model.Object, apiVersion string) error {
 		return fmt.Errorf("%q is not a valid kind", object.Kind)
 	case object.Name == "" && object.GenerateName == "":
 		return fmt.Errorf("this %s has no metadata.name", object.Kind)
-	case strings.Contains(place, "${") || strings.Contains(place, "{{"):
+	case strings.Contains(names, "${") || strings.Contains(names, "{{"):
 		return fmt.Errorf("%s is still a template: give the manifests as they were applied", object.ObjectID)
 	case object.Namespace != "" && len(validation.IsDNS1123Label(object.Namespace)) > 0:
 		return fmt.Errorf("%q is not a valid namespace: it may have only lower-case letters, digits and inner dashes", object.Namespace)

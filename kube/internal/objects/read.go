@@ -130,7 +130,8 @@ func (r *reading) missed(id model.ObjectID, err error) {
 	}
 	r.live.Unread[id] = "cannot read it: " + err.Error()
 	if _, transient := errors.AsType[*model.TransientError](err); transient {
-		if r.failures[id.GroupKind()]++; r.failures[id.GroupKind()] >= parallelObjects {
+		r.failures[id.GroupKind()]++
+		if r.failures[id.GroupKind()] >= parallelObjects {
 			r.down[id.GroupKind()] = err
 		}
 	}

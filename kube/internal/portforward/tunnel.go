@@ -61,7 +61,8 @@ func (t *Tunnel) Dial(ctx context.Context) (net.Conn, error) {
 	opened := make(chan error, 1)
 	go func() {
 		errorStream, data, err := t.streams(forward)
-		if opened <- err; err == nil {
+		opened <- err
+		if err == nil {
 			relay(forward, errorStream, data, far)
 		}
 	}()

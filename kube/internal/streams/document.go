@@ -29,7 +29,8 @@ func copyOfStream(name model.StreamName, document []byte) (model.StreamCopy, err
 		Spec     struct{ Tags []json.RawMessage }
 	}
 	stream, err := decodeStream(document)
-	if err = errors.Join(err, json.Unmarshal(document, &parts)); err != nil {
+	err = errors.Join(err, json.Unmarshal(document, &parts))
+	if err != nil {
 		return model.StreamCopy{}, fmt.Errorf("cannot decode the stream %s: %w", name, err)
 	}
 	// A write with no version would overwrite a push that has just landed.

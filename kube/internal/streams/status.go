@@ -101,8 +101,11 @@ func assignItems(revisions []model.Revision, tags []*statusTag) error {
 			}))
 			item = twins[i]
 			unused[key] = slices.Delete(twins, i, i+1)
-		} else if item.raw, err = newItem(revision); err != nil {
-			return err
+		} else {
+			item.raw, err = newItem(revision)
+			if err != nil {
+				return err
+			}
 		}
 		item.owner.next = append(item.owner.next, item.raw)
 	}
