@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -103,7 +104,7 @@ func (s *waitSimulation) complete(snapshot *model.Snapshot, removed []model.Remo
 
 func (s *waitSimulation) delete(with *servers) error {
 	with.world, with.bug = s.world, s.bug
-	removed, policy := ReadRemoved(s.journals, testCluster), s.policy
+	removed, policy := journal.RemovedRevisions(s.journals, testCluster), s.policy
 	policy.Pins = slices.Clone(s.pins)
 	review := prune.New(s.complete(s.snapshot(func() {}), removed), policy)
 	with.approve(review)

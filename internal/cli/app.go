@@ -1,4 +1,5 @@
-// Package cli is the command line: flags, wiring and exit statuses.
+// Package cli is the command line: flags, help, printing and exit statuses.
+// Each command has one file. What it does is decided in other packages.
 package cli
 
 import (
@@ -15,7 +16,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/cli/advice"
+	"github.com/prune-review/prune-review/internal/cli/meter"
 	"github.com/prune-review/prune-review/internal/text"
 )
 
@@ -42,8 +45,10 @@ type app struct {
 	terminal, errTerminal bool
 	// invocation adapts the commands that messages suggest.
 	invocation text.Invocation
-	// lastWords, if set, prints after even the error.
-	lastWords func()
+	// tuning is the pace of a run.
+	tuning apply.Tuning
+	// printLast, if set, prints what must come after even the error.
+	printLast func()
 }
 
 // Main runs the command line of the process, and returns its exit status.
@@ -58,7 +63,7 @@ func Main(version string) int {
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
 	a := &app{
 		name: programName(os.Args[0], os.Getenv("_")), version: releaseOf(version),
-		in: os.Stdin, out: os.Stdout, errOut: os.Stderr,
+		in: os.Stdin, out: os.Stdout, errOut: os.Stderr, tuning: apply.DefaultTuning(),
 		terminal: isTerminal(os.Stdin) && isTerminal(os.Stdout), errTerminal: isTerminal(os.Stderr),
 	}
 	return a.run(ctx, os.Args[1:])
@@ -76,8 +81,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
-	if a.lastWords != nil {
-		defer a.lastWords()
+	if a.printLast != nil {
+		defer a.printLast()
 	}
 	switch {
 	case err == nil:
@@ -97,6 +102,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 // closed, by head or by a tee that ctrl-c has ended. Dying there would leave
 // removals unchecked. It lasts until the process ends, so the status is told too.
 func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
+func (a *app) newMeter() *meter.Line { return meter.New(a.errOut, a.errTerminal) }
 
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {

@@ -4,24 +4,30 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/prune-review/prune-review/internal/files"
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/cli/demo"
+	"github.com/prune-review/prune-review/internal/cli/flags"
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
+	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/internal/tags"
+	"github.com/prune-review/prune-review/internal/tags/ansible"
+	"github.com/prune-review/prune-review/internal/tags/check"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 )
 
 func (a *app) demoCommand() *cobra.Command {
-	var f imagesFlags
+	var f flags.Review
 	var images int
 	var serve string
 	cmd := &cobra.Command{
@@ -39,84 +45,86 @@ demo really deletes from them, and touches nothing else.`,
 			if images < 0 {
 				return errors.New("--images must be greater than or equal to 0")
 			}
-			return withSandbox(sandbox.Demo(time.Now(), images), func(config kube.Config, folder string) error {
+			return demo.WithSandbox(sandbox.Demo(time.Now(), images), func(config kube.Config, folder string) error {
 				if serve != "" {
 					return a.serveDemo(cmd.Context(), config.Kubeconfig, serve)
 				}
 				// No command that the demo suggests may reach a real cluster.
 				a.invocation.Kubeconfig = " --kubeconfig=" + text.ShellWord(config.Kubeconfig)
-				f.source.connection.config, f.source.pins = config, filepath.Join(folder, "pins.yaml")
-				f.run.journal = cmp.Or(f.run.journal, filepath.Join(folder, "journal"+journalExtension))
-				return a.reviewImages(cmd.Context(), f, nil)
+				f.Connection.Config = config
+				f.Run.Journal = cmp.Or(f.Run.Journal, filepath.Join(folder, "journal"+journal.Extension))
+				return a.review(cmd.Context(), &f.Run, func(tuning apply.Tuning) (session.Options, error) {
+					options, err := f.Options(tuning)
+					options.PinsFile = filepath.Join(folder, "pins.yaml")
+					return options, err
+				})
 			})
 		},
 	}
-	section(cmd, "The demo", func(flags *pflag.FlagSet) {
-		flags.IntVar(&images, "images", 0, "make a cluster of about `n` images (default: a few hundred)")
-		flags.StringVar(&serve, "serve", "", "only serve the cluster, and write its kubeconfig to this `file`")
+	help.Section(cmd, "The demo", func(set *pflag.FlagSet) {
+		set.IntVar(&images, "images", 0, "make a cluster of about `n` images (default: a few hundred)")
+		set.StringVar(&serve, "serve", "", "only serve the cluster, and write its kubeconfig to this `file`")
 	})
-	f.run.register(cmd)
-	f.policy.register(cmd, true)
-	f.source.register(cmd, false)
-	cmd.AddCommand(a.leftoversDemoCommand(), a.demoTagsCommand())
+	f.Run.Register(cmd)
+	f.Policy.Register(cmd, true)
+	f.Source.Register(cmd, false)
+	cmd.AddCommand(a.demoLeftoversCommand(), a.demoTagsCommand())
 	return cmd
 }
 
-// withSandbox serves a cluster on loopback while use runs. Its kubeconfig and
-// whatever use puts in the folder are removed afterwards.
-func withSandbox(cluster *sandbox.Cluster, use func(config kube.Config, folder string) error, downGroups ...string) error {
-	return withDemoFolder(func(folder string) error {
-		server, err := cluster.Start(sandbox.Options{})
-		if err != nil {
-			return err
-		}
-		defer server.Close()
-		if cluster.Get("Deployment", sandbox.RegistryDeployment) != nil {
-			server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
-		}
-		for _, group := range downGroups {
-			server.SetDown(group, true)
-		}
-		config := kube.Config{Kubeconfig: filepath.Join(folder, "kubeconfig")}
-		if err := server.WriteKubeconfig(config.Kubeconfig, server.Token); err != nil {
-			return err
-		}
-		return use(config, folder)
-	})
-}
-
-// withDemoFolder lends use a folder, and removes it afterwards.
-func withDemoFolder(use func(folder string) error) (err error) {
-	folder, err := os.MkdirTemp("", "prune-review-demo-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	return use(folder)
-}
-
-// serveDemo hands the kubeconfig out until ctx ends. It never replaces a real one.
+// serveDemo hands the kubeconfig out until ctx ends.
 func (a *app) serveDemo(ctx context.Context, kubeconfig, path string) error {
-	content, err := os.ReadFile(kubeconfig)
+	if err := demo.CopyKubeconfig(kubeconfig, path); err != nil {
+		return err
+	}
+	path, err := filepath.Abs(path)
 	if err != nil {
-		return err
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		old, err := clientcmd.LoadFromFile(path)
-		if err != nil || len(old.Contexts) != 1 || old.CurrentContext != "sandbox" {
-			return fmt.Errorf("%s exists and is not a demo's kubeconfig: name a new file", path)
-		}
-	}
-	if err := files.Write(path, func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
-		return err
-	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return err
-	}
-	if path, err = filepath.Abs(path); err != nil {
 		return err
 	}
 	a.note("The demo is serving until ctrl-c. In another terminal:\n  export KUBECONFIG=%s\n  %s", text.ShellWord(path), a.name)
 	<-ctx.Done()
 	return nil
+}
+
+func (a *app) demoLeftoversCommand() *cobra.Command {
+	f := &flags.Leftovers{Wait: flags.DefaultFinalizerWait}
+	cmd := &cobra.Command{
+		Use:   "leftovers",
+		Short: "Review what an upgrade left behind, on an embedded cluster",
+		Args:  noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer a.note("This was a demo: its cluster and its files are gone.")
+			return demo.WithUpgrade(func(config kube.Config, folder, oldPath, newPath string) error {
+				f.Connection.Config, f.Sides.OldPaths, f.Sides.NewPaths, f.Backup = config, []string{oldPath}, []string{newPath}, folder
+				// One leftover is unreadable on purpose.
+				if err := a.leftovers(cmd.Context(), f); !errors.Is(err, upgrade.ErrUnjudged) {
+					return err
+				}
+				return nil
+			})
+		},
+	}
+	f.RegisterOutput(cmd.Flags())
+	return cmd
+}
+
+func (a *app) demoTagsCommand() *cobra.Command {
+	var output report.Format
+	cmd := &cobra.Command{
+		Use:   "tags",
+		Short: "Find the tag that an example release inherits and never pushed",
+		Args:  noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return demo.WithRelease(func(sources string) error {
+				options := check.Options{Sources: sources, Match: tags.MatchName, Ansible: ansible.Options{Suffix: ansible.DefaultSuffix}}
+				// The findings are what the demo is there to show, and no failure of it.
+				if err := a.runTags(cmd.Context(), options, output); !errors.Is(err, errFindings) {
+					return err
+				}
+				return nil
+			})
+		},
+	}
+	help.Section(cmd, help.DefaultSection, func(set *pflag.FlagSet) { flags.Output(set, &output, "print the report") })
+	return cmd
 }

@@ -6,13 +6,17 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
@@ -67,19 +71,32 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 func writeReference(page *strings.Builder, cmd *cobra.Command, described map[string]string) {
 	name := strings.TrimPrefix(cmd.CommandPath(), "prune-review ")
 	fmt.Fprintf(page, "\n## %s\n\n`%s`\n\n%s.\n", name, cmd.UseLine(), cmd.Short)
-	for _, s := range sectionsOf(cmd) {
-		table := fmt.Sprintf("\n| %s | |\n|---|---|\n", s.heading)
-		for _, flag := range s.flags {
+	for _, s := range help.Groups(cmd) {
+		table := fmt.Sprintf("\n| %s | |\n|---|---|\n", s.Heading)
+		s.Flags.VisitAll(func(flag *pflag.Flag) {
 			flagName, meaning := describeFlag(flag)
 			table += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(flagName, "|", `\|`), strings.NewReplacer("|", `\|`, "*", `\*`).Replace(meaning))
-		}
+		})
 		if first, ok := described[table]; ok {
-			fmt.Fprintf(page, "\n%s: as for [%s](#%s).\n", s.heading, first, first)
+			fmt.Fprintf(page, "\n%s: as for [%s](#%s).\n", s.Heading, first, first)
 			continue
 		}
 		described[table] = name
 		page.WriteString(table)
 	}
+}
+
+// describeFlag returns "-o, --output FORMAT", and its meaning with its default.
+func describeFlag(flag *pflag.Flag) (name, meaning string) {
+	value, meaning := pflag.UnquoteUsage(flag)
+	name = strings.TrimSpace("--" + flag.Name + " " + strings.ToUpper(value))
+	if flag.Shorthand != "" {
+		name = "-" + flag.Shorthand + ", " + name
+	}
+	if !slices.Contains([]string{"", "false", "0", "0s", "[]"}, flag.DefValue) {
+		meaning += " (default " + flag.DefValue + ")"
+	}
+	return name, meaning
 }
 
 var (
@@ -140,6 +157,7 @@ func readersTrial(t *testing.T, page string) *trial {
 		return tr
 	}
 	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr.server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
 	tr.write("token", tr.server.Token)
 	tr.write("stores.txt", "registry.example/shop/cart:latest\n")
 	tr.write("gitops/pod.yaml", "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{image: registry.example/shop/cart}]}}\n")
@@ -176,7 +194,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			if !exists(target) || link[2] != "" && !hasAnchor(readPage(t, target), link[2]) {
+			if !folders.Exists(target) || link[2] != "" && !hasAnchor(readPage(t, target), link[2]) {
 				t.Errorf("%s has the dead link %s", filepath.Base(path), link[0])
 			}
 		}

@@ -1,35 +1,23 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/cli/advice"
+	"github.com/prune-review/prune-review/internal/cli/flags"
 	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
-	"github.com/prune-review/prune-review/internal/report"
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/ui"
 )
 
-const defaultFinalizerWait = 15 * time.Second
-
-type leftoversFlags struct {
-	connection       connectionFlags
-	sides            upgrade.Options
-	namespace        string
-	offline, confirm bool
-	readOnly         bool
-	output           report.Format
-	backup           string
-	wait             time.Duration
-	paths            pathFlags
-}
-
 func (a *app) leftoversCommand() *cobra.Command {
-	f := &leftoversFlags{sides: upgrade.Options{Renamed: map[string]string{}}, wait: defaultFinalizerWait}
+	f := &flags.Leftovers{Wait: flags.DefaultFinalizerWait}
 	cmd := &cobra.Command{
 		Use:   "leftovers --new PATH... --old PATH...",
 		Short: "Review and delete the objects that an upgrade left behind",
@@ -43,62 +31,125 @@ Namespace or a CRD, goes only if you type its name.`,
   prune-review leftovers --old v1/ --new v2/ --offline -o table
   prune-review leftovers --old-helm gateway:7 -n edge --new v2.yaml --confirm`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.validate(args); err != nil {
+			if err := f.Validate(args); err != nil {
 				return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
 			}
 			return a.leftovers(cmd.Context(), f)
 		},
 	}
-	f.register(cmd)
-	f.connection.register(cmd)
+	f.Register(cmd)
 	return cmd
 }
 
-func (f *leftoversFlags) register(cmd *cobra.Command) {
-	paths := func(list *[]string) pflag.Value { return f.paths.value(cmd.Flags(), list) }
-	section(cmd, "The two sides (each may be repeated)", func(flags *pflag.FlagSet) {
-		flags.Var(paths(&f.sides.NewPaths), "new", "the new release's manifests: each `path` is a file, a folder, or - for standard input")
-		flags.Var(paths(&f.sides.OldPaths), "old", "the old release's manifests, at a `path` as for --new")
-		flags.StringArrayVar(&f.sides.Owners, "old-owner", nil, "the live objects that `kind/name` owns")
-		flags.StringArrayVar(&f.sides.Helm, "old-helm", nil, "the manifest of a Helm `release[:revision]`, by default the one before the last upgrade")
-		flags.StringArrayVar(&f.sides.Selectors, "old-selector", nil, "the live objects with these `labels`; they start as keep")
-		flags.Var(namespaceMap(f.sides.Renamed), "map-namespace", "read the manifests' namespace as another, given as `from=to`")
-	})
-	section(cmd, defaultSection, func(flags *pflag.FlagSet) {
-		flags.StringVarP(&f.namespace, "namespace", "n", "", "the `namespace` of manifests without one, and of the owner, the Helm release or the labels (default: the context's)")
-		flags.BoolVar(&f.offline, "offline", false, "judge from the manifests alone")
-		f.registerOutput(flags)
-		flags.BoolVar(&f.readOnly, "read-only", false, "the screen cannot delete")
-		flags.StringVar(&f.backup, "backup", "", "the `path` of the backup: a new file, or a folder (default: the state folder)")
-		flags.Var(timeoutValue{&f.wait}, "wait", "the `time` that finalizers get, at each stage of the deletion")
-		flags.StringSliceVar(&f.sides.SkipKinds, "skip-kind", nil, "do not list `resource.group`, and risk deleting what it uses")
-	})
-}
+var _ ui.FindingChoices = (*upgrade.Review)(nil)
 
-func (f *leftoversFlags) validate(args []string) error {
-	stray := f.paths.take(args)
-	fromCluster := len(f.sides.Owners)+len(f.sides.Helm)+len(f.sides.Selectors) > 0
-	notStdin := func(path string) bool { return path != input.Stdin }
-	switch {
-	case len(stray) > 0:
-		return fmt.Errorf("say which side %s is: put --old or --new before it", stray[0])
-	case len(f.sides.NewPaths) == 0:
-		return errors.New("give the new release's manifests with --new")
-	case len(f.sides.OldPaths) == 0 && !fromCluster:
-		return errors.New("name the old release with --old, --old-owner, --old-helm or --old-selector")
-	case len(slices.DeleteFunc(slices.Concat(f.sides.OldPaths, f.sides.NewPaths), notStdin)) > 1:
-		return errors.New("standard input can be read only once")
-	case f.offline && fromCluster:
-		return errors.New("--old-owner, --old-helm and --old-selector read the cluster, which --offline forbids")
-	case f.confirm && f.offline:
-		return errors.New("--confirm conflicts with --offline: only the cluster can tell what is safe to delete")
-	case f.confirm && f.readOnly:
-		return errors.New("--confirm conflicts with --read-only")
+func (a *app) leftovers(ctx context.Context, f *flags.Leftovers) error {
+	if err := f.Connect(); err != nil {
+		return err
+	}
+	f.Sides.Stdin = a.in
+	u, err := upgrade.Open(f.Sides)
+	if err != nil {
+		return err
+	}
+	if a.terminal && f.Output == "" && !f.Confirm {
+		return a.showLeftovers(ctx, f, u)
+	}
+	review, err := u.Load(ctx)
+	if err != nil {
+		return err
+	}
+	if f.Confirm && review.Refusal() != nil {
+		return review.Refusal()
+	}
+	report := review.Report()
+	if err := a.printReport(report, f.Output); err != nil {
+		return err
+	}
+	if f.Confirm {
+		outliveReader()
+		return cmp.Or(a.deleteLeftovers(ctx, f, review), review.Incomplete())
+	}
+	if report.Summary[model.ObjectDelete] > 0 && review.Refusal() == nil {
+		a.note("This was a dry run. Add --confirm to delete.")
 	}
 	return nil
 }
 
-func (f *leftoversFlags) registerOutput(flags *pflag.FlagSet) {
-	outputFlag(flags, &f.output, "print the findings")
-	flags.BoolVar(&f.confirm, "confirm", false, "delete, without the screen")
+func (a *app) showLeftovers(ctx context.Context, f *flags.Leftovers, u *upgrade.Upgrade) error {
+	deleted := 0
+	screen := ui.Findings[*upgrade.Review]{
+		Title: "Leftovers", Scope: u.Scope(), Urgent: []model.FindingVerdict{model.ObjectDelete},
+		Load: func(ctx context.Context) (*upgrade.Review, error) {
+			review, err := u.Load(ctx)
+			return review, a.adaptError(err)
+		},
+		Refuse: (*upgrade.Review).Refusal, Write: saveReport,
+		Delete: func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
+			result, err := review.Delete(ctx, f.Backup, f.Wait, func(event model.Event) {
+				emit(event)
+				if event.Kind == model.Deleted {
+					deleted += event.Count
+				}
+			})
+			return result, a.adaptError(err)
+		},
+	}
+	switch {
+	case f.Offline:
+		screen.ReadOnly = "--offline is set"
+	case f.ReadOnly:
+		screen.Cluster, screen.ReadOnly = f.Sides.Client.Cluster(), "--read-only is set"
+	default:
+		screen.Cluster = f.Sides.Client.Cluster()
+	}
+	results, err := ui.ReviewFindings(ctx, screen)
+	for _, result := range results {
+		for _, event := range slices.Concat(result.Spared, result.Warned, result.Failed) {
+			a.printObjectEvent(event)
+		}
+	}
+	if len(results) > 0 {
+		a.printObjectsDeleted(deleted, results...)
+	}
+	return err
+}
+
+func (a *app) deleteLeftovers(ctx context.Context, f *flags.Leftovers, review *upgrade.Review) error {
+	printer := *a
+	if f.Output != "" { // standard output is the report's alone
+		printer.out = a.errOut
+	}
+	deleted := 0
+	result, err := review.Delete(ctx, f.Backup, f.Wait, func(event model.Event) {
+		deleted += printer.printObjectEvent(event)
+	})
+	printer.printObjectsDeleted(deleted, result)
+	return err
+}
+
+// printObjectEvent returns how many objects the event deleted.
+func (a *app) printObjectEvent(event model.Event) (deleted int) {
+	switch event.Kind {
+	case model.Deleted:
+		a.say("Deleted %s", event.Subject)
+		return event.Count
+	case model.Spared:
+		a.say("Spared %s: %s", event.Subject, event.Reason.Detail)
+	case model.Failed:
+		a.note("error: %s: %v", event.Subject, advice.Add(event.Err))
+	case model.Warned:
+		a.printWarning(event)
+	default:
+	}
+	return 0
+}
+
+func (a *app) printObjectsDeleted(count int, results ...model.Result) {
+	a.say("Summary: deleted %s", text.Count(count, "object"))
+	for _, result := range results {
+		if result.Journal != "" {
+			a.note("Backup: %s (`oc apply -f %s` creates the objects again, without their images, data or what they owned)", result.Journal, text.ShellWord(result.Journal))
+		}
+	}
 }

@@ -2,8 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/model"
 )
@@ -17,4 +21,19 @@ func saveReport(path string, findings model.Report) error {
 func (a *app) printReport(findings model.Report, form report.Format) error {
 	a.warn(findings.Warnings...)
 	return report.WriteFindings(a.out, findings, cmp.Or(form, report.Table))
+}
+
+// writeAs replaces a file, in the format that its extension names.
+func writeAs(path string, write func(io.Writer, report.Format) error) error {
+	form := report.JSON
+	switch extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); extension {
+	case "":
+	case "txt":
+		form = report.Table
+	default:
+		if form.Set(extension) != nil {
+			return fmt.Errorf("cannot tell a format from .%s: use .json, .yaml, .csv, .md, .html or .txt", extension)
+		}
+	}
+	return files.Write(path, func(w io.Writer) error { return write(w, form) })
 }

@@ -3,10 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/prune-review/prune-review/internal/cli/help"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -46,6 +51,15 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.demoCommand(),
 	)
 	return root
+}
+
+func (a *app) usage(cmd *cobra.Command) error {
+	width := 80
+	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && a.terminal {
+		width = max(60, min(columns, 100))
+	}
+	_, err := io.WriteString(cmd.OutOrStderr(), help.Usage(cmd, a.name, width))
+	return err
 }
 
 // noArguments refuses a stray word, which may be a misspelt command.

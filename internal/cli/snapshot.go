@@ -6,12 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prune-review/prune-review/internal/cli/flags"
 	"github.com/prune-review/prune-review/internal/files"
+	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/text"
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
-	f := imagesFlags{policy: defaultPolicyFlags()}
+	var f flags.Review
 	cmd := &cobra.Command{
 		Use:   "snapshot FILE",
 		Short: "Save what a review reads, to review it offline",
@@ -21,15 +23,15 @@ The file holds streams, images and the references to them. It holds no Secret,
 no token, and of an env value only an image that it names.`,
 		Example: "  prune-review snapshot prod.snapshot\n  prune-review --from prod.snapshot",
 		Args:    oneArgument("the file to write, or - for standard output"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd.Context(), f, args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd.Context(), &f, args[0]) },
 	}
-	f.source.register(cmd, true)
-	f.source.connection.register(cmd)
+	f.Source.Register(cmd, true)
+	f.Connection.Register(cmd)
 	return cmd
 }
 
-func (a *app) snapshot(ctx context.Context, f imagesFlags, path string) error {
-	review, err := a.loadOnly(ctx, f)
+func (a *app) snapshot(ctx context.Context, f *flags.Review, path string) error {
+	_, review, err := a.loadOnly(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -46,5 +48,5 @@ func (a *app) snapshot(ctx context.Context, f imagesFlags, path string) error {
 	a.warn(snapshot.Warnings...)
 	a.note("Saved %s, %s and %s.", text.Count(len(snapshot.Streams), "stream"), text.Count(len(snapshot.Images), "image"),
 		text.Count(len(snapshot.References), "reference"))
-	return requireComplete(snapshot)
+	return session.RequireComplete(snapshot)
 }

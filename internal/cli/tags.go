@@ -2,20 +2,21 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
+	"github.com/prune-review/prune-review/internal/cli/flags"
 	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/tags"
-	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/internal/tags/check"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui"
 )
 
 func (a *app) tagsCommand() *cobra.Command {
-	var flags tagsFlags
+	var f flags.Tags
 	cmd := &cobra.Command{
 		Use:   "tags",
 		Short: "Check that every tag a deployment requests exists",
@@ -30,52 +31,55 @@ It exits 2 if a tag is missing or cannot be resolved, and 1 if it cannot tell.`,
   prune-review tags --roles roles --vars group_vars/all --pushed sbom.yml`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := flags.validate(cmd, args); err != nil {
+			if err := noArguments(cmd, f.TakePaths(args)); err != nil {
 				return err
 			}
-			return a.runTags(cmd.Context(), &flags)
+			options, err := f.Options(cmd.Flags())
+			if err != nil {
+				return err
+			}
+			return a.runTags(cmd.Context(), options, f.Output)
 		},
 	}
-	flags.register(cmd)
+	f.Register(cmd)
 	return cmd
 }
 
-func (a *app) runTags(ctx context.Context, flags *tagsFlags) error {
-	check := func(ctx context.Context) (tagsResult, error) { return checkTags(ctx, flags, a.in) }
-	if a.terminal && flags.output == "" {
+func (a *app) runTags(ctx context.Context, options check.Options, output report.Format) error {
+	options.Stdin, options.Advise = a.in, advice.Add
+	if a.terminal && output == "" {
 		// client-go keeps what a login plugin gives, so the checks on the screen do not run it again.
-		if flags.live {
-			if _, err := flags.connection.connect(); err != nil {
+		if options.Connect != nil {
+			if _, err := options.Connect(); err != nil {
 				return err
 			}
 		}
-		return a.browseTags(ctx, flags.scope(), check)
+		return a.browseTags(ctx, options)
 	}
-	result, err := check(ctx)
+	result, err := check.Run(ctx, options)
 	if err != nil {
 		return err
 	}
-	if flags.output == "" {
+	if output == "" {
 		err = report.WriteChains(a.out, result.Report(), tags.Verdicts())
 	} else {
-		err = report.WriteFindings(a.out, result.Report(), flags.output)
+		err = report.WriteFindings(a.out, result.Report(), output)
 	}
 	if err != nil {
 		return err
 	}
-	a.warn(result.Report().Warnings...)
-	return result.status()
+	return a.endTags(result)
 }
 
 // browseTags opens the screen. Leaving it gives the count and the exit status of the last check.
-func (a *app) browseTags(ctx context.Context, scope string, check func(context.Context) (tagsResult, error)) error {
-	var last atomic.Pointer[tagsResult]
-	_, err := ui.ReviewFindings(ctx, ui.Findings[tagsResult]{
-		Title: "Tags", Scope: scope,
+func (a *app) browseTags(ctx context.Context, options check.Options) error {
+	var last atomic.Pointer[check.Result]
+	_, err := ui.ReviewFindings(ctx, ui.Findings[check.Result]{
+		Title: "Tags", Scope: options.Scope(),
 		Urgent: []model.FindingVerdict{model.TagMissing, model.TagUnresolvable, model.TagUnverified},
 		Write:  saveReport,
-		Load: func(ctx context.Context) (tagsResult, error) {
-			result, err := check(ctx)
+		Load: func(ctx context.Context) (check.Result, error) {
+			result, err := check.Run(ctx, options)
 			if err == nil {
 				last.Store(&result)
 			}
@@ -90,29 +94,15 @@ func (a *app) browseTags(ctx context.Context, scope string, check func(context.C
 		return context.Canceled
 	}
 	a.say("%s", report.TagCounts(result.Report(), tags.Verdicts()))
+	return a.endTags(*result)
+}
+
+// endTags prints the warnings, and gives the exit status.
+func (a *app) endTags(result check.Result) error {
 	a.warn(result.Report().Warnings...)
-	return result.status()
-}
-
-// tagsResult is one finished check.
-type tagsResult struct {
-	outcome tags.Outcome
-	// unread are the cluster's kinds whose requests are unknown.
-	unread []model.KindStatus
-}
-
-func (r tagsResult) Report() model.Report { return r.outcome.Report }
-
-// status puts an incomplete check first: exit status 2 promises that the findings are all there are.
-func (r tagsResult) status() error {
-	switch {
-	case len(r.unread) > 0:
-		return fmt.Errorf("the check is incomplete: listing %s %s\ngrant the role that `prune-review rbac` prints, or leave it out with --skip-kind=%s",
-			r.unread[0].Resource, r.unread[0].Problem, text.ShellWord(r.unread[0].Resource))
-	case r.outcome.Unverified > 0:
-		return fmt.Errorf("the check is incomplete: %s could not be verified", text.Count(r.outcome.Unverified, "request"))
-	case r.outcome.Failing > 0:
+	failed, err := result.Failed()
+	if failed {
 		return errFindings
 	}
-	return nil
+	return err
 }

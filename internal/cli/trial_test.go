@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
@@ -55,6 +56,13 @@ func serveTrialWith(t *testing.T, c *sandbox.Cluster, options sandbox.Options) *
 	return tr
 }
 
+// quickTuning does not wait for pushes, since the sandbox shows one at once.
+func quickTuning() apply.Tuning {
+	tuning := apply.DefaultTuning()
+	tuning.PushLag = 0
+	return tuning
+}
+
 // run runs a command line that has no quoting, and wants that exit status.
 func (tr *trial) run(status int, line string) *trial {
 	tr.t.Helper()
@@ -65,7 +73,7 @@ func (tr *trial) runArgs(status int, args []string) *trial {
 	tr.t.Helper()
 	tr.confirmed = tr.confirmed || slices.Contains(args, "--confirm")
 	var out, errOut strings.Builder
-	got := (&app{name: "prune-review", version: "test", in: strings.NewReader(tr.stdin), out: &out, errOut: &errOut}).run(tr.ctx, args)
+	got := (&app{name: "prune-review", version: "test", in: strings.NewReader(tr.stdin), out: &out, errOut: &errOut, tuning: quickTuning()}).run(tr.ctx, args)
 	if tr.out, tr.errOut = out.String(), errOut.String(); got != status {
 		tr.t.Fatalf("%q exits %d, want %d:\n%s", args, got, status, tr.errOut)
 	}

@@ -12,7 +12,9 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -37,7 +39,7 @@ func TestAnObjectionAfterSignOffHolds(t *testing.T) {
 			return "--policy b.yaml"
 		},
 		"a pin in the cluster's file": func(tr *trial) string {
-			tr.write(pinsFile(model.Cluster{Server: tr.server.URL}), pinning(tr.a))
+			tr.write(folders.PinsFile(model.Cluster{Server: tr.server.URL}), pinning(tr.a))
 			return ""
 		},
 		"a line in the plan's in-use": func(tr *trial) string { tr.write("edge.txt", sandbox.Ref(shopAPI, tr.a)); return "" },
@@ -202,7 +204,7 @@ func TestAnAuditThatCannotReadThePrunerDoesNotPass(t *testing.T) {
 		return 0
 	})
 	tr.run(1, "audit").says("cannot tell what is at risk")
-	tr.run(2, "audit --skip-kind "+prunersResource).says("nothing counts as at risk")
+	tr.run(2, "audit --skip-kind "+session.PrunersResource).says("nothing counts as at risk")
 }
 
 func TestEveryUntaggedRevisionIsAccountedFor(t *testing.T) {
@@ -215,5 +217,11 @@ func TestEveryUntaggedRevisionIsAccountedFor(t *testing.T) {
 	tr.run(0, "restore run.jsonl --confirm").says("restored 1 revision", "Left out", history[0][7:19]).kept(history[1])
 	if tr.Get("Image", loose) == nil {
 		t.Error("--untag-only deleted an image")
+	}
+}
+
+func TestAbortOverHoldsInEveryMode(t *testing.T) {
+	for _, mode := range []string{"", "--prune-registry=false", "--untag-only", "-n shop"} {
+		newTrial(t).run(1, "images --confirm --abort-over=1Ki "+mode).says("over --abort-over").untouched()
 	}
 }

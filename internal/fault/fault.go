@@ -1,5 +1,5 @@
-// Package fault names the failures of kube and registry for which the command
-// line knows a way out. It keeps them out of those packages' released API.
+// Package fault names the failures for which the command line knows a way out,
+// such as a flag. Package cli/advice has the words for each.
 package fault
 
 import "fmt"
@@ -41,11 +41,49 @@ const (
 	UntrustedRegistry Cause = "untrusted registry"
 )
 
+// The causes in a session, and in what it reads and changes.
+const (
+	KindsUnread     Cause = "kinds are unread" // the subject is their names, with commas
+	OverLimit       Cause = "over the limit"
+	OtherCluster    Cause = "made for another cluster"
+	OtherContext    Cause = "another context is unreadable"
+	EmptyContext    Cause = "empty name of a context"
+	EmptyInUse      Cause = "empty path of users"
+	UnreadableInUse Cause = "unreadable users"
+	PrunerUnread    Cause = "the ImagePruner is unread" // the subject is its kind
+	RulesAmongPins  Cause = "rules in a file of pins"
+	PlanBySize      Cause = "the plan goes by size"
+	PlanKeepsTags   Cause = "the plan removes no tags"
+
+	BadTokenFile     Cause = "bad token file"
+	NoRegistry       Cause = "the cluster runs no registry" // the subject says why
+	NoPortForward    Cause = "the port-forward failed too"  // the subject says why
+	NoSpecRight      Cause = "no right to edit spec tags"
+	Unpausable       Cause = "the registry cannot be paused"
+	PauseForbidden   Cause = "pausing is forbidden"
+	RestartForbidden Cause = "restarting is forbidden"
+)
+
+// The causes in a check of tags.
+const (
+	RequestsUnread   Cause = "requests are unread" // the subject is the kind
+	PlatformWithList Cause = "a platform with a list of what was pushed"
+	NoVariables      Cause = "no variable is an image"
+	BadRef           Cause = "bad setting of a ref"
+	NoSuchRef        Cause = "no such ref" // the subject is the source
+	RecordUnusable   Cause = "the recorded commit cannot be used"
+)
+
 func (c Cause) Error() string { return string(c) }
 
 // Errorf is fmt.Errorf for an error of this cause, which adds nothing to the message.
 func (c Cause) Errorf(format string, args ...any) error {
 	return &Error{Cause: c, Err: fmt.Errorf(format, args...)}
+}
+
+// About marks an error with this cause and a subject.
+func (c Cause) About(subject string, err error) error {
+	return &Error{Cause: c, Subject: subject, Err: err}
 }
 
 // Error is a failure with its cause.

@@ -3,11 +3,11 @@
 package inuse
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube"
@@ -49,12 +49,12 @@ func (r *Reader) Read(paths []string) (*Users, error) {
 	u := &Users{documents: map[string][]byte{}, texts: map[string][]byte{}, lists: map[string]bool{}}
 	for _, path := range paths {
 		if err := r.add(u, path); err != nil {
-			return nil, fmt.Errorf("--in-use: %w", err)
+			return nil, fault.UnreadableInUse.Errorf("%w", err)
 		}
 	}
 	found, err := kube.SearchFiles(u.documents, u.texts)
 	if err != nil {
-		return nil, fmt.Errorf("--in-use: %w", err)
+		return nil, fault.UnreadableInUse.Errorf("%w", err)
 	}
 	u.References, u.documents, u.texts = append(u.References, found...), nil, nil
 	return u, nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/prune-review/prune-review/internal/cli/advice"
 )
 
 const (
@@ -110,7 +112,7 @@ func TestRefusals(t *testing.T) {
 		"a missing path": {nil, "--in-use: in: "},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := read(t, c.contents, "in"); err == nil || !strings.Contains(err.Error(), c.want) {
+			if _, err := read(t, c.contents, "in"); err == nil || !strings.Contains(advice.Add(err).Error(), c.want) {
 				t.Errorf("got %v, want an error with %q", err, c.want)
 			}
 		})

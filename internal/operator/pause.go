@@ -11,14 +11,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/model"
 )
 
-const (
-	pauseFlag = "--pause-pushes"
-	// resumeCommand does by hand what End does.
-	resumeCommand = "`oc patch " + configName + ` --type=merge -p '{"metadata":{"annotations":{"` + pausedAnnotation + `":null}},"spec":{"readOnly":false}}'` + "`"
-)
+// resumeCommand does by hand what End does.
+const resumeCommand = "`oc patch " + configName + ` --type=merge -p '{"metadata":{"annotations":{"` + pausedAnnotation + `":null}},"spec":{"readOnly":false}}'` + "`"
 
 // Pause is one run's time without pushes.
 type Pause struct {
@@ -37,7 +35,7 @@ func (r *Registry) NewPause(ctx context.Context) (*Pause, error) {
 }
 
 func pauseFailure(err error) error {
-	return fmt.Errorf("cannot pause pushes: %w", withRight(err, pauseFlag))
+	return fmt.Errorf("cannot pause pushes: %w", withRight(err, fault.PauseForbidden))
 }
 
 func (r *Registry) checkPausable(ctx context.Context) error {
@@ -46,14 +44,14 @@ func (r *Registry) checkPausable(ctx context.Context) error {
 		return err
 	}
 	if state := c.Spec.ManagementState; state != "Managed" {
-		return fmt.Errorf("the registry's managementState is %q, so its operator would not act\nleave out %s", state, pauseFlag)
+		return fault.Unpausable.Errorf("the registry's managementState is %q, so its operator would not act", state)
 	}
 	pods, err := r.pods(ctx)
 	if err != nil {
 		return err
 	}
 	if c.Spec.Storage.EmptyDir != nil || slices.ContainsFunc(pods, storesInEmptyDir) {
-		return fmt.Errorf("a pause replaces the registry's pods, and %w\nleave out %s", errEmptyDir, pauseFlag)
+		return fault.Unpausable.Errorf("a pause replaces the registry's pods, and %w", errEmptyDir)
 	}
 	if _, err := get[appsv1.Deployment](ctx, r, deploymentPath); err != nil {
 		return err
@@ -93,7 +91,7 @@ func resumeFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the registry may still refuse pushes, because its pause could not be ended: %w\nend it with %s", withRight(err, pauseFlag), resumeCommand)
+	return fmt.Errorf("the registry may still refuse pushes, because its pause could not be ended: %w\nend it with %s", withRight(err, fault.PauseForbidden), resumeCommand)
 }
 
 // AwaitWritable returns once every pod accepts pushes.

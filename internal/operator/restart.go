@@ -10,6 +10,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/model"
 )
@@ -84,7 +85,7 @@ func restartFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot restart the registry: %w", withRight(err, "--restart-registry"))
+	return fmt.Errorf("cannot restart the registry: %w", withRight(err, fault.RestartForbidden))
 }
 
 func (r *Registry) replace(ctx context.Context, old corev1.Pod, wantReady int) error {

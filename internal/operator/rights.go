@@ -8,6 +8,7 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/model"
 )
@@ -26,10 +27,10 @@ func (r *Registry) requireRight(ctx context.Context, right authorizationv1.Resou
 	return fmt.Errorf("%s %s is %w", right.Verb, resource, model.ErrForbidden)
 }
 
-// withRight names the flag of rbac that grants what was forbidden.
-func withRight(err error, flag string) error {
+// withRight gives a refusal the cause whose advice says how to get the right.
+func withRight(err error, cause fault.Cause) error {
 	if errors.Is(err, model.ErrForbidden) {
-		return fmt.Errorf("%w\ngrant the role that `prune-review rbac %s` prints", err, flag)
+		return cause.Errorf("%w", err)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
@@ -81,7 +82,7 @@ func ReadPins(path string) ([]model.Pin, error) {
 	}
 	for key := range input.Pairs(doc.Node()) {
 		if key.Value != "apiVersion" && key.Value != "kind" && key.Value != "pins" {
-			return nil, input.Errorf(file.Name, key.Line, "%s: this file may hold only pins; move the key to a file for --policy", key.Value)
+			return nil, fault.RulesAmongPins.About("", input.Errorf(file.Name, key.Line, "%s: this file may hold only pins", key.Value))
 		}
 	}
 	return policy.Pins, nil

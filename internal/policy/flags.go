@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -16,6 +17,32 @@ type Flags struct {
 	Tags model.TagRule
 	// Scope holds the switches and the streams. Its other fields are not read.
 	Scope model.Policy
+	// PrunesNothing is a quirk of oc, for a size limit that is switched off by
+	// name. A script that moves here must not start deleting.
+	PrunesNothing bool
+}
+
+// CheckAgainst refuses flags that would do nothing to a plan with this policy.
+func (f Flags) CheckAgainst(signed model.Policy) error {
+	limitsTags := f.Tags.KeepTags != nil || f.Tags.KeepTagsYoungerThan != nil
+	switch {
+	case signed.OverSizeLimit && len(f.Insisted()) > 0:
+		return fault.PlanBySize.Errorf("the plan was made with a size limit, which counts neither revisions nor age")
+	case limitsTags && !slices.ContainsFunc(signed.Rules, model.TagRule.RemovesTags):
+		return fault.PlanKeepsTags.Errorf("the plan has no rule that removes tags")
+	}
+	return nil
+}
+
+// Insisted returns the rules whose flags were given, which keep whatever a saved plan says.
+func (f Flags) Insisted() (rules []model.Rule) {
+	if f.KeepTagRevisions != nil {
+		rules = append(rules, model.RuleKeepTagRevisions)
+	}
+	if f.KeepYoungerThan != nil {
+		rules = append(rules, model.RuleKeepYoungerThan, model.RuleYoungStream)
+	}
+	return rules
 }
 
 // Over returns the policy with the flags that can protect.
@@ -27,6 +54,9 @@ func (f Flags) Over(policy model.Policy) model.Policy {
 		policy.Include = f.Scope.Include
 	}
 	policy.Exclude = slices.Concat(policy.Exclude, f.Scope.Exclude)
+	if f.PrunesNothing {
+		policy.Exclude = append(policy.Exclude, "*")
+	}
 	policy.KeepImported = policy.KeepImported || f.Scope.KeepImported
 	policy.KeepBlobs = policy.KeepBlobs || f.Scope.KeepBlobs
 	policy.UntagOnly = policy.UntagOnly || f.Scope.UntagOnly

@@ -70,9 +70,6 @@ func sameSource(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// Opened returns what the named file held at the start.
-func (l *Layers) Opened() File { return l.sources[0].opened }
-
 // SkipKinds returns the kinds that the named file has skipped from the start, and still does.
 func (l *Layers) SkipKinds() ([]string, error) {
 	named := l.sources[0]

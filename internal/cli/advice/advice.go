@@ -3,31 +3,9 @@
 package advice
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 )
-
-// row is the advice for one cause.
-type row struct {
-	// Cause is matched with errors.Is.
-	Cause error
-	// Text is the whole message, with %s for the error's own.
-	Text string
-	// Write replaces both where the advice needs the fields of an error. It
-	// returns "" for any other error.
-	Write func(err error, message string) string
-}
-
-// typed is the row for the errors of one type.
-func typed[E error](write func(cause E, message string) string) row {
-	return row{Write: func(err error, message string) string {
-		if cause, ok := errors.AsType[E](err); ok {
-			return write(cause, message)
-		}
-		return ""
-	}}
-}
 
 // advised is an error whose message has its advice.
 type advised struct {
@@ -52,12 +30,8 @@ func Add(err error) error {
 		return err
 	}
 	message := err.Error()
-	for _, r := range table {
-		if r.Write == nil && errors.Is(err, r.Cause) {
-			message = fmt.Sprintf(r.Text, message)
-		} else if r.Write != nil {
-			message = cmp.Or(r.Write(err, message), message)
-		}
+	for _, advise := range table {
+		message = advise(err, message)
 	}
 	return advised{err, message}
 }

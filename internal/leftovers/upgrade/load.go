@@ -59,7 +59,7 @@ func (u *Upgrade) Load(ctx context.Context) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Review{Review: diff.Review(&live), objects: objects, read: read}, nil
+	return &Review{Review: diff.Review(&live), cluster: u.options.Client.Cluster(), objects: objects, read: read}, nil
 }
 
 // liveSides adds the parts of the old side that are in the cluster.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/leftovers"
 	"github.com/prune-review/prune-review/internal/leftovers/remove"
 	"github.com/prune-review/prune-review/internal/text"
@@ -19,22 +21,34 @@ var ErrUnjudged = errors.New("could not be judged")
 // Review is one reading of an upgrade, with what it takes to carry it out.
 type Review struct {
 	*leftovers.Review
+	cluster model.Cluster
 	objects *kube.Objects
 	read    func(context.Context) (model.LiveObjects, error)
 }
 
-// Delete deletes the marked leftovers, unless that is refused. It asks for the
-// backup's path only if there is something to delete.
-func (r *Review) Delete(ctx context.Context, backupPath func() (string, error), wait time.Duration, emit func(model.Event)) (model.Result, error) {
+// Delete deletes the marked leftovers, unless that is refused. backup is a new
+// file, a folder for one, or empty for the state folder.
+func (r *Review) Delete(ctx context.Context, backup string, wait time.Duration, emit func(model.Event)) (model.Result, error) {
 	plan, err := r.Approve()
 	if err != nil || len(plan.Pending()) == 0 {
 		return model.Result{}, err
 	}
-	backup, err := backupPath()
+	backup, err = r.backupPath(backup)
 	if err != nil {
 		return model.Result{}, fmt.Errorf("%w: %w", remove.ErrBackup, err)
 	}
 	return remove.Run(ctx, remove.Job{Plan: plan, Cluster: r.objects, Read: r.read, Backup: backup, Wait: wait, Emit: emit})
+}
+
+func (r *Review) backupPath(named string) (string, error) {
+	const ending = "-leftovers.yaml"
+	if named == "" {
+		return folders.NewStateFile(r.cluster, ending)
+	}
+	if info, err := os.Stat(named); err == nil && info.IsDir() {
+		return folders.NewFileIn(named, r.cluster, ending), nil
+	}
+	return named, nil
 }
 
 // Incomplete returns ErrUnjudged if a leftover stays because something could not be read.

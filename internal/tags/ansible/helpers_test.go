@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -72,5 +73,5 @@ func wantError(t *testing.T, err error, words ...string) {
 	if err == nil {
 		t.Fatalf("got no error, want one that says %q", words)
 	}
-	wantWords(t, err.Error(), words...)
+	wantWords(t, advice.Add(err).Error(), words...)
 }

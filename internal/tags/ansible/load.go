@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
 	"github.com/prune-review/prune-review/model"
@@ -79,7 +80,7 @@ func Load(ctx context.Context, options Options) (Result, error) {
 		l.result.Requests = append(l.result.Requests, l.requests(ro, overrides)...)
 	}
 	if len(l.result.Requests) == 0 {
-		return Result{}, fmt.Errorf("found no request: no variable in %s/*/defaults/main.yml ends in %s; name the folder that holds the roles, or give another --suffix",
+		return Result{}, fault.NoVariables.Errorf("found no request: no variable in %s/*/defaults/main.yml ends in %s; name the folder that holds the roles",
 			l.Sources.Roles.Path, l.Suffix)
 	}
 	return l.result, nil

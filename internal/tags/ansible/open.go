@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
 	"github.com/prune-review/prune-review/model"
@@ -40,7 +41,7 @@ func (l *loader) open(source *Source) (tree.Tree, error) {
 	case errors.Is(err, tree.ErrNoCommit) && recorded != "":
 		return nil, source.Recorded.fault(fmt.Sprintf("records the commit %s, which %s lacks; fetch it", recorded, read.Git))
 	case errors.Is(err, tree.ErrNoCommit):
-		return nil, fmt.Errorf("%s has no branch, tag or commit %q: fetch it, or choose another with --ref %s=REF", read.Git, read.Ref, source.Name)
+		return nil, fault.NoSuchRef.About(source.Name, fmt.Errorf("%s has no branch, tag or commit %q: fetch it", read.Git, read.Ref))
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", read.Git, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -24,7 +25,7 @@ func (l *loader) recorded(source *Source) (string, error) {
 				labels[name] = strings.TrimSpace(value)
 			}
 		case !errors.Is(err, model.ErrNotFound):
-			return "", fmt.Errorf("cannot tell whether %s is built: %w\nuse --predicted to read the refs instead", record.Image, err)
+			return "", fault.RecordUnusable.Errorf("cannot tell whether %s is built: %w", record.Image, err)
 		}
 		l.labels[record.Image] = labels
 	}
@@ -40,5 +41,5 @@ func (l *loader) recorded(source *Source) (string, error) {
 }
 
 func (r *Record) fault(problem string) error {
-	return fmt.Errorf("the label %s of %s %s\nuse --predicted to read the refs instead", r.Label, r.Image, problem)
+	return fault.RecordUnusable.Errorf("the label %s of %s %s", r.Label, r.Image, problem)
 }

@@ -1,10 +1,10 @@
 package ansible
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
 )
 
@@ -53,7 +53,7 @@ func (s Sources) inGit() (all []*Source) {
 func (s Sources) SetRef(setting string) error {
 	name, ref, _ := strings.Cut(setting, "=")
 	if name == "" || ref == "" {
-		return fmt.Errorf("--ref %q: expected NAME=REF", tree.Redact(setting))
+		return fault.BadRef.Errorf("the ref %q: expected NAME=REF", tree.Redact(setting))
 	}
 	var names []string
 	found := false
@@ -64,7 +64,7 @@ func (s Sources) SetRef(setting string) error {
 		}
 	}
 	if slices.Sort(names); !found {
-		return fmt.Errorf("--ref: no source in git is named %q; the names are %q", tree.Redact(name), slices.Compact(names))
+		return fault.BadRef.Errorf("the ref: no source in git is named %q; the names are %q", tree.Redact(name), slices.Compact(names))
 	}
 	return nil
 }

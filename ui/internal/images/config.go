@@ -36,8 +36,6 @@ type Config struct {
 	Obstacles func(*prune.Review) []error
 	// Refuse says why a plan may not be carried out, or returns nil.
 	Refuse func(model.Summary) error
-	// RefuseLoss does the same from what the plan gives up, freed now or later.
-	RefuseLoss func(model.Loss) error
 	// AdaptCommands makes the commands that a message has in backticks fit to be pasted.
 	AdaptCommands func(message string) string
 	// Unfinished reports whether an earlier run was cut short. Delete then has work

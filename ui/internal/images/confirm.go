@@ -58,11 +58,6 @@ func (r *reviewer) findObstacles(review *prune.Review) (found []string) {
 	} else if len(unread) > 0 {
 		found = append(found, r.adapt(describeUnread(unread)))
 	}
-	if r.config.RefuseLoss != nil {
-		if err := r.config.RefuseLoss(review.Loss()); err != nil {
-			found = append(found, r.adapt(err.Error()))
-		}
-	}
 	return found
 }
 

@@ -1,0 +1,75 @@
+package flags
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/internal/session/integrated"
+	"github.com/prune-review/prune-review/kube"
+	"github.com/prune-review/prune-review/model"
+)
+
+// Review holds the flags of a command that reviews images. Each command registers those that it has.
+type Review struct {
+	Run        Run
+	Policy     Policy
+	Source     Source
+	Connection Connection
+}
+
+// Source says where the images and their users are read from.
+type Source struct {
+	Scan   kube.Scan
+	Inputs model.Inputs
+	From   string
+}
+
+// Register adds the flags; with offline, --from too.
+func (f *Source) Register(cmd *cobra.Command, offline bool) {
+	help.Section(cmd, "What to read", func(set *pflag.FlagSet) {
+		set.Var(oneValue{&f.Inputs.Policy}, "policy", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
+		set.Var(ScanValue{&f.Scan.WorkloadsOnly}, "scan", "the `kinds` to search for users: all, or workloads for just those that oc reads")
+		set.StringSliceVar(&f.Scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
+		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more users: a `path` with manifests, Helm values, a list of references or a tags report")
+		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
+		set.BoolVar(&f.Inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
+		if offline {
+			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
+		}
+	})
+}
+
+// Options checks the flags, and returns the options of a session on the
+// cluster's integrated registry, or on the file of --from.
+func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
+	switch {
+	case f.Run.Confirm && f.Run.ReadOnly:
+		return session.Options{}, errors.New("--confirm cannot be specified with --read-only")
+	case f.Run.Confirm && f.Source.From != "":
+		return session.Options{}, errors.New("--from cannot delete, because the cluster has moved on since\n" +
+			"save the plan with -o json > plan.json, and carry it out with `prune-review apply plan.json`")
+	}
+	return session.Options{
+		Connect:        func() (session.Inventory, session.Executor, error) { return f.connect(tuning) },
+		ConnectContext: f.Connection.ConnectContext,
+		Scan:           f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
+	}, f.Policy.validate()
+}
+
+func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Executor, error) {
+	if f.Source.From != "" {
+		return session.File(f.Source.From), nil, nil
+	}
+	if f.Run.Workers > 0 {
+		tuning.Workers = f.Run.Workers
+	}
+	client, err := f.Connection.Connect()
+	return session.Live{Client: client}, &integrated.Registry{
+		Client: client, Endpoint: f.Connection.Registry, PausePushes: f.Run.PausePushes, Restart: f.Run.Restart, Tuning: tuning,
+	}, err
+}

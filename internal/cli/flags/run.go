@@ -1,0 +1,51 @@
+package flags
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/report"
+	"github.com/prune-review/prune-review/internal/session"
+)
+
+// Run say what to do with a review.
+type Run struct {
+	Confirm, ReadOnly, SummaryJSON bool
+	Restart, PausePushes           bool
+	Output                         report.Format
+	Goal                           int64
+	AbortOver                      session.Limit
+	Journal, Metrics               string
+	Workers, Verbosity             int
+}
+
+// Register adds the flags.
+func (f *Run) Register(cmd *cobra.Command) {
+	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
+		set.BoolVar(&f.Confirm, "confirm", false, "delete, with no screen")
+		Output(set, &f.Output, "print the plan, with no screen")
+		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
+		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
+		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
+		set.StringVar(&f.Journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
+		set.BoolVar(&f.Restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
+		set.BoolVar(&f.PausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")
+		set.IntVar(&f.Workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")
+		set.BoolVar(&f.SummaryJSON, "summary-json", false, "end standard error with the outcome as one line of JSON")
+		set.StringVar(&f.Metrics, "metrics-file", "", "write the outcome to this `file` in Prometheus's text format")
+		set.IntVarP(&f.Verbosity, "loglevel", "v", 0, "from `level` 4, log the reasons of every revision")
+		set.IntVar(&f.Verbosity, "v", 0, "")
+		set.Lookup("v").Hidden = true
+	})
+}
+
+// Output adds -o.
+func Output(set *pflag.FlagSet, output *report.Format, purpose string) {
+	set.VarP(output, "output", "o", purpose+", in this `format`: "+strings.Join(report.Names(), ", "))
+}
+
+// Headless reports whether a flag asks for a run with no screen.
+func (f *Run) Headless() bool { return f.Confirm || f.Output != "" || f.SummaryJSON || f.Metrics != "" }

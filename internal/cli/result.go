@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/prune-review/prune-review/internal/cli/advice"
+	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// printResult says what a run did. Its last line on summary is oc's.
+func (a *app) printResult(result model.Result, summary io.Writer) {
+	a.printSpared(result.Spared)
+	for _, event := range result.Warned {
+		a.printWarning(event)
+	}
+	for _, event := range result.Failed {
+		a.note("%v", advice.Add(event.Err))
+	}
+	if result.Journal == "" {
+		return
+	}
+	if result.Counts.Blobs > 0 {
+		a.note("Freed %s.", text.Size(result.Counts.Bytes))
+	}
+	a.note("Journal: %s", result.Journal)
+	switch {
+	case result.RestartOwed():
+		a.note("%s", strings.Join(append([]string{text.Restart(result)}, result.RestartCommands...), "\n  "))
+	case result.Counts.Blobs > 0:
+		a.note("%s", text.Restart(result))
+	case result.Counts.Revisions > 0 && result.Counts.Images == 0:
+		a.note("To undo it, until the next prune deletes the images:\n  prune-review restore %s --confirm", text.ShellWord(result.Journal))
+	}
+	_, _ = fmt.Fprintln(summary, text.Summary(result.Counts))
+}
+
+func (a *app) printSpared(events []model.Event) {
+	for _, event := range events {
+		a.note("Spared %s: %s", event.Subject, text.Reason(event.Reason))
+	}
+}
+
+func (a *app) printBytes(review *prune.Review, goal int64) {
+	plan := review.Summary()
+	if review.Len() == 0 {
+		a.note("The cluster has no images.")
+		return
+	}
+	a.note("The plan frees %s of %s, and removes %s of %s.", text.Size(plan.FreedBytes), text.Size(plan.StoredBytes),
+		text.Number(plan.DeleteRevisions), text.Count(plan.Revisions, "revision"))
+	if plan.ImportedBytes > 0 {
+		a.note("Imported images free up to %s more, if they were pulled through.", text.Size(plan.ImportedBytes))
+	}
+	switch short := goal - plan.FreedBytes; {
+	case goal == 0:
+	case short > 0:
+		a.note("That is %s short of the goal of %s. What stays:", text.Size(short), text.Size(goal))
+		for _, kept := range review.KeptBytes() {
+			a.note("  %10s  %s", text.Size(kept.Bytes), text.Label(kept.Rule))
+		}
+	default:
+		a.note("That reaches the goal of %s.", text.Size(goal))
+	}
+}
+
+func (a *app) printReasons(review *prune.Review) {
+	for e := range prune.Entry(review.Len()) {
+		row := review.Row(e)
+		a.note("%s %s %s: %s", row.Verdict, text.Revision(row.Stream, row.Tag, row.Position, row.Digest), row.Digest, text.Why(review.Reasons(e)))
+	}
+}
+
+// printWarning prints an event of the kind model.Warned.
+func (a *app) printWarning(event model.Event) {
+	if notice, ok := errors.AsType[session.Notice](event.Err); ok {
+		a.note("%s", notice)
+	} else {
+		a.warn(advice.Add(event.Err).Error())
+	}
+}

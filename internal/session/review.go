@@ -1,0 +1,54 @@
+package session
+
+import (
+	"context"
+
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
+)
+
+// Load reads everything and decides. It may call progress from many goroutines.
+func (s *Session) Load(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+	snapshot, err := s.Reload(ctx, nil, progress)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	s.loaded = snapshot.Cluster
+	s.mu.Unlock()
+	snapshot.Warnings = append(snapshot.Warnings, s.layers.Warnings(snapshot)...)
+	if s.options.Plan == nil {
+		return s.layers.Decide(snapshot, nil)
+	}
+	review, err := s.layers.Decide(snapshot, s.options.Plan.approval)
+	if err == nil {
+		snapshot.Warnings = append(snapshot.Warnings, shortfallWarnings(review)...)
+	}
+	return review, err
+}
+
+// Reload brings a snapshot up to date, and does not decide.
+func (s *Session) Reload(ctx context.Context, previous *model.Snapshot, progress func(model.KindStatus)) (*model.Snapshot, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	return s.read(ctx, previous, s.scan(progress))
+}
+
+// Redecide applies the policy files as they are now. It leaves its argument unchanged.
+func (s *Session) Redecide(review *prune.Review) (*prune.Review, error) {
+	return s.layers.Redecide(review)
+}
+
+// Pin saves a pin for the cluster that was loaded, and returns the file that holds it.
+func (s *Session) Pin(pin model.Pin) (string, error) {
+	s.mu.Lock()
+	cluster := s.loaded
+	s.mu.Unlock()
+	return s.layers.AddPin(cluster, pin)
+}
+
+// WithInputs records in a plan what applying it must read again.
+func (s *Session) WithInputs(plan model.Plan) model.Plan {
+	plan.Inputs = s.options.Inputs
+	return plan
+}
