@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/prune-review/prune-review/kube/internal/api"
@@ -54,10 +53,5 @@ func (c *Client) Token(ctx context.Context) (string, error) { return c.api.Token
 // Both bodies are JSON, and that of a PATCH is a merge patch.
 // A failure that is worth a retry is a *model.TransientError.
 func (c *Client) Call(ctx context.Context, method, path string, body []byte) ([]byte, error) {
-	request := api.Request{Method: method, Path: path, Body: body}
-	if method == http.MethodPatch {
-		request.ContentType = "application/merge-patch+json"
-	}
-	reply, err := c.api.Send(ctx, request)
-	return reply.Body, err
+	return c.api.Call(ctx, method, path, body)
 }

@@ -3,6 +3,7 @@ package operator
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -73,4 +74,17 @@ func (r *Registry) rolledOut(ctx context.Context, readOnly bool) (bool, error) {
 	oldPodLeft := status.UpdatedReplicas < status.Replicas ||
 		slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return isReadOnly(pod.Spec) != readOnly })
 	return applied && !oldPodLeft && countReady(pods) > 0, nil
+}
+
+// ReadyPod names one at random, so that another attempt can avoid a bad node.
+func (r *Registry) ReadyPod(ctx context.Context) (string, error) {
+	pods, err := r.pods(ctx)
+	if err != nil {
+		return "", err
+	}
+	ready := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return !isReady(pod) })
+	if len(ready) == 0 {
+		return "", fmt.Errorf("none of its pods is ready (see `oc get pods -n %s`)", Namespace)
+	}
+	return ready[rand.N(len(ready))].Name, nil
 }

@@ -35,7 +35,7 @@ type Request struct {
 	Method, Path string
 	Query        url.Values
 	Accept       string
-	ContentType  string
+	contentType  string
 	Body         []byte
 	// into receives the reply, so that a list can use one buffer for all pages.
 	into *bytes.Buffer
@@ -128,7 +128,7 @@ func (c *Client) openAs(ctx context.Context, l *login, r Request) (*http.Respons
 	}
 	request.Header.Set("Accept", cmp.Or(r.Accept, JSON))
 	if r.Body != nil {
-		request.Header.Set("Content-Type", cmp.Or(r.ContentType, JSON))
+		request.Header.Set("Content-Type", cmp.Or(r.contentType, JSON))
 	}
 	response, err := l.http.Do(request)
 	if err != nil {
@@ -139,4 +139,14 @@ func (c *Client) openAs(ctx context.Context, l *login, r Request) (*http.Respons
 		return nil, c.Refusal(response)
 	}
 	return response, nil
+}
+
+// Call is kube.Client.Call.
+func (c *Client) Call(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+	request := Request{Method: method, Path: path, Body: body}
+	if method == http.MethodPatch {
+		request.contentType = "application/merge-patch+json"
+	}
+	reply, err := c.Send(ctx, request)
+	return reply.Body, err
 }

@@ -15,7 +15,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/streaming/pkg/httpstream"
 
+	"github.com/prune-review/prune-review/internal/fault"
+	"github.com/prune-review/prune-review/internal/operator"
 	"github.com/prune-review/prune-review/kube/internal/api"
+	"github.com/prune-review/prune-review/model"
 )
 
 // Port is where the registry listens.
@@ -139,4 +142,21 @@ func relay(forward httpstream.Connection, errorStream, data httpstream.Stream, p
 	_ = pipe.Close()
 	_ = data.Reset() // unread data would hold up every other stream
 	forward.RemoveStreams(errorStream, data)
+}
+
+// forwardToRegistry starts a port-forward to one of the registry's ready pods.
+func forwardToRegistry(ctx context.Context, c *api.Client) (httpstream.Connection, error) {
+	pods := api.Resource{Version: "v1", Plural: "pods", Namespaced: true}
+	name, err := operator.New(c).ReadyPod(ctx)
+	var forward httpstream.Connection
+	if err == nil {
+		forward, err = portForward(ctx, c, pods.Path(operator.Namespace, name)+"/portforward")
+	}
+	if errors.Is(err, model.ErrForbidden) {
+		err = fault.PortForwardForbidden.Errorf("%w", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot port-forward to the registry: %w", err)
+	}
+	return forward, nil
 }
