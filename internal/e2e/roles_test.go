@@ -90,13 +90,15 @@ func (c *cluster) wantRefusal(t *testing.T, kubeconfig string, flags []string, w
 }
 
 // wantOnlyGone checks that one of a stream's images is deleted, and that the others can be pulled.
-func wantOnlyGone(t *testing.T, content *sandbox.Cluster, repo string, digests []string, gone string) {
+func wantOnlyGone(t *testing.T, content *sandbox.Cluster, repo string, digests []string, gone ...string) {
 	t.Helper()
-	if content.HasImage(gone) || content.HasBlob(gone) {
-		t.Errorf("%s@%s is still stored, though nothing needs it", repo, gone)
+	for _, digest := range gone {
+		if content.HasImage(digest) || content.HasBlob(digest) {
+			t.Errorf("%s@%s is still stored, though nothing needs it", repo, digest)
+		}
 	}
 	var needs []sandbox.Need
-	for _, digest := range missing(digests, []string{gone}) {
+	for _, digest := range missing(digests, gone) {
 		needs = append(needs, sandbox.Need{Repo: repo, Digest: digest, By: "its user"})
 	}
 	wantIntact(t, content, needs)

@@ -38,14 +38,14 @@ func readText(t *testing.T, path string) string {
 // layeredProject has every rank of variables, and a role that holds each corner of the unit tests.
 func layeredProject(t *testing.T) map[string]string {
 	corners := ""
-	for i, line := range strings.Split(readText(t, "../ansible/testdata/corners/cases.tsv"), "\n") {
+	for i, line := range strings.Split(readText(t, "../tags/ansible/testdata/corners/cases.tsv"), "\n") {
 		if template, _, ok := strings.Cut(line, "\t"); ok {
 			corners += fmt.Sprintf("c%[1]d: %[2]q\nc%[1]d_image_full: 'img:{{ c%[1]d }}'\n", i, template)
 		}
 	}
 	return map[string]string{
 		"roles/corners/defaults/main.yml": corners,
-		"group_vars/all/00-corners.yml":   readText(t, "../ansible/testdata/corners/vars.yml"),
+		"group_vars/all/00-corners.yml":   readText(t, "../tags/ansible/testdata/corners/vars.yml"),
 		"group_vars/all/10-site.yml":      "server_tag: early\nby_flag: early\nweb_tag: early",
 		"group_vars/all/9-late.yml":       "server_tag: 3.10",
 		"group_vars/all/nested/a.json":    `{"web_tag": "nested"}`,

@@ -88,10 +88,10 @@ func TestUsersThatOCMissesSurvive(t *testing.T) {
 
 func TestAKindThatIsDownBlocksDeletion(t *testing.T) {
 	c, content := startCluster(t), sandbox.New(time.Now())
-	digests := content.History("shop/api:latest", 4)
+	digests := content.History("shop/api:latest", 6)
 	content.Define("acme.example/v1beta1", "Widget", sandbox.ClusterWide) // stored as this
 	content.Define("acme.example/v1", "Widget", sandbox.ClusterWide)
-	content.AddYAML("{apiVersion: acme.example/v1beta1, kind: Widget, metadata: {name: one}}")
+	content.AddYAML(fmt.Sprintf("{apiVersion: acme.example/v1beta1, kind: Widget, metadata: {name: one}, spec: {image: %q}}", sandbox.Ref("shop/api", digests[0])))
 	c.serve(t, content)
 
 	t.Run("an aggregated API", func(t *testing.T) {
@@ -114,8 +114,19 @@ func TestAKindThatIsDownBlocksDeletion(t *testing.T) {
 			}
 			return nil
 		})
+		// The stored version needs no conversion, so the widget still keeps its image.
+		ours(t, c, []string{"--keep-tag-revisions=4"})
+		wantOnlyGone(t, content, "shop/api", digests, digests[1])
+
+		c.oc(t, "patch", "crd", "widgets.acme.example", "--type=json", "-p", `[{"op":"replace","path":"/spec/versions/0/served","value":false}]`)
+		eventually(t, "the stored version to go", func() error {
+			if c.plain.Get().AbsPath("/apis/acme.example/v1beta1/widgets").MaxRetries(0).Do(t.Context()).Error() == nil {
+				return errors.New("widgets can be listed")
+			}
+			return nil
+		})
 		c.wantRefusal(t, c.admin, nil, "widgets.acme.example", "--skip-kind")
 		ours(t, c, []string{"--skip-kind=widgets.acme.example"})
-		wantOnlyGone(t, content, "shop/api", digests, digests[0])
+		wantOnlyGone(t, content, "shop/api", digests, digests[:3]...)
 	})
 }
