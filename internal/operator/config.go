@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -38,10 +39,19 @@ func (c config) mark() string { return c.Metadata.Annotations[pausedAnnotation] 
 
 func (r *Registry) config(ctx context.Context) (config, error) {
 	c, err := get[config](ctx, r, configPath)
-	if err != nil {
-		return c, fmt.Errorf("cannot read %s: %w", configName, err)
+	if err == nil {
+		return c, nil
 	}
-	return c, nil
+	// The path of a group that is not installed gets a bare 404, as from a proxy.
+	if !errors.Is(err, model.ErrNotFound) && !errors.Is(err, model.ErrForbidden) && r.notInstalled(ctx) {
+		err = fmt.Errorf("the cluster has no registry operator: %w", model.ErrNotFound)
+	}
+	return c, fmt.Errorf("cannot read %s: %w", configName, err)
+}
+
+func (r *Registry) notInstalled(ctx context.Context) bool {
+	served, err := kubeapi.Get[metav1.APIGroupList](ctx, r.api, "/apis")
+	return err == nil && !slices.ContainsFunc(served.Groups, func(g metav1.APIGroup) bool { return g.Name == Group })
 }
 
 // pausePatch sets the mode and the mark in one write, so that a kill leaves both

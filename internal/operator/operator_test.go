@@ -116,3 +116,22 @@ func TestPauseThatTheOperatorIgnoresFailsAndIsUndone(t *testing.T) {
 		t.Errorf("the Config is %v", config)
 	}
 }
+
+func TestOnlyAClusterWithNoOperatorHasNoPauseToEnd(t *testing.T) {
+	var refusing atomic.Bool
+	refusing.Store(true)
+	w := newWorld(t, func(r sandbox.Request) int {
+		if refusing.Load() && r.Access.Group == operator.Group {
+			return http.StatusBadRequest
+		}
+		return 0
+	})
+	if _, err := w.registry.EndAbandonedPause(t.Context()); err == nil {
+		t.Error("a refusal was taken for a cluster with no operator")
+	}
+	refusing.Store(false)
+	w.cluster.Uninstall(operator.Group)
+	if ended, err := w.registry.EndAbandonedPause(t.Context()); ended || err != nil {
+		t.Errorf("with no operator: %t, %v", ended, err)
+	}
+}
