@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/pflag"
 
 	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
 )
 
 // invocationOf takes what a suggested command must repeat. It leaves --token
@@ -39,4 +42,22 @@ func (a *app) adaptError(err error) error {
 		return nil
 	}
 	return adaptedError{advice.Add(err), a.invocation}
+}
+
+type runFunc[Review any] = func(context.Context, Review, func(model.Event)) (model.Result, error)
+
+// adaptRun is adaptError for every error of a deletion.
+func adaptRun[Review any](a *app, run runFunc[Review]) runFunc[Review] {
+	return func(ctx context.Context, review Review, emit func(model.Event)) (model.Result, error) {
+		result, err := run(ctx, review, func(event model.Event) {
+			event.Err = a.adaptError(event.Err)
+			emit(event)
+		})
+		for _, events := range [][]model.Event{result.Failed, result.Warned} {
+			for i := range events {
+				events[i].Err = a.adaptError(events[i].Err)
+			}
+		}
+		return result, a.adaptError(err)
+	}
 }

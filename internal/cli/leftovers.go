@@ -85,15 +85,14 @@ func (a *app) showLeftovers(ctx context.Context, f *flags.Leftovers, u *upgrade.
 			return review, a.adaptError(err)
 		},
 		Refuse: (*upgrade.Review).Refusal, Write: saveReport,
-		Delete: func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
-			result, err := review.Delete(ctx, f.Backup, f.Wait, func(event model.Event) {
+		Delete: adaptRun(a, func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
+			return review.Delete(ctx, f.Backup, f.Wait, func(event model.Event) {
 				emit(event)
 				if event.Kind == model.Deleted {
 					deleted += event.Count
 				}
 			})
-			return result, a.adaptError(err)
-		},
+		}),
 	}
 	switch {
 	case f.Offline:

@@ -48,7 +48,7 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 			return writeAs(path, func(w io.Writer, form report.Format) error { return report.WritePlan(w, s.WithInputs(plan), form) })
 		},
 		Obstacles: func(review *prune.Review) []error { return seq.MapSlice(s.Obstacles(review), a.adaptError) },
-		Delete:    a.adaptRun(s.Run), Recover: a.adaptRun(s.Recover),
+		Delete:    adaptRun(a, s.Run), Recover: adaptRun(a, s.Recover),
 	}
 	switch {
 	case s.Offline():
@@ -62,21 +62,4 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 		images.Unfinished = func() bool { return s.Unfinished(ctx) }
 	}
 	return images
-}
-
-type runFunc = func(context.Context, *prune.Review, func(model.Event)) (model.Result, error)
-
-func (a *app) adaptRun(run runFunc) runFunc {
-	return func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error) {
-		result, err := run(ctx, review, func(event model.Event) {
-			event.Err = a.adaptError(event.Err)
-			emit(event)
-		})
-		for _, events := range [][]model.Event{result.Failed, result.Warned} {
-			for i := range events {
-				events[i].Err = a.adaptError(events[i].Err)
-			}
-		}
-		return result, a.adaptError(err)
-	}
 }

@@ -58,17 +58,17 @@ func withPolicy(review *prune.Review, policy model.Policy) *prune.Review {
 	return review.WithPolicy(policy)
 }
 
-// tighten makes the review of a saved plan keep what any later word keeps.
+// tighten makes the review of a saved plan keep what any later policy or flag keeps.
 func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Review {
 	policy := review.Policy()
-	policies := append(l.since(*l.signed, now), later{l.flags.raiseTags(*l.signed), "a flag"})
+	policies := append(l.since(*l.signed, now), laterPolicy{l.flags.raiseTags(*l.signed), "a flag"})
 	floor := 0
 	for _, p := range policies {
 		floor = max(floor, p.policy.KeepTagRevisions)
 		policy.KeepYoungerThan = max(policy.KeepYoungerThan, p.policy.KeepYoungerThan)
 	}
 	if policy.KeepTagRevisions > floor {
-		policies = append(policies, later{policy, "a higher count of revisions"})
+		policies = append(policies, laterPolicy{policy, "a higher count of revisions"})
 	}
 	policy.KeepTagRevisions = max(policy.KeepTagRevisions, floor)
 	policy.Pins = slices.Concat(now.pins, approvedIn(untoggled, *l.signed, goes).newlyKept(policies), l.keptUntagged(review.Snapshot(), policies))
@@ -76,11 +76,11 @@ func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Re
 }
 
 // keptUntagged pins the images of a saved plan's removed revisions that a later policy keeps.
-func (l *Layers) keptUntagged(snapshot *model.Snapshot, policies []later) []model.Pin {
+func (l *Layers) keptUntagged(snapshot *model.Snapshot, policies []laterPolicy) []model.Pin {
 	// The approval applies the count and the age of the flags only to what is listed.
 	before := *l.signed
 	before.KeepTagRevisions, before.KeepYoungerThan = l.planned.KeepTagRevisions, l.planned.KeepYoungerThan
-	if !slices.ContainsFunc(policies, func(p later) bool { return p.differsFrom(before) }) {
+	if !slices.ContainsFunc(policies, func(p laterPolicy) bool { return p.differsFrom(before) }) {
 		return nil
 	}
 	return alreadyRemoved(snapshot, before).newlyKept(policies)
@@ -89,7 +89,7 @@ func (l *Layers) keptUntagged(snapshot *model.Snapshot, policies []later) []mode
 func goes(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
 
 // since returns a policy as each source's edits have left it.
-func (l *Layers) since(policy model.Policy, now reading) (policies []later) {
+func (l *Layers) since(policy model.Policy, now reading) (policies []laterPolicy) {
 	for i, s := range l.sources {
 		edited, name := policy, s.name
 		switch {
@@ -103,7 +103,7 @@ func (l *Layers) since(policy model.Policy, now reading) (policies []later) {
 		if name == Cluster {
 			name = "the ImagePruner"
 		}
-		policies = append(policies, later{l.flags.follow(edited, now.files[i]), name})
+		policies = append(policies, laterPolicy{l.flags.follow(edited, now.files[i]), name})
 	}
 	return policies
 }
@@ -118,11 +118,11 @@ func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]mod
 	}
 	// The edits are judged on the reviewed snapshot, which still lists what the
 	// run removes. With no source to edit, that snapshot is not held.
-	var going approved
+	var going approvedEntries
 	if len(l.sources) > 1 || l.sources[0].name != "" {
 		going = approvedIn(review, policy, goes)
 	}
-	var judged []later
+	var judged []laterPolicy
 	var kept []model.Pin
 	return func(pruner *model.ScheduledPruner) ([]model.Pin, error) {
 		now, err := l.read(cluster, pruner)

@@ -10,10 +10,10 @@ import (
 // alreadyRemoved is the revisions that an earlier run took out and whose images
 // are left, as after --untag-only. No count or age applies to an untagged image,
 // so they are judged in a snapshot that lists them again.
-func alreadyRemoved(snapshot *model.Snapshot, policy model.Policy) approved {
+func alreadyRemoved(snapshot *model.Snapshot, policy model.Policy) approvedEntries {
 	relisted, found := relist(snapshot)
 	if len(found) == 0 {
-		return approved{}
+		return approvedEntries{}
 	}
 	return approvedIn(prune.New(relisted, retention(policy)), policy, func(row prune.Row) bool {
 		return found[revisionKey{row.Stream, row.Tag, row.Digest}]

@@ -8,27 +8,27 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
-// later is a policy that came after an approval.
-type later struct {
+// laterPolicy is a policy that came after an approval.
+type laterPolicy struct {
 	policy model.Policy
 	// source names who says so, as in "policy.yaml".
 	source string
 }
 
-func (l later) differsFrom(policy model.Policy) bool {
+func (l laterPolicy) differsFrom(policy model.Policy) bool {
 	return !reflect.DeepEqual(retention(policy), retention(l.policy))
 }
 
-// approved is the entries of a snapshot that may go, and the policy that the
+// approvedEntries is the entries of a snapshot that may go, and the policy that the
 // approver saw.
-type approved struct {
+type approvedEntries struct {
 	snapshot *model.Snapshot
 	policy   model.Policy
 	entries  []prune.Entry
 }
 
-func approvedIn(review *prune.Review, policy model.Policy, mayGo func(prune.Row) bool) approved {
-	a := approved{snapshot: review.Snapshot(), policy: policy}
+func approvedIn(review *prune.Review, policy model.Policy, mayGo func(prune.Row) bool) approvedEntries {
+	a := approvedEntries{snapshot: review.Snapshot(), policy: policy}
 	for e := range prune.Entry(review.Len()) {
 		if mayGo(review.Row(e)) {
 			a.entries = append(a.entries, e)
@@ -37,10 +37,10 @@ func approvedIn(review *prune.Review, policy model.Policy, mayGo func(prune.Row)
 	return a
 }
 
-// newlyKept pins each entry that a later policy keeps on a ground that the
+// newlyKept pins each entry that a later policy keeps for a reason that the
 // approver did not see. What was marked by hand, or has only moved up, still
 // goes unless the setting that keeps it was raised.
-func (a approved) newlyKept(policies []later) (pins []model.Pin) {
+func (a approvedEntries) newlyKept(policies []laterPolicy) (pins []model.Pin) {
 	var old *prune.Review
 	for _, l := range policies {
 		if len(a.entries) == 0 || !l.differsFrom(a.policy) {
@@ -55,7 +55,7 @@ func (a approved) newlyKept(policies []later) (pins []model.Pin) {
 			if row.Verdict == model.VerdictDelete {
 				continue
 			}
-			if old.Row(e).Verdict == model.VerdictDelete || hasNewGround(old.Reasons(e), next.Reasons(e)) {
+			if old.Row(e).Verdict == model.VerdictDelete || hasNewReason(old.Reasons(e), next.Reasons(e)) {
 				pins = append(pins, model.Pin{Ref: refOf(row), Reason: l.source + " has come to keep it"})
 			}
 		}
@@ -76,9 +76,9 @@ var limitRules = []model.Rule{
 	model.RuleKeepTagRevisions, model.RuleKeepYoungerThan, model.RuleYoungStream, model.RuleKeepTags, model.RuleKeepYoungTags,
 }
 
-// hasNewGround reports whether a count or an age keeps an entry that did not
+// hasNewReason reports whether a count or an age keeps an entry that did not
 // before, or is larger than before.
-func hasNewGround(before, now []model.Reason) bool {
+func hasNewReason(before, now []model.Reason) bool {
 	return slices.ContainsFunc(now, func(reason model.Reason) bool {
 		seen := func(old model.Reason) bool {
 			return old.Rule == reason.Rule && old.Limit >= reason.Limit && old.MaxAge >= reason.MaxAge
