@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,7 +145,8 @@ func (c *Cluster) remove(r resource, old *entry) {
 	last.SetResourceVersion(strconv.Itoa(c.version + 1))
 	c.record(change{r.groupResource(), watch.Deleted, must(newEntry(r, last))})
 	if r.Kind == definitionKind {
-		c.unregister(old)
+		c.stopServing(old)
+		delete(c.tables, schema.ParseGroupResource(old.meta.Name)) // its objects go with it
 	}
 }
 
@@ -157,14 +159,7 @@ func (c *Cluster) record(ch change) {
 	}
 }
 
-func keyOf(obj metav1.Object) string { return joinName(obj.GetNamespace(), obj.GetName()) }
-
-func joinName(namespace, name string) string {
-	if namespace == "" {
-		return name
-	}
-	return namespace + "/" + name
-}
+func keyOf(obj metav1.Object) string { return path.Join(obj.GetNamespace(), obj.GetName()) }
 
 func splitName(key string) (namespace, name string) {
 	if namespace, name, ok := strings.Cut(key, "/"); ok {

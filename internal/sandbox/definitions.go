@@ -87,12 +87,6 @@ func (c *Cluster) register(definition *entry) {
 	}
 }
 
-// unregister also drops the kind's objects, as deleting a definition does.
-func (c *Cluster) unregister(definition *entry) {
-	c.stopServing(definition)
-	delete(c.tables, schema.ParseGroupResource(definition.meta.Name))
-}
-
 func (c *Cluster) stopServing(definition *entry) {
 	defined := schema.ParseGroupResource(definition.meta.Name)
 	c.resources = slices.DeleteFunc(c.resources, func(r resource) bool { return r.custom && r.groupResource() == defined })

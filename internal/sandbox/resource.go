@@ -99,7 +99,7 @@ func builtIn() []resource {
 		typed[templatev1.Template]("template.openshift.io/v1", Namespaced),
 		typed[templatev1.TemplateInstance]("template.openshift.io/v1", Namespaced),
 	}
-	for _, more := range [][]resource{
+	all = slices.Concat(all,
 		untyped("policy/v1", Namespaced, "PodDisruptionBudget"),
 		untyped("autoscaling/v2", Namespaced, "HorizontalPodAutoscaler"),
 		untyped("networking.k8s.io/v1", Namespaced, "Ingress NetworkPolicy"),
@@ -108,9 +108,7 @@ func builtIn() []resource {
 		untyped("rbac.authorization.k8s.io/v1", ClusterWide, "ClusterRole ClusterRoleBinding"),
 		untyped("admissionregistration.k8s.io/v1", ClusterWide, "MutatingWebhookConfiguration ValidatingWebhookConfiguration"),
 		untyped("apiextensions.k8s.io/v1", ClusterWide, definitionKind),
-	} {
-		all = append(all, more...)
-	}
+	)
 	for i, r := range all {
 		all[i].verbs = stockResources()[slices.IndexFunc(stockResources(), r.sameAddress)].verbs
 	}

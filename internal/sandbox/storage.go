@@ -2,7 +2,7 @@ package sandbox
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 )
 
 // storage is the registry's disk.
@@ -61,7 +61,4 @@ func (s storage) has(digest string) bool {
 }
 
 // Digest returns the digest of a text.
-func Digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "sha256:" + hex.EncodeToString(sum[:])
-}
+func Digest(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }

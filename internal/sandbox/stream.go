@@ -80,11 +80,7 @@ func (c *Cluster) revision(repo, digest string, age time.Duration) imagev1.TagEv
 // prepend adds a revision, unless it is the newest already: then its time stays as it was.
 func prepend(s *imagev1.ImageStream, tag string, item imagev1.TagEvent) {
 	item.Generation = s.Generation
-	i := slices.IndexFunc(s.Status.Tags, func(t imagev1.NamedTagEventList) bool { return t.Tag == tag })
-	if i < 0 {
-		i, s.Status.Tags = len(s.Status.Tags), append(s.Status.Tags, imagev1.NamedTagEventList{Tag: tag})
-	}
-	history := &s.Status.Tags[i]
+	history := findOrAdd(&s.Status.Tags, imagev1.NamedTagEventList{Tag: tag}, func(t imagev1.NamedTagEventList) bool { return t.Tag == tag })
 	if len(history.Items) > 0 && history.Items[0].DockerImageReference == item.DockerImageReference {
 		history.Items[0].Generation = item.Generation
 		return

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (c *Cluster) streamTag(res resource, s *imagev1.ImageStream, tag string) *e
 
 func (c *Cluster) handleStreamTag(r Request, res resource) (*entry, error) {
 	name, tag, _ := strings.Cut(r.Access.Name, ":")
-	s, missing := c.stream(joinName(r.Access.Namespace, name)), apierrors.NewNotFound(res.groupResource(), r.Access.Name)
+	s, missing := c.stream(path.Join(r.Access.Namespace, name)), apierrors.NewNotFound(res.groupResource(), r.Access.Name)
 	switch {
 	case r.Access.Verb != "get" && r.Access.Verb != "delete":
 		return nil, apierrors.NewMethodNotSupported(res.groupResource(), r.Access.Verb)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path"
 	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,7 +27,7 @@ func (c *Cluster) handle(r Request, res resource) (*entry, error) {
 	case a.Name == "":
 		return nil, apierrors.NewMethodNotSupported(res.groupResource(), a.Verb)
 	}
-	old := c.table(res).entries[joinName(a.Namespace, a.Name)]
+	old := c.table(res).entries[path.Join(a.Namespace, a.Name)]
 	if old == nil {
 		return nil, apierrors.NewNotFound(res.groupResource(), a.Name)
 	}

@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 
+	discoveryv2 "k8s.io/api/apidiscovery/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -11,19 +12,7 @@ import (
 type discoveryRoot struct {
 	Versions []string
 	Groups   []metav1.APIGroup
-	Items    []struct {
-		Metadata struct{ Name string }
-		Versions []aggregatedVersion
-	}
-}
-
-type aggregatedVersion struct {
-	Version, Freshness string
-	Resources          []struct {
-		Resource, Scope string
-		ResponseKind    struct{ Kind string }
-		Verbs           []string
-	}
+	Items    []discoveryv2.APIGroupDiscovery
 }
 
 // versions returns each group's versions, the preferred one first.
@@ -45,22 +34,22 @@ func (root discoveryRoot) versions() []ServedVersion {
 	}
 	for _, group := range root.Items {
 		for _, v := range group.Versions {
-			all = append(all, v.served(group.Metadata.Name))
+			all = append(all, aggregatedVersion(group.Name, v))
 		}
 	}
 	return all
 }
 
-func (v aggregatedVersion) served(group string) ServedVersion {
+func aggregatedVersion(group string, v discoveryv2.APIVersionDiscovery) ServedVersion {
 	served := ServedVersion{Group: group, version: v.Version}
-	if v.Freshness == "Stale" {
+	if v.Freshness == discoveryv2.DiscoveryFreshnessStale {
 		served.err = fmt.Errorf("the server of %s/%s is not answering", group, v.Version)
 	}
 	for _, r := range v.Resources {
-		if r.ResponseKind.Kind != "" { // else it only holds subresources
+		if r.ResponseKind != nil && r.ResponseKind.Kind != "" { // else it only holds subresources
 			served.Resources = append(served.Resources, Resource{
 				Group: group, Version: v.Version, Plural: r.Resource, Kind: r.ResponseKind.Kind,
-				Namespaced: r.Scope == "Namespaced", Verbs: r.Verbs,
+				Namespaced: r.Scope == discoveryv2.ScopeNamespace, Verbs: r.Verbs,
 			})
 		}
 	}

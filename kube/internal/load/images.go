@@ -112,7 +112,7 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 	if err != nil {
 		return "", err
 	}
-	return version, set.fetchNamed(ctx, fresh)
+	return version, set.fetch(ctx, fresh)
 }
 
 func (s *imageSet) reserve(_, remaining int) {

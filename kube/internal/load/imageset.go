@@ -40,7 +40,11 @@ func (s *imageSet) fetchListed(ctx context.Context, streams []model.Stream) erro
 	wanted := extract.UnknownDigests(asked, streams, s.images)
 	for len(wanted) > 0 {
 		before := len(s.images)
-		if err := s.fetch(ctx, wanted); err != nil {
+		names := make([]string, len(wanted))
+		for i, digest := range wanted {
+			names[i] = digest.String()
+		}
+		if err := s.fetch(ctx, names); err != nil {
 			return err
 		}
 		wanted = extract.UnknownDigests(asked, nil, s.images[before:])
@@ -49,15 +53,7 @@ func (s *imageSet) fetchListed(ctx context.Context, streams []model.Stream) erro
 }
 
 // fetch adds those of the Images that exist.
-func (s *imageSet) fetch(ctx context.Context, digests []model.Digest) error {
-	names := make([]string, len(digests))
-	for i, digest := range digests {
-		names[i] = digest.String()
-	}
-	return s.fetchNamed(ctx, names)
-}
-
-func (s *imageSet) fetchNamed(ctx context.Context, names []string) error {
+func (s *imageSet) fetch(ctx context.Context, names []string) error {
 	if slices.Contains(names, "") {
 		return errors.New("an Image has no name")
 	}

@@ -70,10 +70,8 @@ func (l *Lookup) withManifest(ctx context.Context, image string, use func(*remot
 	if err == nil {
 		err = use(manifest)
 	}
-	_, lacksPlatform := errors.AsType[platformError](err)
-	_, lacksFile := errors.AsType[fileError](err)
-	switch {
-	case err == nil || lacksPlatform || lacksFile:
+	switch _, lacking := errors.AsType[lackError](err); {
+	case err == nil || lacking:
 		return err
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -81,24 +79,19 @@ func (l *Lookup) withManifest(ctx context.Context, image string, use func(*remot
 	return oci.Explain(ref, err)
 }
 
-// fileError says why an image that was read does not give the file.
-type fileError string
-
-func (e fileError) Error() string { return string(e) }
-
 func fileInTar(archive *tar.Reader, name string) ([]byte, error) {
 	for {
 		header, err := archive.Next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, fileError("the image has no such file")
+			return nil, lackError("the image has no such file")
 		case err != nil:
 			return nil, err
 		case path.Clean("/"+header.Name) != path.Clean("/"+name):
 		case header.Typeflag != tar.TypeReg:
-			return nil, fileError("in the image this is a link or a folder: name the file itself")
+			return nil, lackError("in the image this is a link or a folder: name the file itself")
 		case header.Size > maxFileInImage:
-			return nil, fileError(fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileInImage>>20))
+			return nil, lackError(fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileInImage>>20))
 		default:
 			return io.ReadAll(archive)
 		}

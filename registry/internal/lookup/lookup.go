@@ -84,7 +84,7 @@ func (l *Lookup) ask(ctx context.Context, image model.ImageRef) model.Answer {
 	} else {
 		err = l.hasPlatform(ctx, ref)
 	}
-	if lack, ok := errors.AsType[platformError](err); ok {
+	if lack, ok := errors.AsType[lackError](err); ok {
 		return model.NewAnswer(model.TagMissing, "no-platform", string(lack))
 	}
 	switch {

@@ -19,10 +19,10 @@ const (
 	maxConfigSize = 8 << 20
 )
 
-// platformError says that an image is there, but not for the platform.
-type platformError string
+// lackError says that an image is there, but lacks the platform or the file.
+type lackError string
 
-func (e platformError) Error() string { return string(e) }
+func (e lackError) Error() string { return string(e) }
 
 func (l *Lookup) hasPlatform(ctx context.Context, ref name.Reference) error {
 	top, err := l.puller.Get(ctx, ref)
@@ -38,7 +38,7 @@ func (l *Lookup) hasPlatform(ctx context.Context, ref name.Reference) error {
 		return err
 	}
 	if has := config.Platform(); has == nil || !runsOn(*has, *l.platform) {
-		return platformError(fmt.Sprintf("the image is there, but for %s/%s and not for %s", config.OS, config.Architecture, l.platform))
+		return lackError(fmt.Sprintf("the image is there, but for %s/%s and not for %s", config.OS, config.Architecture, l.platform))
 	}
 	return nil
 }
@@ -65,7 +65,7 @@ func (l *Lookup) child(ctx context.Context, repository name.Repository, top *rem
 			}
 			child, err := l.puller.Get(ctx, repository.Digest(entry.Digest.String()))
 			if oci.IsManifestUnknown(err) {
-				return nil, platformError(fmt.Sprintf("its index lists %s for %s, and the registry does not have that", entry.Digest, platform.String()))
+				return nil, lackError(fmt.Sprintf("its index lists %s for %s, and the registry does not have that", entry.Digest, platform.String()))
 			}
 			if err != nil || !child.MediaType.IsIndex() {
 				return child, err
@@ -73,7 +73,7 @@ func (l *Lookup) child(ctx context.Context, repository name.Repository, top *rem
 			queue = append(queue, child)
 		}
 	}
-	return nil, platformError(fmt.Sprintf("its index has no image for %s, only for [%s]", platform.String(), strings.Join(others, " ")))
+	return nil, lackError(fmt.Sprintf("its index has no image for %s, only for [%s]", platform.String(), strings.Join(others, " ")))
 }
 
 // runsOn compares platforms as runtimes do, for which arm64 and arm64/v8 are one.

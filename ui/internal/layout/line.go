@@ -25,29 +25,16 @@ const (
 	Selected
 )
 
-// style uses the terminal's own colours, so that its theme keeps them legible.
+// styles use the terminal's own colours, so that its theme keeps them legible.
 // Yellow and blue are left out: each vanishes on a common background.
-func (t Tone) style() lipgloss.Style {
-	const red, green, magenta, cyan = lipgloss.Color("1"), lipgloss.Color("2"), lipgloss.Color("5"), lipgloss.Color("6")
-	style := lipgloss.NewStyle()
-	switch t {
-	case Plain:
-	case Faint:
-		return style.Faint(true)
-	case Strong:
-		return style.Bold(true)
-	case Accent:
-		return style.Foreground(cyan)
-	case Good:
-		return style.Foreground(green)
-	case Danger:
-		return style.Foreground(red)
-	case Caution:
-		return style.Foreground(magenta)
-	case Selected:
-		return style.Reverse(true)
-	}
-	return style
+var styles = [...]lipgloss.Style{
+	Faint:    lipgloss.NewStyle().Faint(true),
+	Strong:   lipgloss.NewStyle().Bold(true),
+	Accent:   lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Cyan)),
+	Good:     lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Green)),
+	Danger:   lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Red)),
+	Caution:  lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Magenta)),
+	Selected: lipgloss.NewStyle().Reverse(true),
 }
 
 // Span is text in one tone.
@@ -106,7 +93,7 @@ func (l Line) Render() string {
 		if s.Tone == Plain || s.Text == "" {
 			b.WriteString(s.Text)
 		} else {
-			b.WriteString(s.Tone.style().Render(s.Text))
+			b.WriteString(styles[s.Tone].Render(s.Text))
 		}
 	}
 	return b.String()
