@@ -3,51 +3,42 @@ package jinja
 import (
 	"errors"
 	"slices"
+
+	"github.com/prune-review/prune-review/internal/seq"
 )
 
-func (e *Evaluator) execute(body []statement, out []Value) (_ []Value, err error) {
+func (e *Evaluator) execute(body []statement, out []Value) []Value {
 	for _, s := range body {
-		if out, err = s.execute(e, out); err != nil {
-			return nil, err
-		}
+		out = s.execute(e, out)
 	}
-	return out, nil
+	return out
 }
 
-func (o output) execute(e *Evaluator, out []Value) ([]Value, error) {
-	v, err := e.need(o.value)
-	return append(out, v), err
-}
+func (o output) execute(e *Evaluator, out []Value) []Value { return append(out, e.need(o.value)) }
 
-func (c choice) execute(e *Evaluator, out []Value) ([]Value, error) {
+func (c choice) execute(e *Evaluator, out []Value) []Value {
 	for _, b := range c {
-		v, err := e.need(b.condition)
-		if err != nil {
-			return nil, err
-		}
-		if truthy(v) {
+		if truthy(e.need(b.condition)) {
 			return e.execute(b.body, out)
 		}
 	}
-	return out, nil
+	return out
 }
 
 // eval may give an undefined value.
-func (e *Evaluator) eval(x expression) (Value, error) {
-	if err := e.Spend(0); err != nil {
-		return nil, err
-	}
+func (e *Evaluator) eval(x expression) Value {
+	e.spend(0)
 	return x.eval(e)
 }
 
 // need is eval for a value that is about to be used.
-func (e *Evaluator) need(x expression) (Value, error) { return defined(e.eval(x)) }
+func (e *Evaluator) need(x expression) Value { return must(defined(e.eval(x))) }
 
-func defined(v Value, err error) (Value, error) {
+func defined(v Value) (Value, error) {
 	u, ok := v.(undefined)
 	switch {
 	case !ok:
-		return v, err
+		return v, nil
 	case u.lenient:
 		return Text(""), nil
 	}
@@ -55,92 +46,61 @@ func defined(v Value, err error) (Value, error) {
 }
 
 // deferUndefined lets `default` catch a name that is undefined inside another variable.
-func deferUndefined(v Value, err error) (Value, error) {
+func deferUndefined(v Value, err error) Value {
 	if cause, ok := errors.AsType[*Error](err); ok && cause.Kind == Undefined {
-		return undefined{cause: cause}, nil
+		return undefined{cause: cause}
 	}
-	return v, err
+	return must(v, err)
 }
 
-func (x literal) eval(*Evaluator) (Value, error)    { return x.value, nil }
-func (x refused) eval(*Evaluator) (Value, error)    { return nil, unsupported(string(x)) }
-func (x variable) eval(e *Evaluator) (Value, error) { return deferUndefined(e.Lookup(string(x))) }
+func (x literal) eval(*Evaluator) Value    { return x.value }
+func (x refused) eval(*Evaluator) Value    { panic(unsupported(string(x))) }
+func (x variable) eval(e *Evaluator) Value { return deferUndefined(e.Lookup(string(x))) }
+func (x negation) eval(e *Evaluator) Value { return Bool(!truthy(e.need(x.operand))) }
 
 // element evaluates a member of a literal at once; only an undefined name waits until it is read.
-func (e *Evaluator) element(x expression) (*Lazy, error) {
-	v, err := e.eval(x)
-	if err != nil {
-		return nil, err
-	}
-	v, err = defined(v, nil)
-	return &Lazy{value: v, err: err}, nil
+func (e *Evaluator) element(x expression) *Lazy {
+	v, err := defined(e.eval(x))
+	return &Lazy{value: v, err: err}
 }
 
-func (x listLiteral) eval(e *Evaluator) (_ Value, err error) {
-	list := &List{Items: make([]*Lazy, len(x))}
-	for i, item := range x {
-		if list.Items[i], err = e.element(item); err != nil {
-			return nil, err
-		}
-	}
-	return list, nil
-}
+func (x listLiteral) eval(e *Evaluator) Value { return &List{Items: seq.MapSlice(x, e.element)} }
 
-func (x dictLiteral) eval(e *Evaluator) (Value, error) {
+func (x dictLiteral) eval(e *Evaluator) Value {
 	dict := &Dict{}
 	for _, pair := range x {
-		key, err := e.need(pair[0])
-		if err != nil {
-			return nil, err
-		}
+		key := e.need(pair[0])
 		if brackets, _ := entriesOf(key); brackets != "" {
-			return nil, Errorf(Invalid, "%s cannot be a key", key.typeName())
+			panic(Errorf(Invalid, "%s cannot be a key", key.typeName()))
 		}
-		value, err := e.element(pair[1])
-		if err != nil {
-			return nil, err
-		}
-		dict.Set(key, value)
+		dict.Set(key, e.element(pair[1]))
 	}
-	return dict, nil
+	return dict
 }
 
-func (x negation) eval(e *Evaluator) (Value, error) {
-	v, err := e.need(x.operand)
-	return Bool(!truthy(v)), err
-}
-
-func (x conditional) eval(e *Evaluator) (Value, error) {
-	condition, err := e.need(x.condition)
+func (x conditional) eval(e *Evaluator) Value {
 	switch {
-	case err != nil:
-		return nil, err
-	case truthy(condition):
+	case truthy(e.need(x.condition)):
 		return e.eval(x.then)
 	case x.otherwise == nil:
-		return undefined{lenient: true}, nil
+		return undefined{lenient: true}
 	}
 	return e.eval(x.otherwise)
 }
 
-func (x element) eval(e *Evaluator) (Value, error) {
-	target, err := e.eval(x.target)
+func (x element) eval(e *Evaluator) Value {
+	target := e.eval(x.target)
 	if target == (undefined{lenient: true}) {
-		return nil, Errorf(Undefined, "an inline `if` with no `else` gave nothing to look into")
+		panic(Errorf(Undefined, "an inline `if` with no `else` gave nothing to look into"))
 	}
-	if _, missing := target.(undefined); missing || err != nil {
-		return target, err
+	if _, missing := target.(undefined); missing {
+		return target
 	}
-	key, err := e.need(x.key)
-	if err != nil {
-		return nil, err
-	}
+	key := e.need(x.key)
 	if x.dotted && isDictMethod(scalarText(key)) {
-		return nil, unsupported("the method `" + scalarText(key) + "`")
+		panic(unsupported("the method `" + scalarText(key) + "`"))
 	}
-	if err := e.Spend(len(scalarText(target)) + len(scalarText(key))); err != nil {
-		return nil, err
-	}
+	e.spend(len(scalarText(target)) + len(scalarText(key)))
 	if item := index(target, key); item != nil {
 		return deferUndefined(item.Get())
 	}
@@ -148,7 +108,7 @@ func (x element) eval(e *Evaluator) (Value, error) {
 	if name, ok := x.target.(variable); ok {
 		owner = string(name)
 	}
-	return undefined{cause: Errorf(Undefined, "the key %.60s is undefined in %s", quoted(key), owner)}, nil
+	return undefined{cause: Errorf(Undefined, "the key %.60s is undefined in %s", quoted(key), owner)}
 }
 
 // isDictMethod lists the names for which Jinja's d.name gives Python's method, even if d has that key.
@@ -181,18 +141,15 @@ func position(key Value, length int) (int64, bool) {
 	return i, ok && i >= 0 && i < int64(length)
 }
 
-func (x tested) eval(e *Evaluator) (Value, error) {
-	v, err := e.eval(x.input)
-	if err != nil {
-		return nil, err
+func (x tested) eval(e *Evaluator) Value {
+	v := e.eval(x.input)
+	switch _, missing := v.(undefined); x.name {
+	case "defined":
+		return Bool(!missing)
+	case "undefined":
+		return Bool(missing)
+	case "none":
+		return Bool(must(defined(v)) == Null{})
 	}
-	if x.name == "defined" || x.name == "undefined" {
-		_, missing := v.(undefined)
-		return Bool(missing == (x.name == "undefined")), nil
-	}
-	if x.name != "none" {
-		return nil, unsupported("the test `" + x.name + "`")
-	}
-	v, err = defined(v, nil)
-	return Bool(v == Null{}), err
+	panic(unsupported("the test `" + x.name + "`"))
 }

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/prune-review/prune-review/internal/seq"
 )
 
 type filter struct {
 	parameters []string
 	required   int
-	apply      func(c call) (Value, error)
+	apply      func(c call) Value
 }
 
 // call is one use of a filter. Its arguments are in the order of the parameters, and nil where absent.
@@ -21,52 +23,41 @@ type call struct {
 	args  []expression
 }
 
-func filterNamed(name string) (filter, bool) {
-	switch name {
-	case "default", "d":
-		return filter{[]string{"default_value", "boolean"}, 0, defaultFilter}, true
-	case "ternary":
-		return filter{[]string{"true_val", "false_val", "none_val"}, 2, ternaryFilter}, true
-	case "bool":
-		return filter{apply: boolFilter}, true
-	case "int":
-		return filter{[]string{"default"}, 0, intFilter}, true
-	case "string":
-		return filter{apply: textFilter(func(s string) string { return s })}, true
-	case "lower":
-		return filter{apply: textFilter(strings.ToLower)}, true
-	case "upper":
-		return filter{apply: textFilter(strings.ToUpper)}, true
-	case "trim":
-		return filter{[]string{"chars"}, 0, trimFilter}, true
-	case "replace":
-		return filter{[]string{"old", "new", "count"}, 2, replaceFilter}, true
-	case "join":
-		return filter{[]string{"d"}, 0, joinFilter}, true
-	}
-	return filter{}, false
+var filters = map[string]filter{
+	"default": {[]string{"default_value", "boolean"}, 0, defaultFilter},
+	"d":       {[]string{"default_value", "boolean"}, 0, defaultFilter},
+	"ternary": {[]string{"true_val", "false_val", "none_val"}, 2, ternaryFilter},
+	"bool":    {apply: boolFilter},
+	"int":     {[]string{"default"}, 0, intFilter},
+	"string":  {apply: func(c call) Value { return Text(c.text(c.input)) }},
+	"lower":   {apply: func(c call) Value { return Text(strings.ToLower(c.text(c.input))) }},
+	"upper":   {apply: func(c call) Value { return Text(strings.ToUpper(c.text(c.input))) }},
+	"trim":    {[]string{"chars"}, 0, trimFilter},
+	"replace": {[]string{"old", "new", "count"}, 2, replaceFilter},
+	"join":    {[]string{"d"}, 0, joinFilter},
 }
 
-func (x filtered) eval(e *Evaluator) (Value, error) {
-	input, err := e.eval(x.input)
-	if err != nil {
-		return nil, err
-	}
-	f, ok := filterNamed(x.name)
+func (x filtered) eval(e *Evaluator) Value {
+	input := e.eval(x.input)
+	f, ok := filters[x.name]
 	if !ok {
-		return nil, unsupported("the filter `" + x.name + "`")
+		panic(unsupported("the filter `" + x.name + "`"))
 	}
 	args, ok := f.bind(x.args)
 	if !ok {
-		return nil, unsupported("the filter `" + x.name + "` with these arguments")
+		panic(badArguments(x.name))
 	}
 	if u, missing := input.(undefined); missing && x.name != "default" && x.name != "d" {
 		if !u.lenient {
-			return u, nil
+			return u
 		}
 		input = Text("")
 	}
 	return f.apply(call{e, input, args})
+}
+
+func badArguments(name string) *Error {
+	return unsupported("the filter `" + name + "` with these arguments")
 }
 
 func (f filter) bind(given []argument) ([]expression, bool) {
@@ -83,164 +74,107 @@ func (f filter) bind(given []argument) ([]expression, bool) {
 	return args, !slices.ContainsFunc(args[:f.required], func(x expression) bool { return x == nil })
 }
 
-func (c call) arg(i int, fallback Value) (Value, error) {
+// arg may give an undefined value.
+func (c call) arg(i int, fallback Value) Value {
 	if c.args[i] == nil {
-		return fallback, nil
+		return fallback
 	}
 	return c.eval(c.args[i])
 }
 
-// textArgs gives the first n arguments as text; an absent one is empty.
-func (c call) textArgs(n int) (_ []string, err error) {
-	values := make([]Value, n)
-	for i := range values {
-		if values[i], err = defined(c.arg(i, Text(""))); err != nil {
-			return nil, err
-		}
-	}
-	return c.texts(values...)
-}
+func (c call) needArg(i int, fallback Value) Value { return must(defined(c.arg(i, fallback))) }
+func (c call) textArg(i int) string                { return c.text(c.needArg(i, Text(""))) }
 
-func defaultFilter(c call) (Value, error) {
-	ifFalse, err := defined(c.arg(1, Bool(false)))
-	if err != nil {
-		return nil, err
-	}
-	if _, missing := c.input.(undefined); missing || truthy(ifFalse) && !truthy(c.input) {
+func defaultFilter(c call) Value {
+	ifFalse := truthy(c.needArg(1, Bool(false)))
+	if _, missing := c.input.(undefined); missing || ifFalse && !truthy(c.input) {
 		return c.arg(0, Text(""))
 	}
-	return c.input, nil
+	return c.input
 }
 
-func ternaryFilter(c call) (Value, error) {
+func ternaryFilter(c call) Value {
 	if truthy(c.input) {
 		return c.arg(0, nil)
 	}
 	if c.input == (Null{}) {
-		if v, err := c.arg(2, Null{}); v != (Null{}) {
-			return v, err
+		if v := c.arg(2, Null{}); v != (Null{}) {
+			return v
 		}
 	}
 	return c.arg(1, nil)
 }
 
-func boolFilter(c call) (Value, error) {
-	if s, ok := c.input.(Text); ok {
-		return Bool(slices.Contains([]string{"yes", "on", "1", "true"}, strings.ToLower(string(s)))), c.Spend(len(s))
+func boolFilter(c call) Value {
+	if _, ok := c.input.(Text); ok {
+		return Bool(slices.Contains([]string{"yes", "on", "1", "true"}, strings.ToLower(c.text(c.input))))
 	}
 	n, _ := number(c.input)
-	return Bool(n == 1), nil
+	return Bool(n == 1)
 }
 
 var pythonFloat = regexp.MustCompile(`^[-+]?(\d+(_\d+)*\.?|(\d+(_\d+)*)?\.\d+(_\d+)*)([eE][-+]?\d+)?$`)
 
-func intFilter(c call) (Value, error) {
+func intFilter(c call) Value {
 	if i, ok := whole(c.input); ok {
-		return Int(i), nil
+		return Int(i)
 	}
 	if _, ok := c.input.(Opaque); ok {
-		return nil, unsupported("the filter `int` on " + c.input.typeName())
+		panic(unsupported("the filter `int` on " + c.input.typeName()))
 	}
 	s := strings.TrimSpace(scalarText(c.input))
-	if err := c.Spend(len(s)); err != nil {
-		return nil, err
-	}
+	c.spend(len(s))
 	if !pythonFloat.MatchString(s) {
 		return c.arg(0, Int(0))
 	}
 	s = strings.ReplaceAll(s, "_", "")
 	if i, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return Int(i), nil
+		return Int(i)
 	}
 	f, err := strconv.ParseFloat(s, 64)
 	if err != nil || math.Abs(f) >= 1<<63 {
-		return nil, unsupported("the filter `int` on a huge number")
+		panic(unsupported("the filter `int` on a huge number"))
 	}
-	return Int(f), nil
+	return Int(f)
 }
 
-func textFilter(change func(string) string) func(call) (Value, error) {
-	return func(c call) (Value, error) {
-		s, err := c.Text(c.input)
-		return Text(change(s)), err
-	}
-}
-
-func trimFilter(c call) (Value, error) {
-	chars, err := defined(c.arg(0, Null{}))
-	if err != nil {
-		return nil, err
-	}
+func trimFilter(c call) Value {
+	chars := c.needArg(0, Null{})
 	if chars == (Null{}) {
-		return textFilter(strings.TrimSpace)(c)
+		return Text(strings.TrimSpace(c.text(c.input)))
 	}
 	set, ok := chars.(Text)
 	if !ok || len(set) > 256 {
-		return nil, unsupported("the filter `trim` with these arguments")
+		panic(badArguments("trim"))
 	}
-	return textFilter(func(s string) string { return strings.Trim(s, string(set)) })(c)
+	return Text(strings.Trim(c.text(c.input), string(set)))
 }
 
-func replaceFilter(c call) (Value, error) {
-	s, err := c.Text(c.input)
-	if err != nil {
-		return nil, err
-	}
-	pair, err := c.textArgs(2)
-	if err != nil {
-		return nil, err
-	}
-	limit, err := defined(c.arg(2, Int(-1)))
-	if err != nil {
-		return nil, err
-	}
-	count, ok := whole(limit)
+func replaceFilter(c call) Value {
+	s, from, to := c.text(c.input), c.textArg(0), c.textArg(1)
+	count, ok := whole(c.needArg(2, Int(-1)))
 	if !ok {
-		return nil, unsupported("the filter `replace` with these arguments")
+		panic(badArguments("replace"))
 	}
-	if err := c.Spend(strings.Count(s, pair[0]) * len(pair[1])); err != nil {
-		return nil, err
-	}
-	return Text(strings.Replace(s, pair[0], pair[1], int(count))), nil
+	c.spend(strings.Count(s, from) * len(to))
+	return Text(strings.Replace(s, from, to, int(count)))
 }
 
-func joinFilter(c call) (Value, error) {
-	separator, err := c.textArgs(1)
-	if err != nil {
-		return nil, err
-	}
-	items, err := members(c.input)
-	if err != nil {
-		return nil, err
-	}
-	parts, err := c.texts(items...)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.Spend(len(parts) * len(separator[0])); err != nil {
-		return nil, err
-	}
-	return Text(strings.Join(parts, separator[0])), nil
+func joinFilter(c call) Value {
+	separator, parts := c.textArg(0), seq.MapSlice(members(c.input), c.text)
+	c.spend(len(parts) * len(separator))
+	return Text(strings.Join(parts, separator))
 }
 
 // members lists what Python would iterate over.
-func members(v Value) (items []Value, err error) {
+func members(v Value) []Value {
 	switch v := v.(type) {
 	case *Dict:
-		return v.keys, nil
+		return v.keys
 	case Text:
-		for _, r := range v {
-			items = append(items, Text(r))
-		}
-		return items, nil
+		return seq.MapSlice([]rune(v), func(r rune) Value { return Text(r) })
 	case *List:
-		items = make([]Value, len(v.Items))
-		for i, item := range v.Items {
-			if items[i], err = item.Get(); err != nil {
-				return nil, err
-			}
-		}
-		return items, nil
+		return seq.MapSlice(v.Items, func(item *Lazy) Value { return must(item.Get()) })
 	}
-	return nil, Errorf(Invalid, "cannot join %s", v.typeName())
+	panic(Errorf(Invalid, "cannot join %s", v.typeName()))
 }

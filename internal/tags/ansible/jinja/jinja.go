@@ -58,9 +58,29 @@ func tooDeep() *Error {
 	return Errorf(Limit, "the nesting is deeper than the limit of %d", maxNesting)
 }
 
+// catch turns a panic with an *Error into the result of an exported method. As in
+// text/template, that is how an evaluation ends early; no such panic leaves the package.
+func catch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *Error:
+		*err = cause
+	default:
+		panic(cause)
+	}
+}
+
+// must ends the evaluation on an error, which is an *Error.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
 // Evaluator evaluates templates under one budget of work.
 type Evaluator struct {
-	// Lookup gives a variable's value. An Error of kind Undefined is one that `default` catches.
+	// Lookup gives a variable's value, or an *Error. One of kind Undefined is caught by `default`.
 	Lookup func(name string) (Value, error)
 	// Native keeps the type of a template's single value and never converts text, as ansible-core 2.19 does.
 	Native bool
@@ -72,64 +92,55 @@ type Evaluator struct {
 func IsTemplate(s string) bool { return nextTag(s) >= 0 }
 
 // Render gives the text of a template.
-func (e *Evaluator) Render(template string) (string, error) {
-	_, values, err := e.run(template)
-	if err != nil {
-		return "", err
-	}
-	return e.concat(values)
+func (e *Evaluator) Render(template string) (_ string, err error) {
+	defer catch(&err)
+	_, values := e.run(template)
+	return e.concat(values), nil
 }
 
 // Evaluate gives the value of a variable that is defined as template.
-func (e *Evaluator) Evaluate(template string) (Value, error) {
-	body, values, err := e.run(template)
-	if err != nil {
-		return nil, err
-	}
-	only := soleExpression(body)
-	if len(values) == 1 && (e.Native || keepsType(only, values[0])) {
+func (e *Evaluator) Evaluate(template string) (_ Value, err error) {
+	defer catch(&err)
+	body, values := e.run(template)
+	if len(values) == 1 && (e.Native || keepsType(soleExpression(body), values[0])) {
 		return values[0], nil
 	}
-	text, err := e.concat(values)
-	if err != nil || e.Native {
-		return Text(text), err
+	text := e.concat(values)
+	if !e.Native && looksLikePython(text) {
+		if v, err := e.python(text); err == nil {
+			return v, nil
+		}
 	}
-	return e.convertBack(text), nil
+	return Text(text), nil
 }
 
-func (e *Evaluator) run(template string) ([]statement, []Value, error) {
-	if err := e.Spend(len(template)); err != nil {
-		return nil, nil, err
-	}
-	body, err := parse(template)
-	if err != nil {
-		return nil, nil, err
-	}
-	values, err := e.execute(body, nil)
-	return body, values, err
+func (e *Evaluator) run(template string) ([]statement, []Value) {
+	e.spend(len(template))
+	body := must(parse(template))
+	return body, e.execute(body, nil)
 }
 
 // Spend charges one step and some bytes to the budget.
-func (e *Evaluator) Spend(bytes int) error {
-	if e.work += stepCost + bytes; e.work > maxWork {
-		return Errorf(Limit, "the expansion is larger than the limit of %d MiB", maxWork>>20)
-	}
+func (e *Evaluator) Spend(bytes int) (err error) {
+	defer catch(&err)
+	e.spend(bytes)
 	return nil
 }
 
-func (e *Evaluator) concat(values []Value) (string, error) {
+func (e *Evaluator) spend(bytes int) {
+	if e.work += stepCost + bytes; e.work > maxWork {
+		panic(Errorf(Limit, "the expansion is larger than the limit of %d MiB", maxWork>>20))
+	}
+}
+
+func (e *Evaluator) concat(values []Value) string {
 	var out strings.Builder
 	for _, v := range values {
-		if v == (Null{}) {
-			continue
+		if v != (Null{}) {
+			out.WriteString(e.text(v))
 		}
-		s, err := e.Text(v)
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(s)
 	}
-	return out.String(), nil
+	return out.String()
 }
 
 func soleExpression(body []statement) expression {
@@ -154,15 +165,12 @@ func keepsType(only expression, v Value) bool {
 	return lone
 }
 
-// convertBack reads text that looks like a Python list, dict or boolean.
-func (e *Evaluator) convertBack(text string) Value {
-	if text != "True" && text != "False" && !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
-		return Text(text)
-	}
-	if x, err := parsePython(text); err == nil {
-		if v, err := e.eval(x); err == nil {
-			return v
-		}
-	}
-	return Text(text)
+// looksLikePython recognises the text that Ansible reads back as a list, a dict or a boolean.
+func looksLikePython(text string) bool {
+	return text == "True" || text == "False" || strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")
+}
+
+func (e *Evaluator) python(text string) (_ Value, err error) {
+	defer catch(&err)
+	return e.eval(must(parsePython(text))), nil
 }

@@ -5,101 +5,76 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/prune-review/prune-review/internal/seq"
 )
 
-func (x binary) eval(e *Evaluator) (Value, error) {
-	left, err := e.need(x.left)
-	if err != nil {
-		return nil, err
-	}
+func (x binary) eval(e *Evaluator) Value {
+	left := e.need(x.left)
 	if x.operator == "and" || x.operator == "or" {
 		if truthy(left) == (x.operator == "or") {
-			return left, nil
+			return left
 		}
 		return e.eval(x.right)
 	}
-	right, err := e.need(x.right)
-	if err != nil {
-		return nil, err
-	}
+	right := e.need(x.right)
 	_, leftText := left.(Text)
 	_, rightText := right.(Text)
 	if x.operator == "~" || x.operator == "+" && leftText && rightText {
-		parts, err := e.texts(left, right)
-		return Text(strings.Join(parts, "")), err
+		return Text(e.text(left) + e.text(right))
 	}
 	return arithmetic(x.operator, left, right)
 }
 
-func (e *Evaluator) texts(values ...Value) (_ []string, err error) {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		if texts[i], err = e.Text(v); err != nil {
-			return nil, err
-		}
-	}
-	return texts, nil
-}
-
-func arithmetic(operator string, left, right Value) (Value, error) {
+func arithmetic(operator string, left, right Value) Value {
 	a, leftNumber := number(left)
 	b, rightNumber := number(right)
 	// Below 2^52 a float holds a whole sum exactly.
 	if operator != "+" && operator != "-" || !leftNumber || !rightNumber || math.Abs(a) > 1<<52 || math.Abs(b) > 1<<52 {
-		return nil, mismatch(operator, left, right)
+		panic(mismatch(operator, left, right))
 	}
 	if operator == "-" {
 		b = -b
 	}
 	_, leftWhole := whole(left)
 	if _, rightWhole := whole(right); leftWhole && rightWhole {
-		return Int(a + b), nil
+		return Int(a + b)
 	}
-	return Float(a + b), nil
+	return Float(a + b)
 }
 
 func mismatch(operator string, left, right Value) error {
 	return unsupported("`" + operator + "` between " + left.typeName() + " and " + right.typeName())
 }
 
-func (x comparison) eval(e *Evaluator) (Value, error) {
-	left, err := e.need(x.operands[0])
-	if err != nil {
-		return nil, err
-	}
+func (x comparison) eval(e *Evaluator) Value {
+	left := e.need(x.operands[0])
 	for i, operator := range x.operators {
-		right, err := e.need(x.operands[i+1])
-		if err != nil {
-			return nil, err
-		}
-		if holds, err := e.compare(operator, left, right); err != nil || !holds {
-			return Bool(false), err
+		right := e.need(x.operands[i+1])
+		if !e.compare(operator, left, right) {
+			return Bool(false)
 		}
 		left = right
 	}
-	return Bool(true), nil
+	return Bool(true)
 }
 
-func (e *Evaluator) compare(operator string, left, right Value) (bool, error) {
-	if err := e.Spend(len(scalarText(left)) + len(scalarText(right))); err != nil {
-		return false, err
-	}
+func (e *Evaluator) compare(operator string, left, right Value) bool {
+	e.spend(len(scalarText(left)) + len(scalarText(right)))
 	switch operator {
 	case "==", "!=":
-		same, err := e.equal(left, right, 0)
-		return same == (operator == "=="), err
+		return e.equal(left, right, 0) == (operator == "==")
 	case "in", "not in":
-		found, err := e.contains(right, left)
-		return found == (operator == "in"), err
+		return e.contains(right, left) == (operator == "in")
 	}
 	order, ok := ordered(left, right)
 	switch {
 	case !ok:
-		return false, mismatch(operator, left, right)
+		panic(mismatch(operator, left, right))
 	case order == 0:
-		return strings.HasSuffix(operator, "="), nil
+		return strings.HasSuffix(operator, "=")
 	}
-	return order < 0 == (operator[0] == '<'), nil
+	return order < 0 == (operator[0] == '<')
 }
 
 func ordered(left, right Value) (int, bool) {
@@ -117,70 +92,39 @@ func ordered(left, right Value) (int, bool) {
 	return cmp.Compare(a, b), leftNumber && rightNumber && !math.IsNaN(a+b)
 }
 
-func (e *Evaluator) contains(container, wanted Value) (bool, error) {
+func (e *Evaluator) contains(container, wanted Value) bool {
 	switch container := container.(type) {
 	case Text:
 		if part, ok := wanted.(Text); ok {
-			return strings.Contains(string(container), string(part)), nil
+			return strings.Contains(string(container), string(part))
 		}
 	case *Dict:
-		return container.get(wanted) != nil, nil
+		return container.get(wanted) != nil
 	case *List:
-		for _, item := range container.Items {
-			if same, err := e.equalElements(item, &Lazy{value: wanted}, 0); same || err != nil {
-				return same, err
-			}
-		}
-		return false, nil
+		return slices.ContainsFunc(container.Items, func(item *Lazy) bool { return e.equal(must(item.Get()), wanted, 0) })
 	}
-	return false, mismatch("in", wanted, container)
+	panic(mismatch("in", wanted, container))
 }
 
-func (e *Evaluator) equal(left, right Value, depth int) (bool, error) {
+// equal reads no element of two containers that differ in shape.
+func (e *Evaluator) equal(left, right Value, depth int) bool {
 	if depth > maxNesting {
-		return false, tooDeep()
+		panic(tooDeep())
 	}
-	a, b, alike := pairElements(left, right)
-	if !alike {
-		return hashKey(left) == hashKey(right), e.Spend(len(a) + len(scalarText(left)))
-	}
-	for i := range a {
-		if same, err := e.equalElements(a[i], b[i], depth+1); !same || err != nil {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
-// pairElements lines up the elements of two containers that have the same shape.
-func pairElements(left, right Value) (a, b []*Lazy, alike bool) {
+	e.spend(len(scalarText(left)))
+	same := func(a, b *Lazy) bool { return e.equal(must(a.Get()), must(b.Get()), depth+1) }
 	switch left := left.(type) {
 	case *List:
-		if right, ok := right.(*List); ok {
-			return left.Items, right.Items, len(left.Items) == len(right.Items)
-		}
+		right, ok := right.(*List)
+		return ok && slices.EqualFunc(left.Items, right.Items, same)
 	case *Dict:
-		if right, ok := right.(*Dict); ok && len(left.keys) == len(right.keys) {
-			for _, key := range left.keys {
-				a, b = append(a, left.get(key)), append(b, right.get(key))
-			}
-			return a, b, !slices.Contains(b, nil)
+		right, ok := right.(*Dict)
+		if !ok || len(left.keys) != len(right.keys) {
+			return false
 		}
+		e.spend(len(left.keys))
+		theirs := seq.MapSlice(left.keys, right.get)
+		return !slices.Contains(theirs, nil) && slices.EqualFunc(seq.MapSlice(left.keys, left.get), theirs, same)
 	}
-	return nil, nil, false
-}
-
-func (e *Evaluator) equalElements(left, right *Lazy, depth int) (bool, error) {
-	if err := e.Spend(0); err != nil {
-		return false, err
-	}
-	a, err := left.Get()
-	if err != nil {
-		return false, err
-	}
-	b, err := right.Get()
-	if err != nil {
-		return false, err
-	}
-	return e.equal(a, b, depth)
+	return hashKey(left) == hashKey(right)
 }

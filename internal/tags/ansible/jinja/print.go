@@ -6,39 +6,36 @@ import (
 )
 
 // Text is Python's str of v. It reads every element of a container.
-func (e *Evaluator) Text(v Value) (string, error) {
+func (e *Evaluator) Text(v Value) (_ string, err error) {
+	defer catch(&err)
+	return e.text(v), nil
+}
+
+func (e *Evaluator) text(v Value) string {
 	switch v.(type) {
 	case *List, *Dict:
 		return e.repr(v, 0)
 	}
 	s := scalarText(v)
-	return s, e.Spend(len(s))
+	e.spend(len(s))
+	return s
 }
 
-func (e *Evaluator) repr(v Value, depth int) (string, error) {
+func (e *Evaluator) repr(v Value, depth int) string {
 	if depth > maxNesting {
-		return "", tooDeep()
+		panic(tooDeep())
 	}
 	brackets, entries := entriesOf(v)
 	if brackets == "" {
-		return quoted(v), e.Spend(len(scalarText(v)))
+		e.spend(len(scalarText(v)))
+		return quoted(v)
 	}
 	parts := make([]string, len(entries))
 	for i, entry := range entries {
-		item, err := entry.value.Get()
-		if err != nil {
-			return "", err
-		}
-		s, err := e.repr(item, depth+1)
-		if err != nil {
-			return "", err
-		}
-		parts[i] = entry.label + s
-		if err := e.Spend(len(parts[i])); err != nil {
-			return "", err
-		}
+		parts[i] = entry.label + e.repr(must(entry.value.Get()), depth+1)
+		e.spend(len(parts[i]))
 	}
-	return brackets[:1] + strings.Join(parts, ", ") + brackets[1:], nil
+	return brackets[:1] + strings.Join(parts, ", ") + brackets[1:]
 }
 
 // Peek shows v without computing anything: of a container, only the elements that were read.

@@ -2,7 +2,7 @@ package jinja
 
 // A statement adds what it prints to out.
 type statement interface {
-	execute(e *Evaluator, out []Value) ([]Value, error)
+	execute(e *Evaluator, out []Value) []Value
 }
 
 type (
@@ -17,7 +17,7 @@ type (
 )
 
 type expression interface {
-	eval(e *Evaluator) (Value, error)
+	eval(e *Evaluator) Value
 }
 
 type (
