@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/model"
 )
@@ -73,7 +74,7 @@ func contents(s *model.Snapshot) []string {
 
 func TestEveryWayOfReadingGivesTheSameSnapshot(t *testing.T) {
 	for seed := range uint64(6) {
-		c, _ := sandbox.Random(time.Now(), seed, sandbox.RandomOptions{})
+		c, _ := generate.Random(time.Now(), seed, generate.RandomOptions{})
 		client, _ := serveCluster(t, c, sandbox.Options{})
 		plainClient, _ := serveCluster(t, c, sandbox.Options{JSONOnly: true, PageSize: 3})
 		want := mustLoad(t, client, Scan{})
@@ -247,7 +248,7 @@ func TestTakenIsByTheEarlierClock(t *testing.T) {
 }
 
 func BenchmarkLoad(b *testing.B) {
-	c := sandbox.Benchmark(time.Now(), 5000, 5000)
+	c := generate.Benchmark(time.Now(), 5000, 5000)
 	for name, options := range map[string]sandbox.Options{"protobuf": {}, "JSON": {JSONOnly: true}} {
 		client, _ := serveCluster(b, c, options)
 		previous := mustLoad(b, client, Scan{})

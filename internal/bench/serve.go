@@ -12,12 +12,13 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 )
 
 // serve runs in a process of its own. A program inherits the peak memory of the process that
 // starts it, so that one must never hold the cluster.
 func serve(kubeconfig string, s size, jsonOnly bool) error {
-	server, err := sandbox.Benchmark(time.Now(), s.images, s.revisions).Start(sandbox.Options{JSONOnly: jsonOnly})
+	server, err := generate.Benchmark(time.Now(), s.images, s.revisions).Start(sandbox.Options{JSONOnly: jsonOnly})
 	if err != nil {
 		return err
 	}

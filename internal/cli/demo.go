@@ -17,7 +17,7 @@ import (
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/leftovers/upgrade"
 	"github.com/prune-review/prune-review/internal/report"
-	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/tags"
 	"github.com/prune-review/prune-review/internal/tags/ansible"
@@ -45,7 +45,7 @@ demo really deletes from them, and touches nothing else.`,
 			if images < 0 {
 				return errors.New("--images must be greater than or equal to 0")
 			}
-			return demo.WithSandbox(sandbox.Demo(time.Now(), images), func(config kube.Config, folder string) error {
+			return demo.WithSandbox(generate.Demo(time.Now(), images), func(config kube.Config, folder string) error {
 				if serve != "" {
 					return a.serveDemo(cmd.Context(), config.Kubeconfig, serve)
 				}

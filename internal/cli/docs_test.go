@@ -18,6 +18,7 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 )
 
 var update = flag.Bool("update", false, "write docs/commands.md again")
@@ -150,13 +151,13 @@ func withoutProse(page string) string {
 func readersTrial(t *testing.T, page string) *trial {
 	t.Helper()
 	if page == "leftovers.md" {
-		cluster, oldRelease, newRelease := sandbox.Upgrade(time.Now())
+		cluster, oldRelease, newRelease := generate.Upgrade(time.Now())
 		tr := serveTrial(t, cluster)
 		tr.write("v1.4.yaml", oldRelease)
 		tr.write("v2.0.yaml", newRelease)
 		return tr
 	}
-	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr := serveTrial(t, generate.Demo(time.Now(), 0))
 	tr.server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
 	tr.write("token", tr.server.Token)
 	tr.write("stores.txt", "registry.example/shop/cart:latest\n")

@@ -15,13 +15,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/internal/text"
 )
 
 func sortedLines(s string) []string { return slices.Sorted(strings.Lines(s)) }
 
 func TestADryRunForetellsTheRun(t *testing.T) {
-	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr := serveTrial(t, generate.Demo(time.Now(), 0))
 	tr.run(0, "--prune-tags commit-* --keep-tags 3").says("Dry run enabled").untouched()
 	promise, lines, stored, broken := tr.errOut, sortedLines(tr.out), tr.StoredBytes(), tr.Broken()
 	tr.run(0, "images --prune-tags commit-* --keep-tags 3 --confirm").says("Journal: ", "restart of the registry is still owed").gone()

@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -74,9 +75,9 @@ func (u *upgradeTrial) ownedBy(apiVersion, kind, name string) string {
 }
 
 func TestLeftoversOfTheDemo(t *testing.T) {
-	cluster, oldRelease, newRelease := sandbox.Upgrade(time.Now())
+	cluster, oldRelease, newRelease := generate.Upgrade(time.Now())
 	u := newUpgradeTrial(t, cluster)
-	u.server.SetDown(sandbox.UpgradeDownGroup, true)
+	u.server.SetDown(generate.UpgradeDownGroup, true)
 	args := []string{"--old", u.file("old.yaml", oldRelease), "--new", u.file("new.yaml", newRelease)}
 	want := map[string]string{
 		"validatingwebhookconfiguration/conveyor": "delete", "service/webhook in conveyor": "delete", "deployment/webhook in conveyor": "delete",

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/model"
 )
@@ -136,7 +137,7 @@ func TestRestoreRefusesAnImageThatLostABlob(t *testing.T) {
 }
 
 func TestASnapshotGivesTheSamePlanAndHoldsNoSecret(t *testing.T) {
-	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr := serveTrial(t, generate.Demo(time.Now(), 0))
 	spec := sandbox.PodSpec("quay.example/a/b:1")
 	spec.Containers[0].Env = []corev1.EnvVar{{Name: "DB", Value: "postgres://admin:hunter2@db.example/shop/orders"}}
 	tr.Add(sandbox.NewWorkload("Deployment", tr.Meta("shop/db", time.Hour), spec))
@@ -196,7 +197,7 @@ func TestASpecEntryComesBackAfterARunThatEndedBetweenTheTwoWrites(t *testing.T) 
 }
 
 func TestAnAuditThatCannotReadThePrunerDoesNotPass(t *testing.T) {
-	tr := serveTrial(t, sandbox.Demo(time.Now(), 0))
+	tr := serveTrial(t, generate.Demo(time.Now(), 0))
 	tr.server.Hook(func(r sandbox.Request) int {
 		if strings.HasSuffix(r.Path, "/imagepruners") {
 			return http.StatusForbidden

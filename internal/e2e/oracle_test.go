@@ -13,12 +13,13 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 )
 
 const seeds = 16
 
 // policyOf cycles through oc's flags.
-func policyOf(seed uint64, options sandbox.RandomOptions) []string {
+func policyOf(seed uint64, options generate.RandomOptions) []string {
 	policies := []string{
 		"",
 		"--keep-tag-revisions=1 --keep-younger-than=0",
@@ -52,9 +53,9 @@ func theirs(t *testing.T, c *cluster, flags []string) {
 }
 
 // pruned serves a seed's cluster, and returns it as a program left it.
-func (c *cluster) pruned(t *testing.T, name string, prune pruner, seed uint64, options sandbox.RandomOptions) (*sandbox.Cluster, []sandbox.Need) {
+func (c *cluster) pruned(t *testing.T, name string, prune pruner, seed uint64, options generate.RandomOptions) (*sandbox.Cluster, []generate.Need) {
 	t.Helper()
-	content, needs := sandbox.Random(time.Now(), seed, options)
+	content, needs := generate.Random(time.Now(), seed, options)
 	if !t.Run(name, func(t *testing.T) {
 		c.serve(t, content)
 		prune(t, c, policyOf(seed, options))
@@ -65,7 +66,7 @@ func (c *cluster) pruned(t *testing.T, name string, prune pruner, seed uint64, o
 }
 
 func TestSameEndStateWhereOCIsRight(t *testing.T) {
-	c, options, deleted := startCluster(t), sandbox.RandomOptions{OnlyOC: true}, 0
+	c, options, deleted := startCluster(t), generate.RandomOptions{OnlyOC: true}, 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			want, _ := c.pruned(t, "oc", theirs, seed, options)
@@ -75,7 +76,7 @@ func TestSameEndStateWhereOCIsRight(t *testing.T) {
 				t.Errorf("with %v (-oc +ours):\n%s", policyOf(seed, options), diff)
 			}
 			wantIntact(t, got, needs)
-			before, _ := sandbox.Random(time.Now(), seed, options)
+			before, _ := generate.Random(time.Now(), seed, options)
 			deleted += len(missing(before.State().Images, got.State().Images))
 		})
 	}
@@ -85,7 +86,7 @@ func TestSameEndStateWhereOCIsRight(t *testing.T) {
 }
 
 func TestNeverLessKeptThanOC(t *testing.T) {
-	c, options, brokenByOC := startCluster(t), sandbox.RandomOptions{}, 0
+	c, options, brokenByOC := startCluster(t), generate.RandomOptions{}, 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			oc, _ := c.pruned(t, "oc", theirs, seed, options)
@@ -103,7 +104,7 @@ func TestNeverLessKeptThanOC(t *testing.T) {
 }
 
 // wantIntact checks that what is needed can be pulled, and that nothing is half deleted.
-func wantIntact(t *testing.T, content *sandbox.Cluster, needs []sandbox.Need) {
+func wantIntact(t *testing.T, content *sandbox.Cluster, needs []generate.Need) {
 	t.Helper()
 	for _, problem := range unmet(content, needs) {
 		t.Error(problem)
@@ -116,7 +117,7 @@ func wantIntact(t *testing.T, content *sandbox.Cluster, needs []sandbox.Need) {
 	}
 }
 
-func unmet(content *sandbox.Cluster, needs []sandbox.Need) []string {
+func unmet(content *sandbox.Cluster, needs []generate.Need) []string {
 	var problems []string
 	for _, need := range needs {
 		if why := content.WhyUnpullable(need.Repo, need.Digest); why != "" {

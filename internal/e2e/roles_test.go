@@ -10,11 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 )
 
 func TestPrintedRolePrunesLikeTheAdministrator(t *testing.T) {
 	c := startCluster(t)
-	want, got := sandbox.Demo(time.Now(), 1), sandbox.Demo(time.Now(), 1)
+	want, got := generate.Demo(time.Now(), 1), generate.Demo(time.Now(), 1)
 	before := got.StoredBytes()
 	t.Run("administrator", func(t *testing.T) {
 		c.serve(t, want)
@@ -97,9 +98,9 @@ func wantOnlyGone(t *testing.T, content *sandbox.Cluster, repo string, digests [
 			t.Errorf("%s@%s is still stored, though nothing needs it", repo, digest)
 		}
 	}
-	var needs []sandbox.Need
+	var needs []generate.Need
 	for _, digest := range missing(digests, gone) {
-		needs = append(needs, sandbox.Need{Repo: repo, Digest: digest, By: "its user"})
+		needs = append(needs, generate.Need{Repo: repo, Digest: digest, By: "its user"})
 	}
 	wantIntact(t, content, needs)
 }

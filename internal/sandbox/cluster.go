@@ -19,8 +19,8 @@ import (
 // Day is the unit of most ages.
 const Day = 24 * time.Hour
 
-// defaultAge is too old for any default policy to keep.
-const defaultAge = 30 * Day
+// DefaultAge is too old for any default policy to keep.
+const DefaultAge = 30 * Day
 
 // Cluster is the state of an API server and its registry.
 type Cluster struct {
@@ -115,7 +115,7 @@ func (c *Cluster) put(r resource, obj Object) (*entry, error) {
 		obj.SetUID(types.UID(fmt.Sprintf("5a4db0c5-0000-4000-8000-%012x", c.version)))
 	}
 	if created := obj.GetCreationTimestamp(); created.IsZero() {
-		obj.SetCreationTimestamp(c.Ago(defaultAge))
+		obj.SetCreationTimestamp(c.Ago(DefaultAge))
 	}
 	obj.SetResourceVersion(strconv.Itoa(c.version + 1))
 	if r.Kind == streamKind {

@@ -111,7 +111,7 @@ func (o *Operator) template() corev1.PodTemplateSpec {
 // writeDeployment undoes any edit. As in Kubernetes, its status leaves out terminating pods.
 func (o *Operator) writeDeployment() {
 	c, template := o.server.cluster, o.template()
-	want := appsv1.Deployment{ObjectMeta: c.Meta(RegistryDeployment, defaultAge), Spec: appsv1.DeploymentSpec{
+	want := appsv1.Deployment{ObjectMeta: c.Meta(RegistryDeployment, DefaultAge), Spec: appsv1.DeploymentSpec{
 		Replicas: new(int32(o.setup.Replicas)), Selector: &metav1.LabelSelector{MatchLabels: template.Labels}, Template: template,
 	}}
 	want.Generation, want.Status.ObservedGeneration = 1, 1

@@ -18,7 +18,7 @@ func (c *Cluster) Alias(tag, target string) {
 	c.EditStream(repo, func(s *imagev1.ImageStream) {
 		setSpecTag(s, name, corev1.ObjectReference{Kind: "ImageStreamTag", Name: s.Name + ":" + target})
 		if items := itemsOf(s, target); len(items) > 0 {
-			prepend(s, name, items[0])
+			Prepend(s, name, items[0])
 		}
 	})
 }
@@ -28,7 +28,7 @@ func (c *Cluster) Reference(tag, pullSpec string, age time.Duration) {
 	repo, name := splitTag(tag)
 	c.EditStream(repo, func(s *imagev1.ImageStream) {
 		setSpecTag(s, name, corev1.ObjectReference{Kind: "DockerImage", Name: pullSpec}).Reference = true
-		prepend(s, name, imagev1.TagEvent{Created: c.Ago(age), DockerImageReference: pullSpec})
+		Prepend(s, name, imagev1.TagEvent{Created: c.Ago(age), DockerImageReference: pullSpec})
 	})
 }
 
@@ -52,7 +52,7 @@ func (c *Cluster) importTag(repo, tag, pullSpec string, image Image) string {
 		source = source[:i]
 	}
 	digest := c.store(repo, source, image)
-	c.editStream(repo, func(s *imagev1.ImageStream) { prepend(s, tag, c.revision(repo, digest, image.Age)) })
+	c.editStream(repo, func(s *imagev1.ImageStream) { Prepend(s, tag, c.revision(repo, digest, image.Age)) })
 	return digest
 }
 
@@ -95,7 +95,7 @@ func (c *Cluster) copyNewTags(repo string, stored *unstructured.Unstructured) {
 		if items, own := itemsOf(source, tag), itemsOf(s, spec.Name); len(items) > 0 && (len(own) == 0 || own[0].Image != items[0].Image) {
 			item := c.revision(repo, items[0].Image, 0)
 			item.Created = items[0].Created
-			c.editStream(repo, func(s *imagev1.ImageStream) { prepend(s, spec.Name, item) })
+			c.editStream(repo, func(s *imagev1.ImageStream) { Prepend(s, spec.Name, item) })
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (c *Cluster) History(tag string, n int) []string {
 func (c *Cluster) Tag(tag, digest string, age time.Duration) {
 	defer c.lock()()
 	repo, name := splitTag(tag)
-	c.editStream(repo, func(s *imagev1.ImageStream) { prepend(s, name, c.revision(repo, digest, age)) })
+	c.editStream(repo, func(s *imagev1.ImageStream) { Prepend(s, name, c.revision(repo, digest, age)) })
 }
 
 func (c *Cluster) revision(repo, digest string, age time.Duration) imagev1.TagEvent {
@@ -77,8 +77,8 @@ func (c *Cluster) revision(repo, digest string, age time.Duration) imagev1.TagEv
 	return item
 }
 
-// prepend adds a revision, unless it is the newest already: then its time stays as it was.
-func prepend(s *imagev1.ImageStream, tag string, item imagev1.TagEvent) {
+// Prepend adds a revision, unless it is the newest already: then its time stays as it was.
+func Prepend(s *imagev1.ImageStream, tag string, item imagev1.TagEvent) {
 	item.Generation = s.Generation
 	history := findOrAdd(&s.Status.Tags, imagev1.NamedTagEventList{Tag: tag}, func(t imagev1.NamedTagEventList) bool { return t.Tag == tag })
 	if len(history.Items) > 0 && history.Items[0].DockerImageReference == item.DockerImageReference {
@@ -88,7 +88,7 @@ func prepend(s *imagev1.ImageStream, tag string, item imagev1.TagEvent) {
 	history.Items = slices.Insert(history.Items, 0, item)
 	for _, spec := range s.Spec.Tags {
 		if spec.From != nil && spec.From.Kind == "ImageStreamTag" && spec.From.Name == s.Name+":"+tag {
-			prepend(s, spec.Name, item)
+			Prepend(s, spec.Name, item)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func PodSpec(image string) corev1.PodSpec {
 
 // Workload adds a 30-day-old object that uses one image: see [NewWorkload].
 func (c *Cluster) Workload(kind, name, image string) {
-	c.Add(NewWorkload(kind, c.Meta(name, defaultAge), PodSpec(image)))
+	c.Add(NewWorkload(kind, c.Meta(name, DefaultAge), PodSpec(image)))
 }
 
 // NewWorkload returns an object of any built-in kind that holds a pod spec, valid for a real API
@@ -66,8 +66,8 @@ func revisionData(template corev1.PodTemplateSpec) runtime.RawExtension {
 	return runtime.RawExtension{Raw: []byte(`{"spec":{"template":` + string(patch) + `}}`)}
 }
 
-// runningPod returns a pod that asked for an image, and whose node reports imageID.
-func runningPod(meta metav1.ObjectMeta, image, imageID string) *corev1.Pod {
+// RunningPod returns a pod that asked for an image, and whose node reports imageID.
+func RunningPod(meta metav1.ObjectMeta, image, imageID string) *corev1.Pod {
 	pod := NewWorkload("Pod", meta, PodSpec(image)).(*corev1.Pod)
 	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main", Image: image, ImageID: imageID, Ready: true}}
 	return pod

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/internal/sandbox/generate"
 	"github.com/prune-review/prune-review/kube"
 )
 
@@ -55,14 +56,14 @@ func withFolder(use func(folder string) error) (err error) {
 
 // WithUpgrade is WithSandbox for a cluster that has been upgraded from the manifests at oldPath to those at newPath.
 func WithUpgrade(use func(config kube.Config, folder, oldPath, newPath string) error) error {
-	cluster, oldRelease, newRelease := sandbox.Upgrade(time.Now())
+	cluster, oldRelease, newRelease := generate.Upgrade(time.Now())
 	return WithSandbox(cluster, func(config kube.Config, folder string) error {
 		oldPath, newPath := filepath.Join(folder, "conveyor-1.4.yaml"), filepath.Join(folder, "conveyor-2.0.yaml")
 		if err := errors.Join(os.WriteFile(oldPath, []byte(oldRelease), 0o600), os.WriteFile(newPath, []byte(newRelease), 0o600)); err != nil {
 			return err
 		}
 		return use(config, folder, oldPath, newPath)
-	}, sandbox.UpgradeDownGroup)
+	}, generate.UpgradeDownGroup)
 }
 
 // WithRelease lends use the TagSources file of a release that lacks a tag.

@@ -1,4 +1,4 @@
-package sandbox
+package generate
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
 func TestDemoSize(t *testing.T) {
@@ -33,10 +35,10 @@ func TestDemoKeepsMostBytesInCommitTags(t *testing.T) {
 }
 
 func TestGeneratorsAreSoundAndRepeatable(t *testing.T) {
-	generators := map[string]func(time.Time) *Cluster{
-		"demo":      func(now time.Time) *Cluster { return Demo(now, 0) },
-		"benchmark": func(now time.Time) *Cluster { return Benchmark(now, 50, 120) },
-		"random": func(now time.Time) *Cluster {
+	generators := map[string]func(time.Time) *sandbox.Cluster{
+		"demo":      func(now time.Time) *sandbox.Cluster { return Demo(now, 0) },
+		"benchmark": func(now time.Time) *sandbox.Cluster { return Benchmark(now, 50, 120) },
+		"random": func(now time.Time) *sandbox.Cluster {
 			c, _ := Random(now, 7, RandomOptions{})
 			return c
 		},
@@ -44,7 +46,7 @@ func TestGeneratorsAreSoundAndRepeatable(t *testing.T) {
 	for name, generate := range generators {
 		t.Run(name, func(t *testing.T) {
 			c := generate(time.Now())
-			if diff := cmp.Diff(c.State(), generate(time.Now().Add(100*Day)).State()); diff != "" {
+			if diff := cmp.Diff(c.State(), generate(time.Now().Add(100*sandbox.Day)).State()); diff != "" {
 				t.Errorf("a later cluster differs:\n%s", diff)
 			}
 			if broken, orphans := c.Broken(), c.Orphans(); len(broken)+len(orphans) > 0 {
@@ -83,7 +85,11 @@ func TestBenchmarkShape(t *testing.T) {
 			if diff := cmp.Diff([]int{size.images, size.want, size.images / 5, size.images / 5}, got); diff != "" {
 				t.Errorf("images, revisions, pods and replica sets:\n%s", diff)
 			}
-			if bytes := len(must(c.Get("Image", state.Images[0]).MarshalJSON())); bytes < 6400 || bytes > 6600 {
+			image, err := c.Get("Image", state.Images[0]).MarshalJSON()
+			if err != nil {
+				t.Fatal(err)
+			}
+			if bytes := len(image); bytes < 6400 || bytes > 6600 {
 				t.Errorf("an image is %d bytes of JSON, want about 6500", bytes)
 			}
 		})
@@ -92,6 +98,10 @@ func TestBenchmarkShape(t *testing.T) {
 
 func BenchmarkGenerateAndStart(b *testing.B) {
 	for b.Loop() {
-		must(Benchmark(time.Now(), 10_000, 25_000).Start(Options{})).Close()
+		server, err := Benchmark(time.Now(), 10_000, 25_000).Start(sandbox.Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		server.Close()
 	}
 }

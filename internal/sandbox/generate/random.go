@@ -1,9 +1,11 @@
-package sandbox
+package generate
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"time"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
 // RandomOptions shape a random cluster.
@@ -20,7 +22,7 @@ type Need struct {
 }
 
 type generator struct {
-	*Cluster
+	*sandbox.Cluster
 	RandomOptions
 	random *rand.Rand
 	pushed []revision
@@ -35,15 +37,15 @@ type revision struct {
 
 // Random returns a small cluster made from a seed, and what must stay pullable in it under any
 // policy. An age is either 5 minutes or over 2 hours, so no run of a test straddles the default hour.
-func Random(now time.Time, seed uint64, options RandomOptions) (*Cluster, []Need) {
-	g := &generator{Cluster: New(now), RandomOptions: options, random: rand.New(rand.NewPCG(seed, seed))}
+func Random(now time.Time, seed uint64, options RandomOptions) (*sandbox.Cluster, []Need) {
+	g := &generator{Cluster: sandbox.New(now), RandomOptions: options, random: rand.New(rand.NewPCG(seed, seed))}
 	for i := range 2 + g.random.IntN(4) {
 		g.addStream(fmt.Sprintf("%s/app%d", g.namespace(), i))
 	}
 	kinds := ocUsers()
 	if !options.OnlyOC {
-		g.Define("tekton.dev/v1", "Task", Namespaced)
-		g.Define("acme.example/v1", "Widget", Namespaced)
+		g.Define("tekton.dev/v1", "Task", sandbox.Namespaced)
+		g.Define("acme.example/v1", "Widget", sandbox.Namespaced)
 		kinds = append(kinds, otherUsers()...)
 	}
 	for i := range g.random.IntN(10) {
@@ -66,10 +68,10 @@ func (g *generator) addStream(repo string) {
 	}
 	for _, tag := range []string{"latest", "stable", "v1"}[:1+g.random.IntN(3)] {
 		if g.oneIn(6) {
-			g.Tag(repo+":"+tag, Digest("lost "+repo+tag), 90*Day)
+			g.Tag(repo+":"+tag, sandbox.Digest("lost "+repo+tag), 90*sandbox.Day)
 		}
 		for left := g.random.IntN(7); left >= 0; left-- {
-			age := 2*time.Hour + time.Duration(left)*Day
+			age := 2*time.Hour + time.Duration(left)*sandbox.Day
 			if left == 0 && g.oneIn(4) {
 				age = 5 * time.Minute
 			}
@@ -80,15 +82,15 @@ func (g *generator) addStream(repo string) {
 		g.Alias(repo+":alias", "latest")
 	}
 	if g.oneIn(4) {
-		for age := 5 * Day; age > 0; age -= Day {
+		for age := 5 * sandbox.Day; age > 0; age -= sandbox.Day {
 			g.Import(repo+":imported", "registry.example.com/"+repo+":1", g.describe(repo, age))
 		}
 	}
 	if !g.OnlyOC && g.oneIn(4) {
-		g.Reference(repo+":external", "registry.example.com/library/tool:1", 9*Day)
+		g.Reference(repo+":external", "registry.example.com/library/tool:1", 9*sandbox.Day)
 	}
 	for range g.random.IntN(3) {
-		g.Store(repo, g.describe(repo, pick(g, []time.Duration{5 * time.Minute, 9 * Day})))
+		g.Store(repo, g.describe(repo, pick(g, []time.Duration{5 * time.Minute, 9 * sandbox.Day})))
 	}
 }
 
@@ -102,9 +104,9 @@ func (g *generator) push(repo, tag string, age time.Duration) revision {
 	case g.oneIn(6):
 		r.children = []string{g.Store(repo, g.describe(repo, age)), g.Store(repo, g.describe(repo, age))}
 		if !g.OnlyOC && g.oneIn(3) {
-			r.children = append(r.children, g.Store(repo, Image{Age: age, Children: []string{g.Store(repo, g.describe(repo, age))}}))
+			r.children = append(r.children, g.Store(repo, sandbox.Image{Age: age, Children: []string{g.Store(repo, g.describe(repo, age))}}))
 		}
-		r.digest = g.Store(repo, Image{Age: age, Children: r.children})
+		r.digest = g.Store(repo, sandbox.Image{Age: age, Children: r.children})
 	default:
 		r.digest = g.Store(repo, g.describe(repo, age))
 	}
@@ -113,13 +115,13 @@ func (g *generator) push(repo, tag string, age time.Duration) revision {
 }
 
 // describe returns an image that shares one layer across the cluster and one inside its stream, and mostly has its own.
-func (g *generator) describe(repo string, age time.Duration) Image {
-	layers := []Layer{{Name: fmt.Sprint("base ", g.random.IntN(4))}, {Name: fmt.Sprint(repo, g.random.IntN(4)), Size: 3 * mebibyte}}
+func (g *generator) describe(repo string, age time.Duration) sandbox.Image {
+	layers := []sandbox.Layer{{Name: fmt.Sprint("base ", g.random.IntN(4))}, {Name: fmt.Sprint(repo, g.random.IntN(4)), Size: 3 * mebibyte}}
 	if !g.oneIn(5) {
-		layers = append(layers, Layer{Name: fmt.Sprint(g.random.Uint64()), Size: 1 + g.random.Int64N(50*mebibyte)})
+		layers = append(layers, sandbox.Layer{Name: fmt.Sprint(g.random.Uint64()), Size: 1 + g.random.Int64N(50*mebibyte)})
 	}
 	if g.oneIn(10) {
 		layers = append(layers, layers[0])
 	}
-	return Image{Age: age, Layers: layers}
+	return sandbox.Image{Age: age, Layers: layers}
 }

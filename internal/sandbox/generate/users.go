@@ -1,4 +1,4 @@
-package sandbox
+package generate
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 
 	buildv1 "github.com/openshift/api/build/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
 // addUser adds an object of the given name that refers to a revision, and notes what it needs.
@@ -32,14 +34,14 @@ func otherUsers() []addUser {
 
 func (g *generator) need(kind, name, repo, digest string) string {
 	g.needs = append(g.needs, Need{Repo: repo, Digest: digest, By: kind + " " + name})
-	return Ref(repo, digest)
+	return sandbox.Ref(repo, digest)
 }
 
 // needTag notes the tag's newest revision.
 func (g *generator) needTag(kind, name string, r revision) string {
 	tag := r.repo + ":" + r.tag
 	g.need(kind, name, r.repo, g.Revisions(tag)[0])
-	return TagRef(tag)
+	return sandbox.TagRef(tag)
 }
 
 func workloadOf(kind string) addUser {
@@ -62,7 +64,7 @@ func customResource(apiVersion, kind, spec string) addUser {
 
 func (g *generator) buildConfig(name string, r revision) {
 	g.need("BuildConfig", name, r.repo, r.digest)
-	config := &buildv1.BuildConfig{ObjectMeta: g.Meta(name, defaultAge)}
+	config := &buildv1.BuildConfig{ObjectMeta: g.Meta(name, sandbox.DefaultAge)}
 	config.Spec.Strategy.SourceStrategy = &buildv1.SourceBuildStrategy{
 		From: corev1.ObjectReference{Kind: "ImageStreamImage", Namespace: path.Dir(r.repo), Name: path.Base(r.repo) + "@" + r.digest},
 	}
@@ -71,13 +73,13 @@ func (g *generator) buildConfig(name string, r revision) {
 
 // finishedPod needs nothing.
 func (g *generator) finishedPod(name string, r revision) {
-	pod := NewWorkload("Pod", g.Meta(name, defaultAge), PodSpec(Ref(r.repo, r.digest))).(*corev1.Pod)
+	pod := sandbox.NewWorkload("Pod", g.Meta(name, sandbox.DefaultAge), sandbox.PodSpec(sandbox.Ref(r.repo, r.digest))).(*corev1.Pod)
 	pod.Status.Phase = pick(g, []corev1.PodPhase{corev1.PodSucceeded, corev1.PodFailed})
 	g.Add(pod)
 }
 
 func (g *generator) podBehindItsTag(name string, r revision) {
-	g.Add(runningPod(g.Meta(name, defaultAge), g.needTag("Pod", name, r), g.need("Pod", name, r.repo, r.digest)))
+	g.Add(sandbox.RunningPod(g.Meta(name, sandbox.DefaultAge), g.needTag("Pod", name, r), g.need("Pod", name, r.repo, r.digest)))
 }
 
 func (g *generator) podOnChild(name string, r revision) {
@@ -91,14 +93,14 @@ func (g *generator) podOnChild(name string, r revision) {
 const unrelatedImage = "registry.example.com/library/shell:1"
 
 func (g *generator) imageVolume(name string, r revision) {
-	spec := PodSpec(unrelatedImage)
+	spec := sandbox.PodSpec(unrelatedImage)
 	source := corev1.VolumeSource{Image: &corev1.ImageVolumeSource{Reference: g.need("Pod", name, r.repo, r.digest)}}
 	spec.Volumes = []corev1.Volume{{Name: "model", VolumeSource: source}}
-	g.Add(NewWorkload("Pod", g.Meta(name, defaultAge), spec))
+	g.Add(sandbox.NewWorkload("Pod", g.Meta(name, sandbox.DefaultAge), spec))
 }
 
 func (g *generator) envValue(name string, r revision) {
-	spec := PodSpec(unrelatedImage)
+	spec := sandbox.PodSpec(unrelatedImage)
 	spec.Containers[0].Env = []corev1.EnvVar{{Name: "RELATED_IMAGE_WORKER", Value: g.need("Deployment", name, r.repo, r.digest)}}
-	g.Add(NewWorkload("Deployment", g.Meta(name, defaultAge), spec))
+	g.Add(sandbox.NewWorkload("Deployment", g.Meta(name, sandbox.DefaultAge), spec))
 }

@@ -1,4 +1,6 @@
-package sandbox
+// Package generate makes clusters for the sandbox to serve: the demo's, an upgraded one, a large
+// one for benchmarks, and random ones for property tests.
+package generate
 
 import (
 	"cmp"
@@ -9,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
 // demoImages is the demo's default size.
@@ -18,7 +22,7 @@ const mebibyte = 1 << 20
 
 // demo builds a company's cluster. Its stories give each reason to keep or delete an example.
 type demo struct {
-	*Cluster
+	*sandbox.Cluster
 	random *rand.Rand
 }
 
@@ -32,24 +36,24 @@ type app struct {
 // Demo returns a company's cluster with about the given number of images, or a few hundred for 0.
 // The stories that show each kind of reason need some 250, so it never has fewer. The same
 // arguments give the same cluster.
-func Demo(now time.Time, images int) *Cluster {
-	d := demo{New(now), rand.New(rand.NewPCG(1, 1))}
+func Demo(now time.Time, images int) *sandbox.Cluster {
+	d := demo{sandbox.New(now), rand.New(rand.NewPCG(1, 1))}
 	d.platform()
 	d.payments()
 	d.shop()
 	d.machineLearning()
 	d.tools()
-	d.continuousIntegration(cmp.Or(max(images, 0), demoImages) - len(d.storage.manifests))
+	d.continuousIntegration(cmp.Or(max(images, 0), demoImages) - len(d.State().Images))
 	return d.Cluster
 }
 
 // build describes an image of an app. Its dependencies change monthly and its base quarterly, so
 // neighbouring builds share layers.
-func (d demo) build(a app, age time.Duration) Image {
+func (d demo) build(a app, age time.Duration) sandbox.Image {
 	name := fmt.Sprintf("%s %08x", a.repo, d.random.Uint32())
-	month := int(age / (30 * Day))
+	month := int(age / (30 * sandbox.Day))
 	runtimeMiB := map[string]int{"java": 187, "node": 121, "python": 143, "go": 9, "cuda": 2310}[a.runtime]
-	return Image{Name: name, Age: age, Layers: []Layer{
+	return sandbox.Image{Name: name, Age: age, Layers: []sandbox.Layer{
 		d.layer(fmt.Sprint("ubi9 ", month/3), 78),
 		d.layer(fmt.Sprint(a.runtime, month/3), runtimeMiB),
 		d.layer(fmt.Sprint(a.repo, " dependencies ", month), a.ownMiB*3/4),
@@ -59,15 +63,15 @@ func (d demo) build(a app, age time.Duration) Image {
 }
 
 // vendored describes an image that somebody else built.
-func (d demo) vendored(name string, mib int, age time.Duration) Image {
+func (d demo) vendored(name string, mib int, age time.Duration) sandbox.Image {
 	name = fmt.Sprintf("%s %08x", name, d.random.Uint32())
-	return Image{Name: name, Age: age, Layers: []Layer{d.layer(name, mib)}}
+	return sandbox.Image{Name: name, Age: age, Layers: []sandbox.Layer{d.layer(name, mib)}}
 }
 
 // layer has a size within a tenth of the given one, which depends on its name alone.
-func (demo) layer(name string, mib int) Layer {
+func (demo) layer(name string, mib int) sandbox.Layer {
 	spread := int64(crc32.ChecksumIEEE([]byte(name)) % 2000)
-	return Layer{Name: name, Size: int64(mib) * mebibyte * (9000 + spread) / 10000}
+	return sandbox.Layer{Name: name, Size: int64(mib) * mebibyte * (9000 + spread) / 10000}
 }
 
 // ages returns n ages, oldest first, about `every` apart and all over two hours.
@@ -93,14 +97,13 @@ func (d demo) releases(a app, tag string, n int, every time.Duration) []string {
 func (d demo) alsoTag(tag, digest string) { d.Tag(tag, digest, d.ageOf(digest)) }
 
 func (d demo) ageOf(digest string) time.Duration {
-	defer d.lock()()
-	return d.now.Sub(d.image(digest).CreationTimestamp.Time)
+	return d.Ago(0).Sub(d.Get("Image", digest).GetCreationTimestamp().Time)
 }
 
 // sign adds the tag in which cosign keeps an image's signature.
 func (d demo) sign(repo, digest string) {
-	d.Push(repo+":"+strings.Replace(digest, ":", "-", 1)+".sig", Image{
-		Name: "signature of " + digest, Age: d.ageOf(digest), Layers: []Layer{{Name: "signature of " + digest, Size: 251}},
+	d.Push(repo+":"+strings.Replace(digest, ":", "-", 1)+".sig", sandbox.Image{
+		Name: "signature of " + digest, Age: d.ageOf(digest), Layers: []sandbox.Layer{{Name: "signature of " + digest, Size: 251}},
 	})
 }
 
@@ -115,7 +118,7 @@ func (d demo) multiArch(a app, tag string, age time.Duration) []string {
 		}
 		children = append(children, d.Store(a.repo, image))
 	}
-	d.Push(a.repo+":"+tag, Image{Age: age, Children: children})
+	d.Push(a.repo+":"+tag, sandbox.Image{Age: age, Children: children})
 	return children
 }
 
@@ -138,7 +141,7 @@ func (d demo) continuousIntegration(images int) {
 
 func (d demo) commits(a app, n int, signed bool) {
 	var digests []string
-	for i, age := range d.ages(n, 120*Day/time.Duration(n)) {
+	for i, age := range d.ages(n, 120*sandbox.Day/time.Duration(n)) {
 		digest := d.Push(fmt.Sprintf("%s:commit-%07x", a.repo, d.random.Uint32()>>4), d.build(a, age))
 		digests = append(digests, digest)
 		if i >= n-6 {
@@ -149,7 +152,7 @@ func (d demo) commits(a app, n int, signed bool) {
 		}
 	}
 	if signed {
-		d.deploy("qa/payments-preview", Ref(a.repo, digests[n/3]), 1)
+		d.deploy("qa/payments-preview", sandbox.Ref(a.repo, digests[n/3]), 1)
 		d.finishedBuild(a.repo, digests[1])
 	}
 }

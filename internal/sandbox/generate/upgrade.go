@@ -1,8 +1,10 @@
-package sandbox
+package generate
 
 import (
 	_ "embed"
 	"time"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
 var (
@@ -18,10 +20,10 @@ var (
 
 // Upgrade returns a cluster on which an operator was upgraded, and the manifests of its two
 // releases. What the new one dropped shows each kind of verdict.
-func Upgrade(now time.Time) (c *Cluster, oldRelease, newRelease string) {
+func Upgrade(now time.Time) (c *sandbox.Cluster, oldRelease, newRelease string) {
 	oldRelease, newRelease = inBothReleases+inOldRelease, inBothReleases+inNewRelease
-	c = New(now)
-	c.Install("metrics.conveyor.example/v1", "Meter", Namespaced)
+	c = sandbox.New(now)
+	c.Install("metrics.conveyor.example/v1", "Meter", sandbox.Namespaced)
 	c.AddYAML(oldRelease)
 	c.AddYAML(newRelease)
 	c.AddYAML(sinceTheUpgrade)
