@@ -22,7 +22,8 @@ type Options registry.Options
 // Open finds the registry and pings it. The snapshot must come from the live
 // cluster. It sends no write, but for the request that starts a port-forward.
 func (o Options) Open(ctx context.Context, cluster *kube.Client, snapshot *model.Snapshot) (client *registry.Client, closeIt func(), err error) {
-	if client, closeIt, err = o.find(ctx, cluster, snapshot); err == nil {
+	client, closeIt, err = o.find(ctx, cluster, snapshot)
+	if err == nil {
 		return client, closeIt, nil
 	}
 	if why := operator.New(cluster).Absent(ctx); why != "" {
@@ -42,7 +43,8 @@ func (o Options) find(ctx context.Context, cluster *kube.Client, snapshot *model
 	default:
 		return o.openTunnel(ctx, cluster)
 	}
-	if client, err = reach(ctx, cluster, options); err == nil {
+	client, err = reach(ctx, cluster, options)
+	if err == nil {
 		return client, client.Close, nil
 	}
 	if o.Address.Host != "" || cluster.InCluster() || ctx.Err() != nil || errors.Is(err, registry.ErrNoToken) {
