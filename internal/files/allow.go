@@ -1,10 +1,10 @@
 package files
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
@@ -12,14 +12,14 @@ import (
 )
 
 type allowFile struct {
-	Header `yaml:",inline"`
-	Allow  []allowEntry `yaml:"allow"`
+	Header
+	Allow []allowEntry `json:"allow"`
 }
 
 type allowEntry struct {
-	Ref      string `yaml:"ref"`
-	Variable string `yaml:"variable"`
-	Reason   string `yaml:"reason"`
+	Ref      string `json:"ref"`
+	Variable string `json:"variable"`
+	Reason   string `json:"reason"`
 }
 
 func (e allowEntry) check() error {
@@ -43,22 +43,18 @@ func ReadAllowList(path string) ([]model.Allowance, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := f.Document(input.Options{})
-	if err != nil {
-		return nil, err
-	}
 	var file allowFile
-	if err := cmp.Or(CheckHeader(doc, kindAllowList), doc.Decode(&file, "allow", "ref", "variable", "reason")); err != nil {
+	doc, err := Decode(f, kindAllowList, &file, "allow", "ref", "variable", "reason")
+	if err != nil {
 		return nil, err
 	}
 	entries := input.Get(doc.Node(), "allow")
 	list := make([]model.Allowance, len(file.Allow))
 	for i, entry := range file.Allow {
-		line := entries.Content[i].Line
 		if err := entry.check(); err != nil {
-			return nil, input.Errorf(f.Name, line, "allow[%d]: %w", i, err)
+			return nil, doc.ErrorAt(err, "allow", strconv.Itoa(i))
 		}
-		list[i] = model.Allowance{Ref: entry.Ref, Variable: entry.Variable, Reason: entry.Reason, Source: fmt.Sprintf("%s:%d", f.Name, line)}
+		list[i] = model.Allowance{Ref: entry.Ref, Variable: entry.Variable, Reason: entry.Reason, Source: fmt.Sprintf("%s:%d", f.Name, entries.Content[i].Line)}
 	}
 	return list, nil
 }

@@ -30,8 +30,8 @@ func TestBadAllowList(t *testing.T) {
 		head + "- {ref: 'api:1'}":          "line 4: allow[0]: give a `reason`",
 		head + "- {reason: known}":         "give the `ref` or the `variable`",
 		head + "- {ref: '[', reason: a}":   "not a valid pattern",
-		head + "- {image: api, reason: a}": "line 4: field image not found",
-		head + "- api:1":                   "line 4: cannot unmarshal !!str `api:1`",
+		head + "- {image: api, reason: a}": "line 4: allow[0].image: unknown key",
+		head + "- api:1":                   "line 4: allow[0]: expected keys with values",
 	} {
 		path := filepath.Join(t.TempDir(), "allow.yml")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

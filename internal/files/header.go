@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
@@ -20,16 +21,25 @@ const ourGroup = "prune-review/"
 
 // Header starts each of our files.
 type Header struct {
-	APIVersion string `json:"apiVersion" yaml:"apiVersion"`
-	Kind       string `json:"kind" yaml:"kind"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
 }
 
 // NewHeader returns the header that this version writes.
 func NewHeader(kind string) Header { return Header{APIVersion: model.APIVersion, Kind: kind} }
 
-// CheckHeader refuses a file of another kind or version. Call it before any
+// Decode fills target from a file of one document of that kind, as input.Document.Decode does.
+func Decode(file *input.File, kind string, target any, mayBeEmpty ...string) (input.Document, error) {
+	doc, err := file.Document(input.Options{})
+	if err != nil {
+		return doc, err
+	}
+	return doc, cmp.Or(checkHeader(doc, kind), doc.Decode(target, mayBeEmpty...))
+}
+
+// checkHeader refuses a file of another kind or version. Call it before any
 // other check, whose error would hide that it is the wrong file.
-func CheckHeader(doc input.Document, want string) error {
+func checkHeader(doc input.Document, want string) error {
 	root := doc.Node()
 	version, kind := input.Text(root, "apiVersion"), input.Text(root, "kind")
 	switch {

@@ -119,7 +119,7 @@ func (u *inUse) readDocuments(file *input.File) error {
 }
 
 func (u *inUse) readReport(doc input.Document) error {
-	if err := CheckHeader(doc, kindReport); err != nil {
+	if err := checkHeader(doc, kindReport); err != nil {
 		return err
 	}
 	findings := input.Get(doc.Node(), "findings")

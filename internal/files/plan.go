@@ -67,22 +67,14 @@ type planReader struct {
 }
 
 func (p *planReader) readRest(doc input.Document) error {
-	if err := CheckHeader(doc, kindPlan); err != nil {
-		return err
-	}
-	if err := checkEnd(doc); err != nil {
-		return err
-	}
-	if err := cmp.Or(doc.Unmarshal(&p.rest), doc.CheckValues("revisions", "images", "warnings", "reason")); err != nil {
+	err := cmp.Or(checkHeader(doc, kindPlan), checkEnd(doc), doc.Decode(&p.rest, "revisions", "images", "warnings", "reason"))
+	if err != nil {
 		return err
 	}
 	if input.Get(doc.Node(), "revisions") == nil {
 		return doc.Errorf(`the plan has no "revisions"`)
 	}
-	if err := checkPolicy(p.rest.Policy); err != nil {
-		return input.Errorf(doc.File, input.Get(doc.Node(), "policy").Line, "policy: %w", err)
-	}
-	return nil
+	return doc.ErrorAt(checkPolicy(p.rest.Policy), "policy")
 }
 
 // checkPolicy refuses what would turn a protection of the recorded policy off.

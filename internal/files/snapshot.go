@@ -108,7 +108,7 @@ type snapshotRest struct {
 
 func (s *snapshotReader) readRest(doc input.Document) error {
 	var rest snapshotRest
-	if err := cmp.Or(CheckHeader(doc, kindSnapshot), doc.Unmarshal(&rest)); err != nil {
+	if err := cmp.Or(checkHeader(doc, kindSnapshot), doc.Unmarshal(&rest)); err != nil {
 		return err
 	}
 	rest.fill(s.Snapshot)

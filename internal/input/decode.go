@@ -1,8 +1,7 @@
 package input
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,49 +9,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Decode fills target by its yaml tags, from the only document of a file that
-// a person wrote. It refuses an unknown key, and what CheckValues refuses.
+// Decode is Unmarshal for what a person wrote. It also refuses a key or an item
+// with no value, but for the given keys: an empty "tags:" would match every tag.
 func (d Document) Decode(target any, mayBeEmpty ...string) error {
-	source := d.source
-	if d.IsJSON() {
-		source = section{text: withYAMLEscapes(d.json), line: d.Line}
-	}
-	// The blank lines make the library's line numbers those of the file.
-	decoder := yaml.NewDecoder(bytes.NewReader(append(bytes.Repeat([]byte("\n"), source.line-1), source.text...)))
-	decoder.KnownFields(true)
-	err := decoder.Decode(target)
-	if err == nil {
-		return d.CheckValues(mayBeEmpty...)
-	}
-	message := err.Error()
-	if all, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = all.Errors[0]
-	}
-	line, cause := splitLine(message)
-	return Errorf(d.File, line, "%s", cause)
-}
-
-// DecodeText is the body of an UnmarshalYAML for a type that is one value. It
-// hands parse the value as it is written, so that 1.10 stays "1.10".
-func DecodeText(node *yaml.Node, parse func(text string) error) error {
-	var text string
-	if err := node.Decode(&text); err != nil {
-		return err
-	}
-	err := checkTag(node)
-	if err == nil {
-		err = parse(text)
-	}
-	if err != nil {
-		return fmt.Errorf("line %d: %w", node.Line, err)
-	}
-	return nil
-}
-
-// CheckValues refuses a key or an item with no value, but for the given keys.
-// A decoder would pass over it, and an empty "tags:" would match every tag.
-func (d Document) CheckValues(mayBeEmpty ...string) error {
-	return d.checkValue(d.Node(), "the document", mayBeEmpty)
+	return cmp.Or(d.Unmarshal(target), d.checkValue(d.Node(), "the document", mayBeEmpty))
 }
 
 func (d Document) checkValue(node *yaml.Node, name string, mayBeEmpty []string) error {

@@ -7,33 +7,29 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"go.yaml.in/yaml/v3"
 )
 
 type part struct {
-	Name string `json:"name" yaml:"name"`
+	Name string `json:"name"`
 }
 
 type settings struct {
-	Name   string            `json:"name" yaml:"name"`
-	Size   *int8             `json:"size" yaml:"size"`
-	Active bool              `json:"active" yaml:"active"`
-	Since  time.Time         `json:"since" yaml:"-"`
-	Word   word              `json:"-" yaml:"word"`
-	Labels map[string]string `json:"labels" yaml:"labels"`
-	Parts  []part            `json:"parts" yaml:"parts"`
+	Name   string            `json:"name"`
+	Size   *int              `json:"size"`
+	Active bool              `json:"active"`
+	Since  time.Time         `json:"since"`
+	Word   word              `json:"word"`
+	Labels map[string]string `json:"labels"`
+	Parts  []part            `json:"parts"`
 }
 
 type word string
 
-func (w *word) UnmarshalYAML(node *yaml.Node) error {
-	return DecodeText(node, func(text string) error {
-		if strings.Contains(text, " ") {
-			return errors.New("it has a space")
-		}
-		*w = word(text)
-		return nil
-	})
+func (w *word) UnmarshalText(text []byte) error {
+	if *w = word(text); strings.Contains(string(text), " ") {
+		return errors.New("it has a space")
+	}
+	return nil
 }
 
 func decode(d Document, target any) error { return d.Decode(target, "name") }
@@ -47,7 +43,7 @@ func fill(text string, with func(Document, any) error) (got settings, err error)
 }
 
 func TestDecode(t *testing.T) {
-	want := settings{Name: "😀/\u009b", Size: new(int8(4)), Active: true, Word: "1.10", Labels: map[string]string{"on": "no"}, Parts: []part{{""}}}
+	want := settings{Name: "😀/\u009b", Size: new(4), Active: true, Word: "1.10", Labels: map[string]string{"on": "no"}, Parts: []part{{""}}}
 	for _, text := range []string{
 		"%YAML 1.2\n---\n---\nname: \"😀/\\x9b\"\nsize: 4\nactive: yes\nword: 1.10\nlabels: {on: no}\nparts:\n- name:\n",
 		"// top\n{\n\t\"name\":\"\\ud83d\\ude00\\/\u009b\", /* a */\n\t" + `"size":4.0, "active": true, "word": 1.10, "labels": {"on": "no"}, "parts": [{"name": null},]}`,
@@ -61,14 +57,14 @@ func TestDecode(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"parts:\n- nmae: a":      "f, line 2: field nmae not found",
-		"---\n---\nword: a b":    "f, line 3: it has a space",
-		"size: 300":              "line 1: cannot unmarshal !!int `300`",
+		"parts:\n- nmae: a":      "f, line 2: parts[0].nmae: unknown key",
+		"---\n---\nword: a b":    "f, line 3: word: it has a space",
+		"size: 1.5":              "line 1: size: \"1.5\" is not a whole number",
 		"\nsize:":                "line 2: size has no value",
 		"parts:\n-":              "line 2: an item of parts has no value",
 		"name: !a":               "line 1: YAML takes !a for a type",
-		"word: [a]":              "line 1: cannot unmarshal !!seq into string",
-		"\n{\n\"size\":\n[1]\n}": "line 4: cannot unmarshal !!seq",
+		"word: [a]":              "line 1: word: expected one value",
+		"\n{\n\"size\":\n[1]\n}": "line 3: size: [\"1\"] is not a whole number",
 	} {
 		if _, err := fill(text, decode); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
@@ -78,7 +74,7 @@ func TestDecodeRefuses(t *testing.T) {
 
 func TestUnmarshal(t *testing.T) {
 	want := settings{
-		Name: "1.10", Size: new(int8(4)), Active: true, Since: time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC),
+		Name: "1.10", Size: new(4), Active: true, Since: time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC),
 		Labels: map[string]string{"on": "no", "old": "010"}, Parts: []part{{""}},
 	}
 	for _, text := range []string{
@@ -94,13 +90,13 @@ func TestUnmarshal(t *testing.T) {
 
 func TestUnmarshalRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"parts:\n- {}\n- nmae: a": "f, line 3: parts/1/nmae: unknown key",
-		"size: 300":               "line 1: size: ",
+		"parts:\n- {}\n- nmae: a": "f, line 3: parts[1].nmae: unknown key",
+		"size: 1.5":               "line 1: size: ",
 		"active: maybe":           "neither true nor false",
 		"since: 2027-01-02":       "not a time",
-		"name: [a]":               "line 1: name: expected a string",
-		"parts: [a]":              "line 1: parts/0: expected a struct",
-		"{\n\"size\":\n[1]\n}":    "line 3: size: ",
+		"name: [a]":               "line 1: name: expected one value",
+		"parts: [a]":              "line 1: parts[0]: expected keys with values",
+		"{\n\"size\":\n[1]\n}":    "line 2: size: ",
 	} {
 		if _, err := fill(text, Document.Unmarshal); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

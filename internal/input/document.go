@@ -32,8 +32,6 @@ type Document struct {
 	// One of json and node is set.
 	json []byte
 	node *yaml.Node
-	// source is the text of a whole YAML document.
-	source section
 }
 
 // IsJSON reports whether the document was written as JSON.

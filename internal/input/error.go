@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 )
 
 // Error is a fault in a file. Line counts from 1, and is 0 for the whole file.
@@ -29,8 +30,8 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // fileError names the file once, where the system's error would repeat it.
 func fileError(name string, err error) error {
-	if named, ok := errors.AsType[*Error](err); ok {
-		return named
+	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(name, over.Limit)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -60,7 +61,7 @@ func Open(path string, limit int64) (*Reader, error) {
 }
 
 func newReader(name string, source io.Reader, limit int64) *Reader {
-	raw := &limited{name: name, source: source, limit: limit}
+	raw := http.MaxBytesReader(nil, io.NopCloser(source), limit)
 	return &Reader{Name: name, Reader: bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder())))}
 }
 
@@ -69,21 +70,6 @@ func (r *Reader) Close() {
 	if r.file != nil {
 		_ = r.file.Close() // nothing was written
 	}
-}
-
-// limited fails once its source has given more than limit bytes.
-type limited struct {
-	name        string
-	source      io.Reader
-	limit, read int64
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.source.Read(p)
-	if l.read += int64(n); l.read > l.limit {
-		return 0, tooLarge(l.name, l.limit)
-	}
-	return n, err
 }
 
 func tooLarge(name string, limit int64) error {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -18,6 +19,8 @@ type jsonStream struct {
 	counted int64
 	// pending is the text that has been read from counted on.
 	pending []byte
+	// err is the first error, which ends the reading.
+	err error
 }
 
 func (s *jsonStream) Read(p []byte) (int, error) {
@@ -42,9 +45,23 @@ func (s *jsonStream) fault(err error) error {
 	return &Error{File: s.file, Line: s.lineAt(offset), Err: cause}
 }
 
-func (s *jsonStream) value() (Document, error) {
+// value reads the next value. After an error it returns null.
+func (s *jsonStream) value() Document {
 	value, err := s.ReadValue()
-	return Document{File: s.file, Line: s.lineAt(s.InputOffset() - int64(len(value))), json: value}, err
+	if s.err = cmp.Or(s.err, err); s.err != nil {
+		value = []byte("null")
+	}
+	return Document{File: s.file, Line: s.lineAt(s.InputOffset() - int64(len(value))), json: value}
+}
+
+// inside reads an object or an array, with a call of next for each member.
+func (s *jsonStream) inside(next func()) {
+	_, _ = s.ReadToken() // the caller has peeked at the bracket
+	for s.err == nil && !isClosing(s.PeekKind()) {
+		next()
+	}
+	_, err := s.ReadToken()
+	s.err = cmp.Or(s.err, err)
 }
 
 // stream reads one JSON object, and holds no more than one entry of it at a time.
@@ -54,51 +71,21 @@ func (e *entryReader) stream(source io.Reader, line int) (Document, error) {
 	if s.PeekKind() != '{' {
 		return Document{}, Errorf(e.file, line, "expected an object with apiVersion and kind")
 	}
-	rest, err := e.members(s)
-	if err != nil {
-		return Document{}, s.fault(err)
+	rest := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Style: yaml.FlowStyle, Line: line}
+	s.inside(func() {
+		key := s.value().Node()
+		if e.Lists[key.Value] == nil || s.PeekKind() != '[' {
+			rest.Content = append(rest.Content, key, s.value().Node())
+			return
+		}
+		rest.Content = append(rest.Content, key, &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: key.Line})
+		s.inside(func() { e.entry(key.Value, s.value()) })
+	})
+	if s.err != nil {
+		return Document{}, s.fault(s.err)
 	}
 	if _, err := s.ReadToken(); !errors.Is(err, io.EOF) {
 		return Document{}, Errorf(e.file, s.lineAt(s.InputOffset()), "more text follows the end of the document")
 	}
 	return Document{File: e.file, Line: line, node: rest}, nil
-}
-
-func (e *entryReader) members(s *jsonStream) (*yaml.Node, error) {
-	rest := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Style: yaml.FlowStyle, Line: s.line}
-	_, err := s.ReadToken()
-	for err == nil && s.PeekKind() != '}' {
-		var key, value *yaml.Node
-		if key, err = e.member(s, ""); err == nil {
-			value, err = e.member(s, key.Value)
-		}
-		rest.Content = append(rest.Content, key, value)
-	}
-	if err == nil {
-		_, err = s.ReadToken()
-	}
-	return rest, err
-}
-
-// member reads the next value. Of a long list it returns an empty one.
-func (e *entryReader) member(s *jsonStream, key string) (*yaml.Node, error) {
-	if e.Lists[key] == nil || s.PeekKind() != '[' {
-		doc, err := s.value()
-		if err != nil {
-			return nil, err
-		}
-		return doc.Node(), nil
-	}
-	_, err := s.ReadToken()
-	list := &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: s.lineAt(s.InputOffset())}
-	for err == nil && s.PeekKind() != ']' {
-		var doc Document
-		if doc, err = s.value(); err == nil {
-			e.entry(key, doc)
-		}
-	}
-	if err == nil {
-		_, err = s.ReadToken()
-	}
-	return list, err
 }

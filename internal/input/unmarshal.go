@@ -2,8 +2,11 @@ package input
 
 import (
 	"cmp"
+	"encoding"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,34 +24,52 @@ var (
 			json.UnmarshalFunc(unmarshalBool), json.UnmarshalFunc(unmarshalTime))))
 )
 
-// Unmarshal fills target by its json tags, from a document that we wrote, and
-// that may have been edited or converted since. It refuses an unknown key.
+// Unmarshal fills target by its json tags, from YAML and JSON alike. It refuses
+// an unknown key. An UnmarshalText method gets its value as it is written.
 func (d Document) Unmarshal(target any) error {
 	if d.IsJSON() && json.Unmarshal(d.json, target, knownKeys) == nil {
 		return nil
 	}
 	// The target's types say what a value is, so that the tag 1.10 stays "1.10".
-	node := d.Node()
-	err := json.Unmarshal(appendJSON(nil, node, appendAsText), target, fromText)
+	d.node = d.Node()
+	err := json.Unmarshal(appendJSON(nil, d.node, appendAsText), target, fromText)
 	fault, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
 		return err
 	}
-	for token := range fault.JSONPointer.Tokens() {
-		if i, err := strconv.Atoi(token); err == nil && node.Kind == yaml.SequenceNode {
-			node = node.Content[i]
-		} else if child := Get(node, token); child != nil {
-			node = child
+	cause := fault.Err
+	switch {
+	case errors.Is(err, json.ErrUnknownName):
+		cause = errors.New("unknown key")
+	case fault.JSONKind != '"' && reflect.PointerTo(fault.GoType).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		cause = errors.New("expected one value")
+	case cause == nil:
+		cause = errors.New("expected " + cmp.Or(shapes[fault.GoType.Kind()], "one value"))
+	}
+	return d.ErrorAt(cause, slices.Collect(fault.JSONPointer.Tokens())...)
+}
+
+var shapes = map[reflect.Kind]string{reflect.Slice: "a list", reflect.Struct: "keys with values", reflect.Map: "keys with values"}
+
+// ErrorAt gives a cause the path and the line of the value that some keys and
+// indexes lead to. It returns nil for nil.
+func (d Document) ErrorAt(cause error, steps ...string) error {
+	if cause == nil {
+		return nil
+	}
+	node, line, path := d.Node(), d.Line, ""
+	for _, step := range steps {
+		if i, err := strconv.Atoi(step); err == nil && node.Kind == yaml.SequenceNode {
+			node, line, path = node.Content[i], node.Content[i].Line, path+"["+step+"]"
+			continue
+		}
+		for key, value := range Pairs(node) {
+			if key.Value == step {
+				node, line, path = value, key.Line, path+"."+step
+			}
 		}
 	}
-	path := cmp.Or(strings.TrimPrefix(string(fault.JSONPointer), "/"), "the entry")
-	switch {
-	case fault.Err == nil:
-		return Errorf(d.File, node.Line, "%s: expected a %s", path, fault.GoType.Kind())
-	case errors.Is(err, json.ErrUnknownName):
-		return Errorf(d.File, node.Line, "%s: unknown key", path)
-	}
-	return Errorf(d.File, node.Line, "%s: %w", path, fault.Err)
+	return Errorf(d.File, line, "%s: %w", cmp.Or(strings.TrimPrefix(path, "."), "the entry"), cmp.Or(checkTag(node), cause))
 }
 
 func appendAsText(b []byte, node *yaml.Node) []byte {

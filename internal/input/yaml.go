@@ -22,9 +22,10 @@ func (p parser) yaml(s section) (result parsed) {
 		}
 		if err != nil {
 			// The library often names the line where the faulty block starts.
-			line, cause := splitLine(err.Error())
+			parts := yamlMessage.FindStringSubmatch(err.Error())
+			line, _ := strconv.Atoi(parts[1])
 			return parsed{err: Errorf(p.file, s.line+max(line-1, 0),
-				"not valid YAML, on this line or below: %s; indent with plain spaces, and quote a value that starts with a sign such as *", cause)}
+				"not valid YAML, on this line or below: %s; indent with plain spaces, and quote a value that starts with a sign such as *", parts[2])}
 		}
 		r := resolver{parser: p, linesBefore: s.line - 1, budget: aliasBudget(len(s.text))}
 		node, _, err := r.resolve(root.Content[0], 0)
@@ -32,14 +33,7 @@ func (p parser) yaml(s section) (result parsed) {
 			return parsed{err: err}
 		}
 		if node.Tag != "!!null" {
-			result.docs = append(result.docs, Document{File: p.file, Line: node.Line, node: node, source: s})
+			result.docs = append(result.docs, Document{File: p.file, Line: node.Line, node: node})
 		}
 	}
-}
-
-// splitLine takes the line out of one of the library's messages. It is 0 if there is none.
-func splitLine(message string) (line int, cause string) {
-	parts := yamlMessage.FindStringSubmatch(message)
-	line, _ = strconv.Atoi(parts[1])
-	return line, parts[2]
 }

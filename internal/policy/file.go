@@ -1,9 +1,9 @@
 package policy
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
+	"strconv"
 
 	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/files"
@@ -27,20 +27,20 @@ type File struct {
 
 // document is a policy as it is written. Its types refuse bad values.
 type document struct {
-	files.Header     `yaml:",inline"`
-	KeepTagRevisions *count              `yaml:"keepTagRevisions"`
-	KeepYoungerThan  *span               `yaml:"keepYoungerThan"`
-	SkipKinds        names[resourceName] `yaml:"skipKinds"`
-	Rules            []ruleEntry         `yaml:"rules"`
-	Pins             []pinEntry          `yaml:"pins"`
+	files.Header
+	KeepTagRevisions *count              `json:"keepTagRevisions"`
+	KeepYoungerThan  *span               `json:"keepYoungerThan"`
+	SkipKinds        names[resourceName] `json:"skipKinds"`
+	Rules            []ruleEntry         `json:"rules"`
+	Pins             []pinEntry          `json:"pins"`
 }
 
 type ruleEntry struct {
-	Streams             patterns[streamPattern] `yaml:"streams"`
-	Tags                patterns[tagPattern]    `yaml:"tags"`
-	KeepTags            *count                  `yaml:"keepTags"`
-	KeepTagsYoungerThan *span                   `yaml:"keepTagsYoungerThan"`
-	KeepTagRevisions    *count                  `yaml:"keepTagRevisions"`
+	Streams             patterns[streamPattern] `json:"streams"`
+	Tags                patterns[tagPattern]    `json:"tags"`
+	KeepTags            *count                  `json:"keepTags"`
+	KeepTagsYoungerThan *span                   `json:"keepTagsYoungerThan"`
+	KeepTagRevisions    *count                  `json:"keepTagRevisions"`
 }
 
 type pinEntry struct {
@@ -90,10 +90,7 @@ func ReadPins(path string) ([]model.Pin, error) {
 
 func parse(file *input.File) (File, input.Document, error) {
 	var written document
-	doc, err := file.Document(input.Options{})
-	if err == nil {
-		err = cmp.Or(files.CheckHeader(doc, kind), doc.Decode(&written, "skipKinds", "rules", "pins", "reason"))
-	}
+	doc, err := files.Decode(file, kind, &written, "skipKinds", "rules", "pins", "reason")
 	if err != nil {
 		return File{}, doc, err
 	}
@@ -109,7 +106,7 @@ func parse(file *input.File) (File, input.Document, error) {
 	}
 	for i, pin := range written.Pins {
 		if pin.Ref == "" {
-			return File{}, doc, input.Errorf(file.Name, input.Get(doc.Node(), "pins").Content[i].Line, `pins[%d]: the entry has no "ref"`, i)
+			return File{}, doc, doc.ErrorAt(errors.New(`the entry has no "ref"`), "pins", strconv.Itoa(i))
 		}
 		policy.Pins = append(policy.Pins, pin.pin())
 	}

@@ -2,12 +2,13 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
@@ -20,44 +21,26 @@ var (
 	resourceForm      = regexp.MustCompile(`^[A-Za-z0-9*][A-Za-z0-9.-]*$`)
 )
 
-// checked is text that can tell whether it is valid.
-type checked interface {
-	~string
-	check() error
-}
-
-func decodeName[Name checked](node *yaml.Node, target *Name) error {
-	return input.DecodeText(node, func(text string) error {
-		*target = Name(text)
-		return (*target).check()
-	})
-}
-
 // names is a list of names, for which one name may stand.
-type names[Name checked] []Name
+type names[Name ~string] []Name
 
-func (n *names[Name]) UnmarshalYAML(node *yaml.Node) error {
-	items := []*yaml.Node{node}
-	if node.Kind == yaml.SequenceNode {
-		items = node.Content
+func (n *names[Name]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '"' {
+		return json.UnmarshalDecode(d, (*[]Name)(n))
 	}
-	*n = make([]Name, len(items))
-	for i, item := range items {
-		if err := decodeName(item, &(*n)[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	*n = make([]Name, 1)
+	return json.UnmarshalDecode(d, &(*n)[0])
 }
 
 // patterns is a list that matches everything when it is left out.
-type patterns[Pattern checked] names[Pattern]
+type patterns[Pattern ~string] names[Pattern]
 
-func (p *patterns[Pattern]) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.SequenceNode && len(node.Content) == 0 {
-		return fmt.Errorf("line %d: the list is empty: name a pattern, or remove the key to match everything", node.Line)
+func (p *patterns[Pattern]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	err := (*names[Pattern])(p).UnmarshalJSONFrom(d)
+	if err == nil && *p != nil && len(*p) == 0 {
+		return errors.New("the list is empty: name a pattern, or remove the key to match everything")
 	}
-	return node.Decode((*names[Pattern])(p))
+	return err
 }
 
 func (p patterns[Pattern]) globs() []model.Glob {
@@ -66,14 +49,16 @@ func (p patterns[Pattern]) globs() []model.Glob {
 
 type streamPattern string
 
-func (p streamPattern) check() error {
-	return checkPattern(string(p), streamPatternForm, "stream: write namespace/stream or namespace, in lower case")
+func (p *streamPattern) UnmarshalText(text []byte) error {
+	*p = streamPattern(text)
+	return checkPattern(string(text), streamPatternForm, "stream: write namespace/stream or namespace, in lower case")
 }
 
 type tagPattern string
 
-func (p tagPattern) check() error {
-	return checkPattern(string(p), tagPatternForm, "tag: write one tag's name")
+func (p *tagPattern) UnmarshalText(text []byte) error {
+	*p = tagPattern(text)
+	return checkPattern(string(text), tagPatternForm, "tag: write one tag's name")
 }
 
 func checkPattern(pattern string, form *regexp.Regexp, advice string) error {
@@ -87,18 +72,17 @@ func checkPattern(pattern string, form *regexp.Regexp, advice string) error {
 // resourceName is a kind as --skip-kind takes it.
 type resourceName string
 
-func (r resourceName) check() error {
-	if !resourceForm.MatchString(string(r)) {
-		return fmt.Errorf("%q is not a kind: write resource.group, as in tasks.tekton.dev", r)
+func (r *resourceName) UnmarshalText(text []byte) error {
+	if *r = resourceName(text); !resourceForm.Match(text) {
+		return fmt.Errorf("%q is not a kind: write resource.group, as in tasks.tekton.dev", text)
 	}
 	return nil
 }
 
 type pinRef string
 
-func (r *pinRef) UnmarshalYAML(node *yaml.Node) error { return decodeName(node, r) }
-
-func (r pinRef) check() error {
-	target, err := model.Pin{Ref: string(r)}.Target()
-	return cmp.Or(err, tagPattern(cmp.Or(target.Tag, "*")).check())
+func (r *pinRef) UnmarshalText(text []byte) error {
+	*r = pinRef(text)
+	target, err := model.Pin{Ref: string(text)}.Target()
+	return cmp.Or(err, new(tagPattern).UnmarshalText([]byte(cmp.Or(target.Tag, "*"))))
 }

@@ -23,12 +23,12 @@ import (
 // be. It replaces the file only once the new text has been read back as the old
 // policy with that pin.
 func AddPin(path string, pin model.Pin) error {
-	entry := pinEntry{Ref: pinRef(pin.Ref), Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD")}
-	if err := entry.Ref.check(); err != nil {
+	entry := pinEntry{Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD")}
+	if err := entry.Ref.UnmarshalText([]byte(pin.Ref)); err != nil {
 		return err
 	}
 	if !pin.Until.IsZero() {
-		if err := entry.Until.parse(pin.Until.Format(time.DateOnly)); err != nil {
+		if err := entry.Until.UnmarshalText([]byte(pin.Until.Format(time.DateOnly))); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func TestAddPinCreatesTheFile(t *testing.T) {
 func TestAddPinChangesNothingWhenItFails(t *testing.T) {
 	for name, c := range map[string]struct{ text, ref, want string }{
 		"bad ref":           {policyTop, "a/b", "names no revision"},
-		"bad policy":        {policyTop + "pin: []\n", "a/b:c", "field pin not found"},
+		"bad policy":        {policyTop + "pin: []\n", "a/b:c", "pin: unknown key"},
 		"a comment to lose": {policyTop + "...\n---\n# after the end\n", "a/b:c", "by hand"},
 		"Windows-1252":      {policyTop + "# caf\xe9\n", "a/b:c", "save it as UTF-8"},
 		"UTF-16":            {"\xff\xfe" + strings.Join(strings.Split(policyTop, ""), "\x00") + "\x00", "a/b:c", "save it as UTF-8"},

@@ -6,41 +6,34 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
 
-// count is a number of things to keep. The library would read 010 as 8, and 1.5 as 1.
+// count is a number of things to keep.
 type count int
 
-func (c *count) UnmarshalYAML(node *yaml.Node) error {
-	return input.DecodeText(node, func(text string) error {
-		n, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
-		switch {
-		case err != nil:
-			return fmt.Errorf("%q is not a whole number", text)
-		case n < 0:
-			return fmt.Errorf("%d is negative: write 0 or more", n)
-		}
-		*c = count(n)
-		return nil
-	})
+func (c *count) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(strings.TrimSuffix(string(text), ".0"))
+	switch {
+	case err != nil:
+		return fmt.Errorf("%q is not a whole number", text)
+	case n < 0:
+		return fmt.Errorf("%d is negative: write 0 or more", n)
+	}
+	*c = count(n)
+	return nil
 }
 
 // span is an age.
 type span model.Duration
 
-func (s *span) UnmarshalYAML(node *yaml.Node) error {
-	return input.DecodeText(node, func(text string) error {
-		age, err := model.ParseDuration(text)
-		if age < 0 {
-			return fmt.Errorf("%s is negative: write 0 or more", age)
-		}
-		*s = span(age)
-		return err
-	})
+func (s *span) UnmarshalText(text []byte) error {
+	age, err := model.ParseDuration(string(text))
+	if age < 0 {
+		return fmt.Errorf("%s is negative: write 0 or more", age)
+	}
+	*s = span(age)
+	return err
 }
 
 // date is a day, held as its midnight in UTC.
@@ -52,12 +45,10 @@ func (d date) MarshalText() ([]byte, error) { return d.day.AppendFormat(nil, tim
 // IsZero reports whether there is no date.
 func (d date) IsZero() bool { return d.day.IsZero() }
 
-func (d *date) UnmarshalYAML(node *yaml.Node) error { return input.DecodeText(node, d.parse) }
-
-// parse also takes the time of day that converters between YAML and JSON add.
+// UnmarshalText also takes the time of day that converters between YAML and JSON add.
 // Then the later of its own date and UTC's counts.
-func (d *date) parse(text string) error {
-	written := strings.Replace(text, " ", "T", 1)
+func (d *date) UnmarshalText(text []byte) error {
+	written := strings.Replace(string(text), " ", "T", 1)
 	day, clock, _ := strings.Cut(written, "T")
 	var err error
 	if d.day, err = time.Parse(time.DateOnly, day); err == nil && clock != "" {

@@ -12,9 +12,9 @@ import (
 
 const defaults = "roles/api/defaults/main.yml"
 
-type files map[string]string
+type fileTexts map[string]string
 
-func (f files) write(t testing.TB) {
+func (f fileTexts) write(t testing.TB) {
 	t.Helper()
 	for name, content := range f {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
@@ -27,7 +27,7 @@ func (f files) write(t testing.TB) {
 }
 
 // enter moves to a new folder that holds the files.
-func (f files) enter(t testing.TB) {
+func (f fileTexts) enter(t testing.TB) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	f.write(t)

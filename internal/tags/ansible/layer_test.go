@@ -12,38 +12,38 @@ import (
 func TestLayers(t *testing.T) {
 	tests := []struct {
 		name    string
-		files   files
+		files   fileTexts
 		options Options
 		want    string
 		warning string
 	}{
 		{name: "defaults", want: "img:default"},
-		{name: "later vars win", files: files{"a.yml": "tag: a", "b.yml": "tag: b"}, options: Options{Overrides: []string{"b.yml", "a.yml"}}, want: "img:a"},
-		{name: "-e wins", files: files{"a.yml": "tag: a"}, options: Options{Overrides: []string{"a.yml"}, Extra: []string{"tag=x", "tag=1.10"}}, want: "img:1.10"},
+		{name: "later vars win", files: fileTexts{"a.yml": "tag: a", "b.yml": "tag: b"}, options: Options{Overrides: []string{"b.yml", "a.yml"}}, want: "img:a"},
+		{name: "-e wins", files: fileTexts{"a.yml": "tag: a"}, options: Options{Overrides: []string{"a.yml"}, Extra: []string{"tag=x", "tag=1.10"}}, want: "img:1.10"},
 		{name: "-e with several pairs", options: Options{Extra: []string{`a="x y" tag={{ a | replace(' ', '-') }}`}}, want: "img:x-y"},
 		{name: "-e with JSON", options: Options{Extra: []string{`{"tag": "{{ 1 if on else 2 }}", "on": false}`}}, want: "img:2"},
-		{name: "-e with a file", files: files{"a.yml": "tag: a"}, options: Options{Extra: []string{"@a.yml"}}, want: "img:a"},
+		{name: "-e with a file", files: fileTexts{"a.yml": "tag: a"}, options: Options{Extra: []string{"@a.yml"}}, want: "img:a"},
 		{
 			name:    "the last name of a folder wins, of those that Ansible reads",
-			files:   files{"all/10.yml": "tag: a", "all/9/x": "tag: b", "all/z.yml~": "tag: c", "all/z.md": "tag: d", "all/z.d/a.yml": "tag: e", "all/.z.yml": "]", "all/empty.yml": "---\n"},
+			files:   fileTexts{"all/10.yml": "tag: a", "all/9/x": "tag: b", "all/z.yml~": "tag: c", "all/z.md": "tag: d", "all/z.d/a.yml": "tag: e", "all/.z.yml": "]", "all/empty.yml": "---\n"},
 			options: Options{Overrides: []string{"all"}}, want: "img:b",
 		},
-		{name: "a repeated name", files: files{"a.yml": "tag: a\ntag: b"}, options: Options{Overrides: []string{"a.yml"}, StrictLayers: true}, want: "img:b"},
-		{name: "as Windows saves it", files: files{"a.yml": "\xff\xfet\x00a\x00g\x00:\x00 \x00a\x00\r\x00\n\x00"}, options: Options{Overrides: []string{"a.yml"}}, want: "img:a"},
-		{name: "an encrypted file", files: files{"all/s.yml": "$ANSIBLE_VAULT;1.1;AES256\n6162"}, options: Options{Overrides: []string{"all"}}, want: "img:default", warning: "all/s.yml is encrypted"},
-		{name: "an empty file", files: files{"a.yml": ""}, options: Options{Overrides: []string{"a.yml"}}, want: "img:default", warning: "a.yml sets no variable"},
-		{name: "a role's vars", files: files{"roles/api/vars/main.yml": "tag: a\nother: b"}, want: "img:default", warning: "vars/main.yml:1: tag is not applied"},
-		{name: "strict, and disagreeing", files: files{"all/a.yml": "tag: a", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},
-		{name: "strict, and broken", files: files{"all/a.yml": "tag: '{{ gone }}'", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},
+		{name: "a repeated name", files: fileTexts{"a.yml": "tag: a\ntag: b"}, options: Options{Overrides: []string{"a.yml"}, StrictLayers: true}, want: "img:b"},
+		{name: "as Windows saves it", files: fileTexts{"a.yml": "\xff\xfet\x00a\x00g\x00:\x00 \x00a\x00\r\x00\n\x00"}, options: Options{Overrides: []string{"a.yml"}}, want: "img:a"},
+		{name: "an encrypted file", files: fileTexts{"all/s.yml": "$ANSIBLE_VAULT;1.1;AES256\n6162"}, options: Options{Overrides: []string{"all"}}, want: "img:default", warning: "all/s.yml is encrypted"},
+		{name: "an empty file", files: fileTexts{"a.yml": ""}, options: Options{Overrides: []string{"a.yml"}}, want: "img:default", warning: "a.yml sets no variable"},
+		{name: "a role's vars", files: fileTexts{"roles/api/vars/main.yml": "tag: a\nother: b"}, want: "img:default", warning: "vars/main.yml:1: tag is not applied"},
+		{name: "strict, and disagreeing", files: fileTexts{"all/a.yml": "tag: a", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},
+		{name: "strict, and broken", files: fileTexts{"all/a.yml": "tag: '{{ gone }}'", "all/b.yml": "tag: b"}, options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "!layers-disagree"},
 		{
 			name:    "strict, and agreeing once resolved",
-			files:   files{"all/a.yml": "tag: '{{ b }}'\nunread: 1", "all/b.yml": "tag: b\nb: b\nunread: 2"},
+			files:   fileTexts{"all/a.yml": "tag: '{{ b }}'\nunread: 1", "all/b.yml": "tag: b\nb: b\nunread: 2"},
 			options: Options{Overrides: []string{"all"}, StrictLayers: true}, want: "img:b",
 		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			files{defaults: "api_image_full: 'img:{{ tag }}'\ntag: default"}.enter(t)
+			fileTexts{defaults: "api_image_full: 'img:{{ tag }}'\ntag: default"}.enter(t)
 			test.files.write(t)
 			result := load(t, test.options)
 			if got := resolved(result.Requests[0]); got != test.want {
@@ -57,7 +57,7 @@ func TestLayers(t *testing.T) {
 }
 
 func TestEachRoleHasItsOwnScope(t *testing.T) {
-	files{
+	fileTexts{
 		"roles/a/defaults/main.yml":       "a_image_full: 'a:{{ tag }}'\ntag: 1\nonly_a: 1",
 		"roles/a/defaults/other.yml":      "other_image_full: never:1",
 		"roles/b/defaults/main.yaml":      "b_image_full: 'b:{{ tag }}'\ntag: 2\nleak_image_full: 'b:{{ only_a }}'",
@@ -79,23 +79,23 @@ func TestBadInput(t *testing.T) {
 	vars := Options{Overrides: []string{"a.yml"}}
 	tests := []struct {
 		name    string
-		files   files
+		files   fileTexts
 		options Options
 		says    []string
 	}{
-		{"no request", files{defaults: "a: 1"}, Options{}, []string{"no request", "--suffix"}},
+		{"no request", fileTexts{defaults: "a: 1"}, Options{}, []string{"no request", "--suffix"}},
 		{"no roles", nil, Options{Sources: Sources{Roles: &Source{Path: "gone"}}}, []string{"roles", "gone"}},
 		{"no vars", nil, vars, []string{"variables", "a.yml"}},
-		{"broken YAML", files{"a.yml": "a: 1\nb: c: d"}, vars, []string{"a.yml, line 2"}},
-		{"an unquoted template", files{"a.yml": "a: {{ b }}"}, vars, []string{"a.yml, line 1", "quote"}},
-		{"a list", files{"a.yml": "- a"}, vars, []string{"a.yml, line 1", "name: value"}},
-		{"two documents", files{"a.yml": "a: 1\n---\na: 2"}, vars, []string{"line 3", "second document"}},
+		{"broken YAML", fileTexts{"a.yml": "a: 1\nb: c: d"}, vars, []string{"a.yml, line 2"}},
+		{"an unquoted template", fileTexts{"a.yml": "a: {{ b }}"}, vars, []string{"a.yml, line 1", "quote"}},
+		{"a list", fileTexts{"a.yml": "- a"}, vars, []string{"a.yml, line 1", "name: value"}},
+		{"two documents", fileTexts{"a.yml": "a: 1\n---\na: 2"}, vars, []string{"line 3", "second document"}},
 		{"-e with no value", nil, Options{Extra: []string{"tag"}}, []string{"KEY=VALUE"}},
 		{"-e with an open quote", nil, Options{Extra: []string{"tag='a"}}, []string{"closed"}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			all := files{defaults: "api_image_full: img:1"}
+			all := fileTexts{defaults: "api_image_full: img:1"}
 			maps.Copy(all, test.files)
 			all.enter(t)
 			_, err := tryLoad(t, test.options)
@@ -106,7 +106,7 @@ func TestBadInput(t *testing.T) {
 
 // BenchmarkRelease has the size of a kolla-ansible release: 60 roles of 300 variables, and 180 requests.
 func BenchmarkRelease(b *testing.B) {
-	release := files{"all.yml": "registry: a.example\nseries: '2026.1'"}
+	release := fileTexts{"all.yml": "registry: a.example\nseries: '2026.1'"}
 	for role := range 60 {
 		text := ladder(300, `"{{ lookup('env', 'A') }}/NEXT"`, "a")
 		for i := range 3 {

@@ -30,7 +30,7 @@ func TestCornersResolveAsInAnsible(t *testing.T) {
 			continue
 		}
 		t.Run(template, func(t *testing.T) {
-			files{"vars.yml": vars, defaults: fmt.Sprintf("x: %q\nx_image_full: 'img:{{ x }}'", template)}.enter(t)
+			fileTexts{"vars.yml": vars, defaults: fmt.Sprintf("x: %q\nx_image_full: 'img:{{ x }}'", template)}.enter(t)
 			result := load(t, Options{Overrides: []string{"vars.yml"}})
 			if got := resolved(result.Requests[0]); got != want {
 				t.Errorf("got %s, want %s", got, want)
@@ -43,7 +43,7 @@ func TestCornersResolveAsInAnsible(t *testing.T) {
 }
 
 func TestChainHoldsWhatWasRead(t *testing.T) {
-	files{
+	fileTexts{
 		defaults: `api_image_full: "{{ name }}:{{ api_tag }}"
 name: "{{ 'api' if modern else unread }}"
 api_tag: "{{ pinned | default(versions.api) | default(unread) }}"
@@ -109,7 +109,7 @@ func TestTag(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			files{defaults: "api_image_full: 'img:{{ tag }}'\n" + test.vars}.enter(t)
+			fileTexts{defaults: "api_image_full: 'img:{{ tag }}'\n" + test.vars}.enter(t)
 			result := load(t, Options{})
 			request, said := result.Requests[0], result.Warnings
 			if got := resolved(request); got != test.want {

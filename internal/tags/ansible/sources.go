@@ -19,11 +19,11 @@ type Sources struct {
 // Source is a file or a folder: on disk, in a git repository or in an image.
 type Source struct {
 	// Name stands for the source in --ref and in the report.
-	Name     string  `yaml:"name"`
-	Path     string  `yaml:"path"`
-	Git      string  `yaml:"git"`
-	Ref      string  `yaml:"ref"`
-	Recorded *Record `yaml:"recorded"`
+	Name     string  `json:"name"`
+	Path     string  `json:"path"`
+	Git      string  `json:"git"`
+	Ref      string  `json:"ref"`
+	Recorded *Record `json:"recorded"`
 
 	base       tree.Disk
 	overridden bool    // by --ref
@@ -34,8 +34,8 @@ type Source struct {
 
 // Record is the label in which a built image records a source's commit or digest.
 type Record struct {
-	Image string `yaml:"image"`
-	Label string `yaml:"label"`
+	Image string `json:"image"`
+	Label string `json:"label"`
 }
 
 func (s *Source) repositoryName() string { return tree.RepositoryName(s.base, s.Git) }

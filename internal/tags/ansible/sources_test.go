@@ -23,7 +23,7 @@ const sourcesHeader = "apiVersion: prune-review/v1\nkind: TagSources\n"
 // images holds labels by image, and files by image:path.
 type images struct {
 	labels map[string]map[string]string
-	files  files
+	files  fileTexts
 }
 
 func (i images) Labels(_ context.Context, image string) (map[string]string, error) {
@@ -52,7 +52,7 @@ func git(t *testing.T, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func commit(t *testing.T, repo string, f files) string {
+func commit(t *testing.T, repo string, f fileTexts) string {
 	t.Helper()
 	f.write(t)
 	git(t, "init", "-qb", "main", repo)
@@ -63,7 +63,7 @@ func commit(t *testing.T, repo string, f files) string {
 
 func loadSources(t *testing.T, body string, options Options, refs ...string) (_ Result, err error) {
 	t.Helper()
-	files{"ci/sources.yml": sourcesHeader + body}.write(t)
+	fileTexts{"ci/sources.yml": sourcesHeader + body}.write(t)
 	if options.Sources, err = ReadSources("ci/sources.yml"); err != nil {
 		return Result{}, err
 	}
@@ -76,12 +76,12 @@ func loadSources(t *testing.T, body string, options Options, refs ...string) (_ 
 }
 
 func TestPredictedAndRecorded(t *testing.T) {
-	files{defaults: "api_image_full: 'img:{{ tag }}'"}.enter(t)
-	built := commit(t, "site", files{"site/all/v.yml": "tag: built"})
+	fileTexts{defaults: "api_image_full: 'img:{{ tag }}'"}.enter(t)
+	built := commit(t, "site", fileTexts{"site/all/v.yml": "tag: built"})
 	git(t, "-C", "site", "branch", "2025.10")
-	next := commit(t, "site", files{"site/all/v.yml": "tag: next"})
+	next := commit(t, "site", fileTexts{"site/all/v.yml": "tag: next"})
 	git(t, "clone", "-q", "site", "clone")
-	files{"site/all/v.yml": "tag: uncommitted"}.write(t)
+	fileTexts{"site/all/v.yml": "tag: uncommitted"}.write(t)
 	url := "file://" + tree.Disk{}.Absolute("site")
 	registry := images{labels: map[string]map[string]string{
 		"built:1": {"commit": built}, "short:1": {"commit": built[:8]}, "bare:1": nil,
@@ -142,9 +142,9 @@ func TestPredictedAndRecorded(t *testing.T) {
 func TestPatches(t *testing.T) {
 	diff := func(name, hunk string) string { return "--- a/" + name + "\n+++ b/" + name + "\n" + hunk }
 	const main = "ansible/roles/api/defaults/main.yml"
-	files{}.enter(t)
-	commit(t, "kolla", files{"kolla/" + main: "api_image_full: api:1\n", "kolla/ansible/roles/old/defaults/main.yml": "old_image_full: old:1\n"})
-	files{
+	fileTexts{}.enter(t)
+	commit(t, "kolla", fileTexts{"kolla/" + main: "api_image_full: api:1\n", "kolla/ansible/roles/old/defaults/main.yml": "old_image_full: old:1\n"})
+	fileTexts{
 		"good/1.patch":      diff(main, "@@ -1 +1 @@\n-api_image_full: api:1\n+api_image_full: api:2\n") + diff("ansible/site.yml", "@@ -1 +1 @@\n-a\n+b\n"),
 		"good/2.patch":      diff(main, "@@ -1 +1 @@\n-api_image_full: api:2\n+api_image_full: api:3\n"),
 		"good/more/3.diff":  "--- /dev/null\n+++ b/ansible/roles/new/defaults/main.yml\n@@ -0,0 +1 @@\n+new_image_full: new:1\n",
@@ -166,7 +166,7 @@ func TestPatches(t *testing.T) {
 }
 
 func TestPathsInACommit(t *testing.T) {
-	files{"site/roles/api/defaults/main.yml": "api_image_full: 'img:{{ tag }}'", "site/-v.yml": "tag: linked", "secret.yml": "tag: secret"}.enter(t)
+	fileTexts{"site/roles/api/defaults/main.yml": "api_image_full: 'img:{{ tag }}'", "site/-v.yml": "tag: linked", "secret.yml": "tag: secret"}.enter(t)
 	if errors.Join(os.Symlink("-v.yml", "site/in.yml"), os.Symlink(filepath.Join("..", "secret.yml"), "site/out.yml")) != nil {
 		t.Skip("no symbolic links here")
 	}
@@ -185,7 +185,7 @@ func TestPathsInACommit(t *testing.T) {
 }
 
 func TestRenderedVars(t *testing.T) {
-	files{
+	fileTexts{
 		defaults:        "api_image_full: 'img:{{ tag }}'\nseries: default",
 		"ci/v.yml.j2":   "tag: \"{{ versions['api'] | default(release) }}-{{ '{{' }} series {{ '}}' }}-{{ later }}\"",
 		"ci/broken.j2":  "tag: {{ gone }}",
@@ -200,7 +200,7 @@ func TestRenderedVars(t *testing.T) {
 	_, err = loadSources(t, "roles: {path: ../roles}\nvars: [{path: broken.j2, context: values.yml}]", Options{})
 	wantError(t, err, "broken.j2", "gone is undefined")
 
-	commit(t, "release", files{"release/v.j2": "tag: v{{ release }}", "release/own.yml": "release: 7"})
+	commit(t, "release", fileTexts{"release/v.j2": "tag: v{{ release }}", "release/own.yml": "release: 7"})
 	for entry, want := range map[string]string{
 		"{git: ../release, path: v.j2, context: own.yml}":                        "img:v7",
 		"{git: ../release, path: v.j2, context: values.yml}":                     "img:v2026.1",
@@ -213,11 +213,11 @@ func TestRenderedVars(t *testing.T) {
 }
 
 func TestPushedFromAnImage(t *testing.T) {
-	files{defaults: "api_image_full: img:1"}.enter(t)
+	fileTexts{defaults: "api_image_full: img:1"}.enter(t)
 	digest := model.DigestOf(nil).String()
 	registry := images{
 		labels: map[string]map[string]string{"built:1": {"sbom": "elsewhere.example/sbom@" + digest}},
-		files:  files{"r.example/sbom:1:/sbom.yml": "by tag", "r.example/sbom@" + digest + ":/sbom.yml": "by digest"},
+		files:  fileTexts{"r.example/sbom:1:/sbom.yml": "by tag", "r.example/sbom@" + digest + ":/sbom.yml": "by digest"},
 	}
 	for predicted, want := range map[bool]string{false: "by digest", true: "by tag"} {
 		result, err := loadSources(t, "roles: {path: ../roles}\npushed: {image: r.example/sbom:1, path: /sbom.yml, recorded: {image: built:1, label: sbom}}",
@@ -229,17 +229,17 @@ func TestPushedFromAnImage(t *testing.T) {
 }
 
 func TestBadSourcesFile(t *testing.T) {
-	files{}.enter(t)
+	fileTexts{}.enter(t)
 	const roles = "roles: {path: a}\n"
 	for body, want := range map[string]string{
 		"":                                    "`roles` is missing",
-		"roles: {path: a, branch: b}":         "line 3: field branch not found",
-		"roles: {path: a, context: b}":        "line 3: field context not found",
+		"roles: {path: a, branch: b}":         "line 3: roles.branch: unknown key",
+		"roles: {path: a, context: b}":        "line 3: roles.context: unknown key",
 		"roles: {path: a, patches: {git: b}}": "line 3: roles.patches: `path` is missing",
 		roles + "vars:\n- path: b\n  contextFrom: {git: c}": "line 6: vars[0].contextFrom: `path` is missing",
 		"roles: {git: a}":          "`path` is missing",
 		"roles: {path: a, ref: b}": "`ref` needs `git`",
-		roles + "vars: {path: b}":  "line 4: cannot unmarshal !!map into []",
+		roles + "vars: {path: b}":  "line 4: vars: expected a list",
 		roles + "vars: [{path: b, context: c, contextFrom: {path: d}}]": "not both",
 		roles + "ansibleCore: 2.20":                                     `"2.20" is not supported`,
 		roles + "ansibleCore: '2.16.9'":                                 "2.17 to 2.19",

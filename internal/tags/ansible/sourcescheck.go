@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
@@ -18,24 +17,15 @@ func (f sourcesFile) check(doc input.Document) error {
 	if f.Roles == nil {
 		return doc.Errorf("`roles` is missing: say where the roles are, as in `roles: {path: ansible/roles}`")
 	}
-	var faults []error
-	add := func(node *yaml.Node, name string, err error) {
-		if err != nil {
-			faults = append(faults, input.Errorf(doc.File, node.Line, "%s: %w", name, err))
-		}
-	}
-	root := doc.Node()
-	add(input.Get(root, "roles"), "roles", f.Roles.check())
-	add(input.Get(root, "roles", "patches"), "roles.patches", f.Roles.Patches.check())
+	err := cmp.Or(doc.ErrorAt(f.Roles.check(), "roles"), doc.ErrorAt(f.Roles.Patches.check(), "roles", "patches"))
 	for i, entry := range f.Vars {
-		node := input.Get(root, "vars").Content[i]
-		add(node, fmt.Sprintf("vars[%d]", i), entry.check())
-		add(input.Get(node, "contextFrom"), fmt.Sprintf("vars[%d].contextFrom", i), entry.ContextFrom.check())
+		index := strconv.Itoa(i)
+		err = cmp.Or(err, doc.ErrorAt(entry.check(), "vars", index), doc.ErrorAt(entry.ContextFrom.check(), "vars", index, "contextFrom"))
 	}
-	if f.Pushed != nil {
-		add(input.Get(root, "pushed"), "pushed", f.Pushed.check())
+	if err == nil && f.Pushed != nil {
+		return doc.ErrorAt(f.Pushed.check(), "pushed")
 	}
-	return cmp.Or(faults...)
+	return err
 }
 
 // check accepts nil, which is a source that was left out.
@@ -85,13 +75,11 @@ func (r *Record) check() error {
 // coreVersion is a version of ansible-core whose rules are known.
 type coreVersion string
 
-func (v *coreVersion) UnmarshalYAML(node *yaml.Node) error {
-	return input.DecodeText(node, func(text string) error {
-		covers := func(minor string) bool { return strings.HasPrefix(text+".", minor+".") }
-		if !slices.ContainsFunc([]string{"2.17", "2.18", "2.19"}, covers) {
-			return fmt.Errorf("%q is not supported: only the rules of ansible-core 2.17 to 2.19 are known, and another version may resolve other tags", text)
-		}
-		*v = coreVersion(text)
-		return nil
-	})
+func (v *coreVersion) UnmarshalText(text []byte) error {
+	covers := func(minor string) bool { return strings.HasPrefix(string(text)+".", minor+".") }
+	if !slices.ContainsFunc([]string{"2.17", "2.18", "2.19"}, covers) {
+		return fmt.Errorf("%q is not supported: only the rules of ansible-core 2.17 to 2.19 are known, and another version may resolve other tags", text)
+	}
+	*v = coreVersion(text)
+	return nil
 }

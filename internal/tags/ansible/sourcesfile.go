@@ -5,37 +5,36 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
-	"github.com/prune-review/prune-review/model"
 )
 
 const sourcesKind = "TagSources"
 
 // sourcesFile and the types below it are the file's shape. Each kind of source has a key of its own.
 type sourcesFile struct {
-	APIVersion  string       `yaml:"apiVersion"`
-	Kind        string       `yaml:"kind"`
-	AnsibleCore coreVersion  `yaml:"ansibleCore"`
-	Roles       *rolesEntry  `yaml:"roles"`
-	Vars        []varsEntry  `yaml:"vars"`
-	Pushed      *pushedEntry `yaml:"pushed"`
+	files.Header
+	AnsibleCore coreVersion  `json:"ansibleCore"`
+	Roles       *rolesEntry  `json:"roles"`
+	Vars        []varsEntry  `json:"vars"`
+	Pushed      *pushedEntry `json:"pushed"`
 }
 
 type rolesEntry struct {
-	Source  `yaml:",inline"`
-	Patches *Source `yaml:"patches"`
+	Source
+	Patches *Source `json:"patches"`
 }
 
 type varsEntry struct {
-	Source      `yaml:",inline"`
-	Context     string  `yaml:"context"`
-	ContextFrom *Source `yaml:"contextFrom"`
+	Source
+	Context     string  `json:"context"`
+	ContextFrom *Source `json:"contextFrom"`
 }
 
 type pushedEntry struct {
-	Source `yaml:",inline"`
-	Image  string `yaml:"image"`
+	Source
+	Image string `json:"image"`
 }
 
 // ReadSources reads a TagSources file. Its paths are relative to its own folder.
@@ -48,15 +47,9 @@ func ReadSources(name string) (Sources, error) {
 }
 
 func parseSources(f *input.File, base tree.Disk) (Sources, error) {
-	doc, err := f.Document(input.Options{})
-	if err != nil {
-		return Sources{}, err
-	}
-	if root := doc.Node(); input.Text(root, "apiVersion") != model.APIVersion || input.Text(root, "kind") != sourcesKind {
-		return Sources{}, doc.Errorf("expected `apiVersion: %s` and `kind: %s`", model.APIVersion, sourcesKind)
-	}
 	var file sourcesFile
-	if err := doc.Decode(&file, "vars", "name", "git", "ref", "context"); err != nil {
+	doc, err := files.Decode(f, sourcesKind, &file, "vars", "name", "git", "ref", "context")
+	if err != nil {
 		return Sources{}, err
 	}
 	if err := file.check(doc); err != nil {
