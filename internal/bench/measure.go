@@ -3,17 +3,19 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/prune-review/prune-review/internal/seq"
 )
 
 // sample is what one run cost, and what it would delete.
@@ -57,45 +59,29 @@ func (b *bench) download(ctx context.Context, accept string) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	client, err := rest.HTTPClientFor(config)
+	config.NegotiatedSerializer = serializer.NewCodecFactory(runtime.NewScheme())
+	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
 		return sample{}, err
 	}
 	start := time.Now()
 	for _, path := range []string{"/api/v1/pods", "/apis/apps/v1/replicasets", "/apis/image.openshift.io/v1/imagestreams", "/apis/image.openshift.io/v1/images"} {
-		if err := discard(ctx, client, config.Host+path, accept); err != nil {
+		body, err := client.Get().AbsPath(path).SetHeader("Accept", accept).Stream(ctx)
+		if err == nil {
+			_, err = io.Copy(io.Discard, body)
+			_ = body.Close()
+		}
+		if err != nil {
 			return sample{}, fmt.Errorf("downloading %s: %w", path, err)
 		}
 	}
 	return sample{wall: time.Since(start).Seconds()}, nil
 }
 
-func discard(ctx context.Context, client *http.Client, url, accept string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Accept", accept)
-	response, err := client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return errors.New(response.Status)
-	}
-	_, err = io.Copy(io.Discard, response.Body)
-	return err
-}
-
 // median takes each figure's median by itself.
 func median(samples []sample) sample {
 	middle := func(figure func(sample) float64) float64 {
-		var values []float64
-		for _, s := range samples {
-			values = append(values, figure(s))
-		}
-		slices.Sort(values)
+		values := slices.Sorted(seq.Map(slices.Values(samples), figure))
 		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 	}
 	return sample{

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -33,23 +34,17 @@ type referenceRecord struct {
 }
 
 func userRecords(refs []model.Reference) iter.Seq[userRecord] {
-	return func(yield func(userRecord) bool) {
-		for rest := refs; len(rest) > 0; {
-			u := rest[0].User
-			record := userRecord{
-				Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name,
-				Created: u.Created, Phase: phaseWord(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
-			}
-			for ; len(rest) > 0 && rest[0].User == u; rest = rest[1:] {
-				r := rest[0]
-				record.References = append(record.References, referenceRecord{
-					Field: r.Field, Text: r.Text, Namespace: r.Namespace, Form: formWord(r.Form), Strength: strengthWord(r.Strength), Stock: r.Stock,
-				})
-			}
-			if !yield(record) {
-				return
-			}
-		}
+	return seq.Map(seq.Runs(slices.Values(refs), func(a, b model.Reference) bool { return a.User == b.User }), newUserRecord)
+}
+
+func newUserRecord(refs []model.Reference) userRecord {
+	u := refs[0].User
+	return userRecord{
+		Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name,
+		Created: u.Created, Phase: phaseWord(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
+		References: seq.MapSlice(refs, func(r model.Reference) referenceRecord {
+			return referenceRecord{Field: r.Field, Text: r.Text, Namespace: r.Namespace, Form: formWord(r.Form), Strength: strengthWord(r.Strength), Stock: r.Stock}
+		}),
 	}
 }
 

@@ -34,7 +34,7 @@ func (b *nodeBuilder) value() *yaml.Node {
 		return nil
 	case '{':
 		node.Kind, node.Tag, node.Style = yaml.MappingNode, "!!map", yaml.FlowStyle
-		node.Content = lastOfEachKey(b.values())
+		node.Content, _ = lastOfEachKey(b.values())
 	case '[':
 		node.Kind, node.Tag, node.Style = yaml.SequenceNode, "!!seq", yaml.FlowStyle
 		node.Content = b.values()

@@ -44,35 +44,23 @@ func Text(node *yaml.Node, keys ...string) string {
 	return node.Value
 }
 
-// repeatedKey returns the first key that an earlier pair has too, or nil.
-func repeatedKey(pairs []*yaml.Node) *yaml.Node {
-	if len(pairs) <= 2 {
-		return nil
-	}
-	seen := map[string]bool{}
-	for i := 0; i < len(pairs); i += 2 {
-		if seen[pairs[i].Value] {
-			return pairs[i]
-		}
-		seen[pairs[i].Value] = true
-	}
-	return nil
-}
-
-// lastOfEachKey drops every pair whose key comes again later.
-func lastOfEachKey(pairs []*yaml.Node) []*yaml.Node {
-	if repeatedKey(pairs) == nil {
-		return pairs
-	}
+// lastOfEachKey drops every pair whose key comes again later. It also returns
+// the first key that is a repeat, or nil.
+func lastOfEachKey(pairs []*yaml.Node) (kept []*yaml.Node, repeat *yaml.Node) {
 	last := map[string]int{}
 	for i := 0; i < len(pairs); i += 2 {
+		if _, seen := last[pairs[i].Value]; seen && repeat == nil {
+			repeat = pairs[i]
+		}
 		last[pairs[i].Value] = i
 	}
-	var kept []*yaml.Node
+	if repeat == nil {
+		return pairs, nil
+	}
 	for i := 0; i < len(pairs); i += 2 {
 		if last[pairs[i].Value] == i {
 			kept = append(kept, pairs[i], pairs[i+1])
 		}
 	}
-	return kept
+	return kept, repeat
 }

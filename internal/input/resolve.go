@@ -104,13 +104,14 @@ func (r *resolver) mapping(node *yaml.Node) error {
 			merged = append(merged, sources[i].Content...)
 		}
 	}
-	if key := repeatedKey(own); key != nil && !r.AllowDuplicateKeys {
-		return &Error{File: r.file, Line: key.Line, Err: duplicateKey(key.Value)}
+	own, repeat := lastOfEachKey(own)
+	if repeat != nil && !r.AllowDuplicateKeys {
+		return &Error{File: r.file, Line: repeat.Line, Err: duplicateKey(repeat.Value)}
 	}
 	if merged != nil {
-		own = append(merged, own...)
+		own, _ = lastOfEachKey(append(merged, own...))
 	}
-	node.Content = lastOfEachKey(own)
+	node.Content = own
 	return nil
 }
 

@@ -5,8 +5,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -128,15 +129,10 @@ func first(warnings []string, rest string) []string {
 
 // someFiles lists the first few paths, less the folder that they are in.
 func someFiles(folder string, paths []string) string {
-	var names []string
-	for _, path := range paths[:min(len(paths), maxFiles)] {
+	return text.Some(seq.MapSlice(paths, func(path string) string {
 		if relative, err := filepath.Rel(folder, path); folder != "" && err == nil {
-			path = relative
+			return relative
 		}
-		names = append(names, path)
-	}
-	if more := len(paths) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(names, ", ")
+		return path
+	}), maxFiles)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/leftovers/kinds"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -135,22 +136,11 @@ func (d *Diff) subtract(old map[model.ObjectID]*dropped) {
 
 // Dropped returns the leftovers, to be looked up in the cluster.
 func (d *Diff) Dropped() []model.ObjectID {
-	ids := make([]model.ObjectID, len(d.dropped))
-	for i, entry := range d.dropped {
-		ids[i] = entry.id
-	}
-	return ids
+	return seq.MapSlice(d.dropped, func(entry *dropped) model.ObjectID { return entry.id })
 }
 
 // Released returns each named object of the new side once.
 func (d *Diff) Released() []model.ObjectID {
-	var ids []model.ObjectID
-	seen := map[model.ObjectID]bool{}
-	for _, object := range d.released {
-		if object.Name != "" && !seen[object.ObjectID] {
-			seen[object.ObjectID] = true
-			ids = append(ids, object.ObjectID)
-		}
-	}
-	return ids
+	ids := seq.MapSlice(d.released, func(object model.Object) model.ObjectID { return object.ObjectID })
+	return seq.Distinct(slices.DeleteFunc(ids, func(id model.ObjectID) bool { return id.Name == "" }))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -81,34 +82,22 @@ func reasonsOf(rule model.Rule, holds []hold) []model.FindingReason {
 	slices.SortStableFunc(others, func(a, b hold) int { return len(a.by.Owners) - len(b.by.Owners) })
 	reason := model.FindingReason{Rule: rule, Message: others[0].detail + " " + nameAll(others)}
 	if rule == model.RuleInUse {
-		reason.Message, reason.UsedBy = "used by "+nameAll(others), usages(others)
+		reason.Message, reason.UsedBy = "used by "+nameAll(others), seq.MapSlice(seq.Distinct(others), hold.usage)
 	}
 	return append(reasons, reason)
 }
 
 func nameAll(holds []hold) string {
-	distinct := map[*node]bool{}
-	for _, h := range holds {
-		distinct[h.by] = true
-	}
+	distinct := seq.Distinct(seq.MapSlice(holds, func(h hold) *node { return h.by }))
 	if len(distinct) == 1 {
 		return holds[0].by.shown().String() + ", which stays"
 	}
 	return fmt.Sprintf("%s and %d more, which stay", holds[0].by.shown(), len(distinct)-1)
 }
 
-func usages(holds []hold) []model.Usage {
-	var all []model.Usage
-	seen := map[hold]bool{}
-	for _, h := range holds {
-		if id := h.by.shown(); !seen[h] {
-			seen[h] = true
-			all = append(all, model.Usage{
-				Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Source: h.by.Source, Field: h.detail,
-			})
-		}
-	}
-	return all
+func (h hold) usage() model.Usage {
+	id := h.by.shown()
+	return model.Usage{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Source: h.by.Source, Field: h.detail}
 }
 
 // shown is the node's identity, with a stand-in for a name that is not made yet.

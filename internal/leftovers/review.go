@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -18,10 +19,7 @@ func (d *Diff) Review(live *model.LiveObjects) *Review {
 
 // Report returns every row, and what the user should know beside them.
 func (r *Review) Report() model.Report {
-	findings := make([]model.Finding, len(r.outcome.leftovers))
-	for row, n := range r.outcome.leftovers {
-		findings[row] = r.outcome.finding(n)
-	}
+	findings := seq.MapSlice(r.outcome.leftovers, r.outcome.finding)
 	return model.NewReport("Leftovers of the upgrade", findings, r.outcome.warnings())
 }
 

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
@@ -18,9 +20,8 @@ func WriteChains(w io.Writer, report model.Report, order []model.FindingVerdict)
 	out := chainWriter{bufio.NewWriter(w)}
 	out.sources(report.ReportSources)
 	var unused []string
-	for rest := report.Findings; len(rest) > 0; {
-		group := rest[:alike(rest)]
-		switch rest = rest[len(group):]; group[0].Verdict {
+	for group := range seq.Runs(slices.Values(report.Findings), alike) {
+		switch group[0].Verdict {
 		case model.TagOK, model.TagNotBuilt:
 		case model.TagUnused:
 			unused = append(unused, group[0].Subject)
@@ -107,13 +108,9 @@ func (w chainWriter) problem(findings []model.Finding) {
 	w.line(0, "")
 }
 
-// alike counts the findings at the start that have one subject, verdict and set of reasons.
-func alike(findings []model.Finding) int {
-	first, n := findings[0], 1
-	for n < len(findings) && findings[n].Subject == first.Subject && findings[n].Verdict == first.Verdict && text.Finding(findings[n]) == text.Finding(first) {
-		n++
-	}
-	return n
+// alike reports whether two findings have one subject, verdict and set of reasons.
+func alike(a, b model.Finding) bool {
+	return a.Subject == b.Subject && a.Verdict == b.Verdict && text.Finding(a) == text.Finding(b)
 }
 
 func (w chainWriter) hop(hop model.Hop) {

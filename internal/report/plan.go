@@ -80,10 +80,7 @@ func writePlanTable(w *bufio.Writer, plan model.Plan) error {
 func writePlanCSV(w *bufio.Writer, plan model.Plan) error {
 	titles := []string{"stream", "tag", "revision", "digest", "created", "action", "size_bytes", "frees_bytes", "rules", "why"}
 	return writeCSV(w, titles, seq.Map(planRows(plan), func(r model.PlanRevision) []string {
-		rules := make([]string, len(r.Reasons))
-		for i, reason := range r.Reasons {
-			rules[i] = string(reason.Rule)
-		}
+		rules := seq.MapSlice(r.Reasons, func(reason model.Reason) string { return string(reason.Rule) })
 		return []string{
 			r.Stream.String(), r.Tag, position(r), r.Digest.String(), r.Created.UTC().Format(time.RFC3339), string(r.Action),
 			strconv.FormatInt(r.Size, 10), strconv.FormatInt(r.Frees, 10), strings.Join(rules, " "), text.Why(r.Reasons),

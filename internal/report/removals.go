@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -62,7 +63,7 @@ func compareNamespaces(a, b string) int {
 
 func taggedRemovals(revisions iter.Seq[model.PlanRevision]) iter.Seq[removal] {
 	return func(yield func(removal) bool) {
-		for tag := range byTag(revisions) {
+		for tag := range seq.Runs(revisions, sameTag) {
 			someStay := slices.ContainsFunc(tag, func(r model.PlanRevision) bool { return r.Action != model.Delete })
 			for _, r := range tag {
 				going := removal{PlanRevision: r}
@@ -79,21 +80,4 @@ func taggedRemovals(revisions iter.Seq[model.PlanRevision]) iter.Seq[removal] {
 	}
 }
 
-// byTag yields each tag's revisions, in a slice that it then uses again.
-func byTag(revisions iter.Seq[model.PlanRevision]) iter.Seq[[]model.PlanRevision] {
-	return func(yield func([]model.PlanRevision) bool) {
-		var tag []model.PlanRevision
-		for r := range revisions {
-			if len(tag) > 0 && (r.Stream != tag[0].Stream || r.Tag != tag[0].Tag) {
-				if !yield(tag) {
-					return
-				}
-				tag = tag[:0]
-			}
-			tag = append(tag, r)
-		}
-		if len(tag) > 0 {
-			yield(tag)
-		}
-	}
-}
+func sameTag(a, b model.PlanRevision) bool { return a.Stream == b.Stream && a.Tag == b.Tag }

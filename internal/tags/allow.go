@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -17,11 +18,7 @@ type allowance struct {
 }
 
 func newAllowList(entries []model.Allowance) allowList {
-	list := make(allowList, len(entries))
-	for i, entry := range entries {
-		list[i].Allowance = entry
-	}
-	return list
+	return seq.MapSlice(entries, func(entry model.Allowance) allowance { return allowance{Allowance: entry} })
 }
 
 // excuse turns a problem that an entry matches into "allowed". It keeps the problem's reason.

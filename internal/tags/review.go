@@ -4,10 +4,11 @@ package tags
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -36,15 +37,12 @@ type Outcome struct {
 // Questions lists the distinct references that only their registries can answer.
 func Questions(requests []model.Request) []model.ImageRef {
 	var questions []model.ImageRef
-	asked := map[model.ImageRef]bool{}
 	for _, request := range requests {
-		ref, settled := parse(request)
-		if ref = question(ref); settled == nil && !asked[ref] {
-			asked[ref] = true
-			questions = append(questions, ref)
+		if ref, settled := parse(request); settled == nil {
+			questions = append(questions, question(ref))
 		}
 	}
-	return questions
+	return seq.Distinct(questions)
 }
 
 // Review gives one finding for each request and each unused image, the worst first.
@@ -91,8 +89,9 @@ func (in Input) answer(request model.Request) model.Answer {
 }
 
 func findingOf(request model.Request, answer model.Answer) model.Finding {
+	const mostTags = 5
 	if answer.Verdict == model.TagMissing && len(answer.Tags) > 0 {
-		answer.Reason.Message += "; the image exists as " + abridge(answer.Tags)
+		answer.Reason.Message += "; the image exists as " + text.Some(answer.Tags, mostTags)
 	}
 	finding := model.Finding{
 		Subject: cmp.Or(request.Text, request.Origin.String()),
@@ -119,14 +118,6 @@ func orEmpty[T any](list []T) []T {
 		return []T{}
 	}
 	return list
-}
-
-func abridge(tags []string) string {
-	const most = 5
-	if len(tags) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(tags[:most], ", "), len(tags)-most)
-	}
-	return strings.Join(tags, ", ")
 }
 
 func isProblem(verdict model.FindingVerdict) bool {

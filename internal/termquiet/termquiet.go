@@ -14,11 +14,10 @@ var restore = hide()
 
 func hide() func() error {
 	term, set := os.LookupEnv("TERM")
+	_ = os.Setenv("TERM", "dumb")
 	if !set {
-		_ = os.Setenv("TERM", "dumb")
 		return func() error { return os.Unsetenv("TERM") }
 	}
-	_ = os.Setenv("TERM", "dumb")
 	return func() error { return os.Setenv("TERM", term) }
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -169,11 +170,7 @@ func Why(reasons []model.Reason) string {
 
 // Finding joins the reasons of a finding. It leaves making them safe to whatever shows them.
 func Finding(finding model.Finding) string {
-	messages := make([]string, len(finding.Reasons))
-	for i, reason := range finding.Reasons {
-		messages[i] = reason.Message
-	}
-	return strings.Join(messages, "; ")
+	return strings.Join(seq.MapSlice(finding.Reasons, func(r model.FindingReason) string { return r.Message }), "; ")
 }
 
 // Check returns the columns of one row of the explain view: the rule, what was

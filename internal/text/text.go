@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/prune-review/prune-review/internal/seq"
 )
 
 // Safe makes text from a cluster or a file fit for one line of a terminal. It
@@ -29,11 +31,7 @@ func Safe(s string) string {
 
 // SafeLines is Safe for a message of several lines.
 func SafeLines(s string) string {
-	lines := strings.Split(s, "\n")
-	for i := range lines {
-		lines[i] = Safe(lines[i])
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(seq.MapSlice(strings.Split(s, "\n"), Safe), "\n")
 }
 
 // Size returns "0 B", "212 MiB" or "412.6 GiB".
@@ -81,4 +79,12 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return Number(n) + " " + noun + "s"
+}
+
+// Some lists the first few names, as in "a, b and 3 more".
+func Some(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

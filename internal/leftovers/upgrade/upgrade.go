@@ -7,10 +7,11 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/leftovers"
+	"github.com/prune-review/prune-review/internal/seq"
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 )
 
@@ -67,24 +68,15 @@ func Open(options Options) (*Upgrade, error) {
 
 // Scope names the two sides in a few words.
 func (u *Upgrade) Scope() string {
-	short := func(paths []string) (names []string) {
-		for _, path := range paths {
-			names = append(names, filepath.Base(path))
-		}
-		return names
-	}
 	o := u.options
-	return sourceNames(slices.Concat(short(o.OldPaths), o.Owners, o.Helm, o.Selectors)) + " to " + sourceNames(short(o.NewPaths))
+	return sourceNames(slices.Concat(seq.MapSlice(o.OldPaths, filepath.Base), o.Owners, o.Helm, o.Selectors)) + " to " + sourceNames(seq.MapSlice(o.NewPaths, filepath.Base))
 }
 
 func sourceNames(paths []string) string {
 	const most = 3
-	names := slices.Clone(paths[:min(most, len(paths))])
+	names := slices.Clone(paths)
 	if i := slices.Index(names, input.Stdin); i >= 0 {
 		names[i] = "standard input"
 	}
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(paths)-most)
-	}
-	return strings.Join(names, ", ")
+	return text.Some(names, most)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
 	"github.com/prune-review/prune-review/model"
 )
@@ -47,7 +48,6 @@ type loader struct {
 	Options
 	ctx          context.Context
 	result       Result
-	warned       map[string]bool
 	repositories map[string]*tree.Repository
 	labels       map[string]map[string]string
 }
@@ -56,7 +56,7 @@ type loader struct {
 // resolved gives an unresolvable request; a source that cannot be read, an error.
 func Load(ctx context.Context, options Options) (Result, error) {
 	l := &loader{
-		Options: options, ctx: ctx, warned: map[string]bool{},
+		Options: options, ctx: ctx,
 		repositories: map[string]*tree.Repository{}, labels: map[string]map[string]string{},
 	}
 	defer l.closeRepositories()
@@ -83,14 +83,8 @@ func Load(ctx context.Context, options Options) (Result, error) {
 		return Result{}, fault.NoVariables.Errorf("found no request: no variable in %s/*/defaults/main.yml ends in %s; name the folder that holds the roles",
 			l.Sources.Roles.Path, l.Suffix)
 	}
+	l.result.Warnings = seq.Distinct(l.result.Warnings)
 	return l.result, nil
 }
 
-func (l *loader) warn(warnings ...string) {
-	for _, warning := range warnings {
-		if !l.warned[warning] {
-			l.warned[warning] = true
-			l.result.Warnings = append(l.result.Warnings, warning)
-		}
-	}
-}
+func (l *loader) warn(warnings ...string) { l.result.Warnings = append(l.result.Warnings, warnings...) }

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/prune-review/prune-review/internal/input"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/tags/ansible/jinja"
 	"github.com/prune-review/prune-review/model"
 )
@@ -117,10 +118,7 @@ func (r *resolver) deferred(f frame, literal bool) *jinja.Lazy {
 }
 
 func loopError(frames []frame) error {
-	names := make([]string, len(frames))
-	for i, f := range frames {
-		names[i] = f.owner.name
-	}
+	names := seq.MapSlice(frames, func(f frame) string { return f.owner.name })
 	return jinja.Errorf(jinja.Loop, "the variables form a loop: %s", strings.Join(names, " -> "))
 }
 
@@ -163,15 +161,10 @@ func (r *resolver) dict(owner *read, node *yaml.Node, literal bool) (jinja.Value
 }
 
 func (r *resolver) chain() []model.Hop {
-	chain := make([]model.Hop, len(r.reads))
-	for i, rd := range r.reads {
-		chain[i] = model.Hop{
-			Variable: rd.name, Source: rd.source(), Depth: rd.depth,
+	return seq.MapSlice(r.reads, func(rd *read) model.Hop {
+		return model.Hop{
+			Variable: rd.name, Source: rd.source(), Depth: rd.depth, Shadows: seq.MapSlice(rd.shadows, definition.source),
 			Raw: written(rd.node), Value: abridge(jinja.Peek(rd.result)),
 		}
-		for _, other := range rd.shadows {
-			chain[i].Shadows = append(chain[i].Shadows, other.source())
-		}
-	}
-	return chain
+	})
 }

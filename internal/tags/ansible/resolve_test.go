@@ -130,7 +130,7 @@ func FuzzVariables(f *testing.F) {
 	f.Add("a: '{{ b.c | join }}'\nb: {c: [0x1F, 1:30.5, -0b1, .inf, '{{ a }}'], <<: {d: 1_0}}", "b='x y' c={{ a }}")
 	f.Add(readTestdata(f, "corners/vars.yml"), `{"seven": 1.0}`)
 	f.Fuzz(func(t *testing.T, text, extra string) {
-		l := &loader{Options: Options{StrictLayers: true}, warned: map[string]bool{}}
+		l := &loader{Options: Options{StrictLayers: true}}
 		variables, err := l.layerFrom([]*input.File{{Name: "a", Text: []byte(text)}, {Name: "b", Text: []byte(text)}})
 		if err != nil || strings.HasPrefix(extra, "@") {
 			return

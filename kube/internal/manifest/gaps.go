@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -31,10 +31,7 @@ func missingNamespaces(s *model.Snapshot, gather mustGather) []string {
 
 func missingNamespacesWarning(missing []string, gather mustGather) string {
 	const shown = 10
-	names := strings.Join(missing[:min(shown, len(missing))], ", ")
-	if len(missing) > shown {
-		names += fmt.Sprintf(" and %d more", len(missing)-shown)
-	}
+	names := text.Some(missing, shown)
 	cause := "left out, or emptied since the push"
 	if gather.found {
 		cause = "a must-gather has only the platform's namespaces"

@@ -59,7 +59,7 @@ func tooDeep() *Error {
 }
 
 // catch turns a panic with an *Error into the result of an exported method. As in
-// text/template, that is how an evaluation ends early; no such panic leaves the package.
+// text/template, that is how parsing and evaluation end early; no such panic leaves the package.
 func catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
@@ -116,7 +116,7 @@ func (e *Evaluator) Evaluate(template string) (_ Value, err error) {
 
 func (e *Evaluator) run(template string) ([]statement, []Value) {
 	e.spend(len(template))
-	body := must(parse(template))
+	body := parse(template)
 	return body, e.execute(body, nil)
 }
 
@@ -172,5 +172,5 @@ func looksLikePython(text string) bool {
 
 func (e *Evaluator) python(text string) (_ Value, err error) {
 	defer catch(&err)
-	return e.eval(must(parsePython(text))), nil
+	return e.eval(parsePython(text)), nil
 }

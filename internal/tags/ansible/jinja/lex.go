@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,7 @@ const whitespace = " \t\r\n"
 
 var (
 	numberPattern = regexp.MustCompile(`^\d+(_\d+)*(\.\d+(_\d+)*)?([eE][-+]?\d+)?`)
+	namePattern   = regexp.MustCompile(`^\w+`)
 	indexPattern  = regexp.MustCompile(`^\d+`)
 	rawStart      = regexp.MustCompile(`^\{%[-+]?\s*raw\s*(-%\}\s*|%\})`)
 	rawEnd        = regexp.MustCompile(`\{%([-+]?)\s*endraw\s*(-%\}\s*|\+%\}|%\}\n?)`)
@@ -46,17 +48,15 @@ func nextTag(s string) int {
 	return -1
 }
 
-func lex(template string) ([]token, error) {
+func lex(template string) []token {
 	l := lexer{rest: template}
 	for at := nextTag(l.rest); at >= 0; at = nextTag(l.rest) {
 		l.text(l.rest[:at], strings.HasPrefix(l.rest[at+2:], "-"))
 		l.rest = l.rest[at:]
-		if err := l.tag(); err != nil {
-			return nil, err
-		}
+		l.tag()
 	}
 	l.text(l.rest, false)
-	return l.tokens, nil
+	return l.tokens
 }
 
 func (l *lexer) text(s string, trim bool) {
@@ -73,15 +73,16 @@ func (l *lexer) take(kind tokenKind, length int) {
 	l.rest = l.rest[length:]
 }
 
-func (l *lexer) tag() error {
-	if l.rest[1] == '#' {
-		return l.comment()
-	}
+func (l *lexer) tag() {
 	closer := "}}"
-	if l.rest[1] == '%' {
-		if start := rawStart.FindString(l.rest); start != "" {
-			return l.raw(l.rest[len(start):])
-		}
+	switch start := rawStart.FindString(l.rest); {
+	case l.rest[1] == '#':
+		l.comment()
+		return
+	case start != "":
+		l.raw(l.rest[len(start):])
+		return
+	case l.rest[1] == '%':
 		closer = "%}"
 	}
 	l.take(tagToken, 2)
@@ -93,10 +94,10 @@ func (l *lexer) tag() error {
 		l.rest = strings.TrimLeft(l.rest, whitespace)
 		if braces == 0 && l.close(closer) {
 			l.tokens = append(l.tokens, token{tagToken, closer})
-			return nil
+			return
 		}
 		if l.rest == "" {
-			return Errorf(Invalid, "the closing %s is missing", closer)
+			panic(Errorf(Invalid, "the closing %s is missing", closer))
 		}
 		switch l.rest[0] {
 		case '{':
@@ -104,9 +105,7 @@ func (l *lexer) tag() error {
 		case '}':
 			braces--
 		}
-		if err := l.word(); err != nil {
-			return err
-		}
+		l.word()
 	}
 }
 
@@ -124,54 +123,47 @@ func (l *lexer) close(closer string) bool {
 	return ok
 }
 
-func (l *lexer) comment() error {
+func (l *lexer) comment() {
 	body, _, ok := strings.Cut(l.rest[2:], "#}")
 	if !ok {
-		return Errorf(Invalid, "the closing #} is missing")
+		panic(Errorf(Invalid, "the closing #} is missing"))
 	}
 	l.rest = l.rest[2+len(strings.TrimSuffix(body, "-")):]
 	l.close("#}")
-	return nil
 }
 
-func (l *lexer) raw(body string) error {
+func (l *lexer) raw(body string) {
 	end := rawEnd.FindStringSubmatchIndex(body)
 	if end == nil {
-		return Errorf(Invalid, "{%% endraw %%} is missing")
+		panic(Errorf(Invalid, "{%% endraw %%} is missing"))
 	}
 	l.text(body[:end[0]], body[end[2]:end[3]] == "-")
 	l.rest = body[end[1]:]
-	return nil
 }
 
 // word reads one token of an expression.
-func (l *lexer) word() error {
+func (l *lexer) word() {
 	switch c := l.rest[0]; {
 	case c == '\'' || c == '"':
-		return l.quoted(c)
+		l.quoted(c)
 	case c >= '0' && c <= '9':
 		pattern := numberPattern
 		if n := len(l.tokens); n > 0 && l.tokens[n-1] == (token{operatorToken, "."}) {
 			pattern = indexPattern // a.0.1 is two indexes
 		}
 		l.take(numberToken, len(pattern.FindString(l.rest)))
-	case isNameByte(c):
-		n := 1
-		for n < len(l.rest) && isNameByte(l.rest[n]) {
-			n++
-		}
-		l.take(nameToken, n)
-	case isLongOperator(l.rest[:min(2, len(l.rest))]):
+	case namePattern.MatchString(l.rest):
+		l.take(nameToken, len(namePattern.FindString(l.rest)))
+	case slices.Contains([]string{"==", "!=", "<=", ">=", "//", "**"}, l.rest[:min(2, len(l.rest))]):
 		l.take(operatorToken, 2)
 	case strings.IndexByte("+-*/%~|.,:=<>()[]{}", c) >= 0:
 		l.take(operatorToken, 1)
 	default:
-		return Errorf(Invalid, "unexpected character %.1q", l.rest)
+		panic(Errorf(Invalid, "unexpected character %.1q", l.rest))
 	}
-	return nil
 }
 
-func (l *lexer) quoted(quote byte) error {
+func (l *lexer) quoted(quote byte) {
 	for i := 1; i < len(l.rest); i++ {
 		switch l.rest[i] {
 		case '\\':
@@ -179,20 +171,8 @@ func (l *lexer) quoted(quote byte) error {
 		case quote:
 			l.tokens = append(l.tokens, token{stringToken, l.rest[1:i]})
 			l.rest = l.rest[i+1:]
-			return nil
+			return
 		}
 	}
-	return Errorf(Invalid, "the closing %c is missing", quote)
-}
-
-func isNameByte(c byte) bool {
-	return c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
-}
-
-func isLongOperator(s string) bool {
-	switch s {
-	case "==", "!=", "<=", ">=", "//", "**":
-		return true
-	}
-	return false
+	panic(Errorf(Invalid, "the closing %c is missing", quote))
 }

@@ -8,40 +8,31 @@ import (
 type parser struct {
 	tokens []token
 	depth  int
-	// err is the first error. Setting it drops the tokens, which ends every loop.
-	err error
 }
 
-func parse(template string) ([]statement, error) {
-	tokens, err := lex(template)
-	if err != nil {
-		return nil, err
-	}
-	p := parser{tokens: tokens}
+func parse(template string) []statement {
+	p := parser{tokens: lex(template)}
 	body, stop := p.body()
 	if stop != "" {
-		p.fail(Errorf(Invalid, "{%% %s %%} has no {%% if %%}", stop))
+		panic(Errorf(Invalid, "{%% %s %%} has no {%% if %%}", stop))
 	}
-	return body, p.err
+	return body
 }
 
 // parsePython parses a Python literal: constants, lists and dicts.
-func parsePython(text string) (expression, error) {
-	tokens, err := lex("{{ " + text + " }}")
-	if err != nil {
-		return nil, err
-	}
+func parsePython(text string) expression {
+	tokens := lex("{{ " + text + " }}")
 	for _, t := range tokens[1 : len(tokens)-1] {
 		constant := t.kind == nameToken && slices.Contains([]string{"True", "False", "None"}, t.text)
 		punctuation := t.kind == operatorToken && strings.Contains("[]{},:-", t.text)
 		if !constant && !punctuation && t.kind != stringToken && t.kind != numberToken {
-			return nil, Errorf(Invalid, "%q is not a literal", t.text)
+			panic(Errorf(Invalid, "%q is not a literal", t.text))
 		}
 	}
 	p := parser{tokens: tokens[1:]}
 	x := p.expression()
 	p.expect("}}")
-	return x, p.err
+	return x
 }
 
 // body parses up to the end, or to the elif, else or endif that it returns.
@@ -60,7 +51,7 @@ func (p *parser) body() (body []statement, stop string) {
 			case "elif", "else", "endif":
 				return body, keyword
 			default:
-				p.fail(unsupported("{% " + keyword + " %}"))
+				panic(unsupported("{% " + keyword + " %}"))
 			}
 		}
 	}
@@ -85,27 +76,20 @@ func (p *parser) choice() choice {
 		}
 	}
 	if keyword != "endif" {
-		p.fail(Errorf(Invalid, "{%% endif %%} is missing"))
+		panic(Errorf(Invalid, "{%% endif %%} is missing"))
 	}
 	p.expect("%}")
 	return branches
 }
 
-func (p *parser) fail(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-	p.tokens = nil
-}
-
-func (p *parser) unexpected(t token, wanted string) {
-	p.fail(Errorf(Invalid, "expected %s but found %.20q", wanted, t.text))
+func unexpected(t token, wanted string) *Error {
+	return Errorf(Invalid, "expected %s but found %.20q", wanted, t.text)
 }
 
 // deepen counts one more level of the tree, whose height bounds the evaluator's stack.
 func (p *parser) deepen() {
 	if p.depth++; p.depth > maxNesting {
-		p.fail(tooDeep())
+		panic(tooDeep())
 	}
 }
 
@@ -140,21 +124,21 @@ func (p *parser) accept(word string) bool {
 
 func (p *parser) expect(word string) {
 	if !p.accept(word) {
-		p.unexpected(p.peek(0), word)
+		panic(unexpected(p.peek(0), word))
 	}
 }
 
 func (p *parser) name() string {
 	t := p.next()
 	if t.kind != nameToken {
-		p.unexpected(t, "a name")
+		panic(unexpected(t, "a name"))
 	}
 	return t.text
 }
 
 // separated calls item for each element of a list that ends with closer.
 func (p *parser) separated(closer string, item func()) {
-	for p.err == nil && !p.accept(closer) {
+	for !p.accept(closer) {
 		item()
 		if !p.at(closer) {
 			p.expect(",")

@@ -193,8 +193,7 @@ func (p *parser) primary() expression {
 	case t.text == "{":
 		return p.dict()
 	default:
-		p.unexpected(t, "a value")
-		return nil
+		panic(unexpected(t, "a value"))
 	}
 }
 
