@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/prune-review/prune-review/internal/fixture"
 )
 
 func writes(text string, result error) func(io.Writer) error {
@@ -17,29 +19,29 @@ func writes(text string, result error) func(io.Writer) error {
 }
 
 func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
-	path := save(t, "plan.json", "old")
-	fails(t, Write(path, writes("half", errors.New("disk full"))), "plan.json: disk full")
-	same(t, "old", load(t, path))
+	path := fixture.Save(t, "plan.json", "old")
+	fixture.Fails(t, Write(path, writes("half", errors.New("disk full"))), "plan.json: disk full")
+	fixture.Same(t, "old", fixture.Load(t, path))
 	entries, err := os.ReadDir(filepath.Dir(path))
-	must(t, err)
-	same(t, 1, len(entries))
+	fixture.Must(t, err)
+	fixture.Same(t, 1, len(entries))
 	missing := filepath.Join(t.TempDir(), "no", "plan.json")
-	fails(t, Write(missing, writes("", nil)), "cannot write "+missing)
+	fixture.Fails(t, Write(missing, writes("", nil)), "cannot write "+missing)
 }
 
 func TestWriteFileKeepsLinksAndModes(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no such modes")
 	}
-	path := save(t, "real", "old")
-	must(t, os.Chmod(path, 0o664))
+	path := fixture.Save(t, "real", "old")
+	fixture.Must(t, os.Chmod(path, 0o664))
 	for _, target := range []string{"real", "not-yet"} {
 		link := path + "-link-to-" + target
-		must(t, os.Symlink(target, link))
-		must(t, Write(link, writes("new", nil)))
-		same(t, "new", load(t, filepath.Join(filepath.Dir(path), target)))
+		fixture.Must(t, os.Symlink(target, link))
+		fixture.Must(t, Write(link, writes("new", nil)))
+		fixture.Same(t, "new", fixture.Load(t, filepath.Join(filepath.Dir(path), target)))
 	}
 	info, err := os.Stat(path)
-	must(t, err)
-	same(t, 0o664, info.Mode().Perm())
+	fixture.Must(t, err)
+	fixture.Same(t, 0o664, info.Mode().Perm())
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
@@ -13,12 +14,12 @@ import (
 func inUseFile(t *testing.T, text string) *input.File {
 	t.Helper()
 	file, err := input.FromBytes("used", []byte(text))
-	must(t, err)
+	fixture.Must(t, err)
 	return file
 }
 
 func TestReadInUse(t *testing.T) {
-	sum := digest("a").String()
+	sum := fixture.Digest("a").String()
 	fromReport := []string{"pull-spec r.example/shop/api:1", "whole-stream r.example/shop/web:2", "pull-spec r.example/shop/web:2", "whole-stream r.example/shop/job", "pull-spec r.example/shop/job:{{ job_tag }}"}
 	for name, c := range map[string]struct {
 		text string
@@ -31,22 +32,22 @@ func TestReadInUse(t *testing.T) {
 		"an address first": {"[::1]:5000/a/b:c", []string{"pull-spec [::1]:5000/a/b:c"}},
 		"a YAML list":      {"- a/b:1\n- a/b:2\n", []string{"pull-spec a/b:1", "pull-spec a/b:2"}},
 		"a JSON list":      {`["a/b:1"]`, []string{"pull-spec a/b:1"}},
-		"version 1 report": {load(t, sample("report.json")), fromReport},
+		"version 1 report": {fixture.Load(t, sample("report.json")), fromReport},
 		"a YAML report":    {reportText(t, tagsReport(), YAML), fromReport},
 	} {
 		t.Run(name, func(t *testing.T) {
 			refs, isManifests, err := ReadInUse(inUseFile(t, c.text))
-			must(t, err)
-			same(t, false, isManifests)
-			same(t, c.want, seq.MapSlice(refs, func(r model.Reference) string { return fmt.Sprint(formWords[r.Form], " ", r.Text) }))
+			fixture.Must(t, err)
+			fixture.Same(t, false, isManifests)
+			fixture.Same(t, c.want, seq.MapSlice(refs, func(r model.Reference) string { return fmt.Sprint(formWords[r.Form], " ", r.Text) }))
 		})
 	}
 }
 
 func TestAListedReferenceNamesItsLine(t *testing.T) {
 	refs, _, err := ReadInUse(inUseFile(t, "# top\n\na/b:c\n"))
-	must(t, err)
-	same(t, []model.Reference{{User: &model.User{Source: "used"}, Field: "line 3", Text: "a/b:c"}}, refs)
+	fixture.Must(t, err)
+	fixture.Same(t, []model.Reference{{User: &model.User{Source: "used"}, Field: "line 3", Text: "a/b:c"}}, refs)
 }
 
 func TestManifestsAreLeftToTheCaller(t *testing.T) {
@@ -72,8 +73,8 @@ func TestReadInUseRefuses(t *testing.T) {
 		"two on a line":    {"a/b:c\na/b:d a/b:e\n", "line 2"},
 		"a short digest":   {"sha256:9f2c41d07ab3\n", "is not a digest"},
 		"bare hex":         {"9f2c41d07ab3\n", "is not a digest"},
-		"a torn report":    {load(t, sample("report.json"))[:200], "used, line"},
-		"a plan":           {load(t, sample("plan.json")), `its kind is "Plan"`},
+		"a torn report":    {fixture.Load(t, sample("report.json"))[:200], "used, line"},
+		"a plan":           {fixture.Load(t, sample("plan.json")), `its kind is "Plan"`},
 		"an audit":         {reportText(t, auditReport(), JSON), `"at-risk" is no verdict of`},
 		"a clean audit":    {reportText(t, model.NewReport("", nil, nil), JSON), "no findings"},
 		"a cut report":     {report[:len(report)-len("warnings: []\n")], "cut short"},
@@ -81,7 +82,7 @@ func TestReadInUseRefuses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, _, err := ReadInUse(inUseFile(t, c.text))
-			fails(t, err, c.want)
+			fixture.Fails(t, err, c.want)
 		})
 	}
 }
@@ -89,7 +90,7 @@ func TestReadInUseRefuses(t *testing.T) {
 func reportText(t *testing.T, report model.Report, syntax Syntax) string {
 	t.Helper()
 	var out strings.Builder
-	must(t, WriteReport(&out, report, syntax))
+	fixture.Must(t, WriteReport(&out, report, syntax))
 	return out.String()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -24,16 +25,16 @@ const randomBlobs = 4
 func (f filler) fill(v reflect.Value) {
 	switch target := v.Addr().Interface().(type) {
 	case *model.Digest:
-		*target = digest(fmt.Sprint(f.Int()))
+		*target = fixture.Digest(fmt.Sprint(f.Int()))
 	case *model.StreamName:
-		*target = stream(fmt.Sprint("shop/s", f.IntN(9)))
+		*target = fixture.Stream(fmt.Sprint("shop/s", f.IntN(9)))
 	case *time.Time:
-		*target = taken.Add(-time.Duration(f.Int64N(int64(day))))
+		*target = fixture.Taken.Add(-time.Duration(f.Int64N(int64(day))))
 	case *model.BlobID:
 		*target = model.BlobID(f.IntN(randomBlobs))
 	case *model.BlobTable:
 		for range randomBlobs {
-			target.Add(model.Blob{Digest: digest(fmt.Sprint(f.Int())), Size: f.Int64()})
+			target.Add(model.Blob{Digest: fixture.Digest(fmt.Sprint(f.Int())), Size: f.Int64()})
 		}
 	case *model.Phase:
 		*target = model.Phase(f.IntN(len(phaseWords)))
@@ -67,7 +68,7 @@ func (f filler) fillByKind(v reflect.Value) {
 	case reflect.Map:
 		v.Set(reflect.ValueOf(map[string]int64{"shop": f.Int64()}))
 	case reflect.String:
-		v.SetString([]string{"", "plain", "1.10", "null", hostile}[f.IntN(5)])
+		v.SetString([]string{"", "plain", "1.10", "null", fixture.Hostile}[f.IntN(5)])
 	case reflect.Bool:
 		v.SetBool(f.IntN(2) == 0)
 	default:
@@ -78,13 +79,13 @@ func (f filler) fillByKind(v reflect.Value) {
 func snapshotText(t *testing.T, s *model.Snapshot) string {
 	t.Helper()
 	var out strings.Builder
-	must(t, WriteSnapshot(&out, s))
+	fixture.Must(t, WriteSnapshot(&out, s))
 	return out.String()
 }
 
 func sameSnapshot(t *testing.T, want, got *model.Snapshot) {
 	t.Helper()
-	same(t, want, got, cmpopts.EquateEmpty(), cmp.AllowUnexported(model.BlobTable{}))
+	fixture.Same(t, want, got, cmpopts.EquateEmpty(), cmp.AllowUnexported(model.BlobTable{}))
 }
 
 func TestSnapshotsSurviveARoundTrip(t *testing.T) {
@@ -92,52 +93,52 @@ func TestSnapshotsSurviveARoundTrip(t *testing.T) {
 		want := &model.Snapshot{}
 		filler{rand.New(rand.NewPCG(seed, 0))}.fill(reflect.ValueOf(want).Elem())
 		want.Removed = nil // read from the journals of whoever reviews, so never saved
-		got, err := ReadSnapshot(save(t, "s", snapshotText(t, want)))
-		must(t, err)
+		got, err := ReadSnapshot(fixture.Save(t, "s", snapshotText(t, want)))
+		fixture.Must(t, err)
 		sameSnapshot(t, want, got)
 	}
 }
 
 func TestSnapshotOfVersion1(t *testing.T) {
-	text := load(t, sample("snapshot.json"))
-	s, err := ReadSnapshot(save(t, "s", powerShell(text)))
-	must(t, err)
-	same(t, text, snapshotText(t, s))
-	same(t, model.Dormant, s.References[0].User.Phase)
-	same(t, model.StreamTag, s.References[1].Form)
-	same(t, int64(1000), s.Blobs.At(s.Images[0].Blobs[0]).Size)
+	text := fixture.Load(t, sample("snapshot.json"))
+	s, err := ReadSnapshot(fixture.Save(t, "s", powerShell(text)))
+	fixture.Must(t, err)
+	fixture.Same(t, text, snapshotText(t, s))
+	fixture.Same(t, model.Dormant, s.References[0].User.Phase)
+	fixture.Same(t, model.StreamTag, s.References[1].Form)
+	fixture.Same(t, int64(1000), s.Blobs.At(s.Images[0].Blobs[0]).Size)
 	if s.References[0].User != s.References[1].User {
 		t.Error("the references of one user do not share it")
 	}
 }
 
 func TestASnapshotsVersionMayComeLast(t *testing.T) {
-	text := load(t, sample("snapshot.json"))
+	text := fixture.Load(t, sample("snapshot.json"))
 	version, rest, _ := strings.Cut(strings.TrimPrefix(text, "{"), ",")
-	s, err := ReadSnapshot(save(t, "s", "{"+strings.TrimSuffix(rest, "}\n")+","+version+"}"))
-	must(t, err)
-	same(t, text, snapshotText(t, s))
+	s, err := ReadSnapshot(fixture.Save(t, "s", "{"+strings.TrimSuffix(rest, "}\n")+","+version+"}"))
+	fixture.Must(t, err)
+	fixture.Same(t, text, snapshotText(t, s))
 }
 
 func TestReadSnapshotRefuses(t *testing.T) {
-	text := load(t, sample("snapshot.json"))
+	text := fixture.Load(t, sample("snapshot.json"))
 	for name, c := range map[string]struct{ text, want string }{
 		"cut short":       {text[:len(text)-3], "cut short"},
 		"a lost entry":    {strings.Replace(text, `"blobs":2`, `"blobs":3`, 1), "damaged"},
 		"an unknown blob": {strings.Replace(text, `[0,1]`, `[0,2]`, 1), "damaged"},
 		"an unknown word": {strings.Replace(text, "dormant", "asleep", 1), `"asleep" is none of active`},
 		"a later version": {strings.Replace(text, "review/v1", "review/v2", 1), "or upgrade"},
-		"a plan":          {load(t, sample("plan.yaml")), `its kind is "Plan"`},
+		"a plan":          {fixture.Load(t, sample("plan.yaml")), `its kind is "Plan"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := ReadSnapshot(save(t, "s", c.text))
-			fails(t, err, c.want)
+			_, err := ReadSnapshot(fixture.Save(t, "s", c.text))
+			fixture.Fails(t, err, c.want)
 		})
 	}
 }
 
 func TestADumpIsNotASnapshot(t *testing.T) {
-	for _, path := range []string{t.TempDir(), "-", save(t, "empty", ""), save(t, "list", `{"items": [{"apiVersion": "prune-review/v1"}], "apiVersion": "v1"}`), save(t, "dump", "apiVersion: v1\nkind: ConfigMap\ndata:\n  policy: |\n    "+policyTop)} {
+	for _, path := range []string{t.TempDir(), "-", fixture.Save(t, "empty", ""), fixture.Save(t, "list", `{"items": [{"apiVersion": "prune-review/v1"}], "apiVersion": "v1"}`), fixture.Save(t, "dump", "apiVersion: v1\nkind: ConfigMap\ndata:\n  policy: |\n    "+policyTop)} {
 		if _, err := ReadSnapshot(path); !errors.Is(err, ErrNotSnapshot) {
 			t.Errorf("%s: got %v", path, err)
 		}

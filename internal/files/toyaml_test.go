@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/internal/input"
 )
 
@@ -20,15 +21,15 @@ func TestYAMLSaysWhatJSONSays(t *testing.T) {
 		}
 		want := map[string]any{text: []any{text, []any{text, []any{}}, map[string]any{"k": map[string]any{text: true}}, map[string]any{}}}
 		data, err := Marshal(want)
-		must(t, err)
+		fixture.Must(t, err)
 		written := newYAMLEncoder().item(data)
 		var got []any
-		must(t, yaml.Unmarshal(written, &got))
-		same(t, []any{want}, got)
+		fixture.Must(t, yaml.Unmarshal(written, &got))
+		fixture.Same(t, []any{want}, got)
 		// This reading has YAML 1.1's booleans.
 		doc, err := (&input.File{Text: written}).Document(input.Options{})
-		must(t, err)
-		must(t, json.Unmarshal(doc.JSON(), &got))
-		same(t, []any{want}, got)
+		fixture.Must(t, err)
+		fixture.Must(t, json.Unmarshal(doc.JSON(), &got))
+		fixture.Same(t, []any{want}, got)
 	}
 }

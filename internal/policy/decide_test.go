@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -49,9 +50,9 @@ func decide(t *testing.T, o Options, snapshot *model.Snapshot, approval *prune.A
 	t.Helper()
 	o.PinsFile = func(model.Cluster) string { return "" }
 	layers, err := Open(o)
-	must(t, err)
+	fixture.Must(t, err)
 	review, err := layers.Decide(snapshot, approval)
-	must(t, err)
+	fixture.Must(t, err)
 	return layers, review
 }
 
@@ -89,26 +90,26 @@ func TestAnEditHoldsAtReloadDuringARunAndAtApply(t *testing.T) {
 		"a rule shields from that": {flags: pruneTags, after: "rules: [{tags: [commit-2]}]", want: "#4 #5 commit-3"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := save(t, "p.yaml", policyTop+c.before)
+			path := fixture.Save(t, "p.yaml", policyTop+c.before)
 			layers, review := decide(t, Options{Name: path, Flags: c.flags}, shop(), nil)
 			watch := layers.Watch(review)
 			_, err := watch(nil)
-			must(t, err)
-			must(t, os.WriteFile(path, []byte(policyTop+c.after), 0o600))
+			fixture.Must(t, err)
+			fixture.Must(t, os.WriteFile(path, []byte(policyTop+c.after), 0o600))
 
 			reloaded, err := layers.Redecide(review)
-			must(t, err)
-			same(t, cmp.Or(c.reloaded, c.want), going(reloaded))
+			fixture.Must(t, err)
+			fixture.Same(t, cmp.Or(c.reloaded, c.want), going(reloaded))
 
 			policy := review.Policy()
 			policy.Pins, err = watch(nil)
-			must(t, err)
-			same(t, c.want, going(prune.Approve(review.Plan()).Narrow(review.Snapshot(), policy)))
+			fixture.Must(t, err)
+			fixture.Same(t, c.want, going(prune.Approve(review.Plan()).Narrow(review.Snapshot(), policy)))
 
 			_, applied := signOff(t, review, path, Options{Name: path})
-			same(t, c.want, going(applied))
-			_, applied = signOff(t, review, path, Options{Name: save(t, "other.yaml", policyTop)})
-			same(t, c.want, going(applied))
+			fixture.Same(t, c.want, going(applied))
+			_, applied = signOff(t, review, path, Options{Name: fixture.Save(t, "other.yaml", policyTop)})
+			fixture.Same(t, c.want, going(applied))
 		})
 	}
 }
@@ -118,37 +119,37 @@ func TestARaisedImagePrunerHolds(t *testing.T) {
 	watch := layers.Watch(review)
 	review.Snapshot().Pruner.KeepTagRevisions = 4
 	pins, err := watch(review.Snapshot().Pruner)
-	must(t, err)
-	same(t, 1, len(pins))
+	fixture.Must(t, err)
+	fixture.Same(t, 1, len(pins))
 	_, applied := signOff(t, review, Cluster, Options{Name: Cluster})
-	same(t, "#5", going(applied))
+	fixture.Same(t, "#5", going(applied))
 	_, err = watch(nil)
-	fails(t, err, "ImagePruner")
+	fixture.Fails(t, err, "ImagePruner")
 }
 
 func TestAMarkGivesWayOnlyToARaisedSetting(t *testing.T) {
-	path := save(t, "p.yaml", policyTop)
+	path := fixture.Save(t, "p.yaml", policyTop)
 	_, review := decide(t, Options{Name: path}, shop(), nil)
 	review.Mark(review.Find(model.Target{Digest: model.DigestOf([]byte("2")).String()}))
 	for edit, want := range map[string]string{"rules: [{streams: [ci], keepTagRevisions: 9}]": "#2 #4 #5", "keepTagRevisions: 4": "#5"} {
-		must(t, os.WriteFile(path, []byte(policyTop+edit), 0o600))
+		fixture.Must(t, os.WriteFile(path, []byte(policyTop+edit), 0o600))
 		_, applied := signOff(t, review, path, Options{Name: path})
-		same(t, want, going(applied))
+		fixture.Same(t, want, going(applied))
 	}
 }
 
 func TestAPlanThatRecordsNoBasis(t *testing.T) {
 	flags := Flags{Tags: model.TagRule{Tags: []model.Glob{"commit-*"}, KeepTags: new(2)}}
-	path := save(t, "p.yaml", policyTop+"rules: [{tags: [latest], keepTagRevisions: 2}]")
+	path := fixture.Save(t, "p.yaml", policyTop+"rules: [{tags: [latest], keepTagRevisions: 2}]")
 	_, review := decide(t, Options{Name: path, Flags: flags}, shop(), nil)
 	policy := review.Policy()
 	policy.Basis = nil
 	for text, want := range map[string]string{
-		load(t, path): "#3 #4 #5 commit-3", policyTop: "#4 #5 commit-3", policyTop + "keepTagRevisions: 4": "#5 commit-3",
+		fixture.Load(t, path): "#3 #4 #5 commit-3", policyTop: "#4 #5 commit-3", policyTop + "keepTagRevisions: 4": "#5 commit-3",
 	} {
-		must(t, os.WriteFile(path, []byte(text), 0o600))
+		fixture.Must(t, os.WriteFile(path, []byte(text), 0o600))
 		_, applied := signOff(t, review.WithPolicy(policy), path, Options{Name: path})
-		same(t, want, going(applied))
+		fixture.Same(t, want, going(applied))
 	}
 }
 
@@ -163,16 +164,16 @@ func TestAnotherCountOnASavedPlan(t *testing.T) {
 		policy.KeepTagRevisions += step.by
 		var err error
 		review, err = layers.Redecide(review.WithPolicy(policy))
-		must(t, err)
-		same(t, step.want, going(review))
+		fixture.Must(t, err)
+		fixture.Same(t, step.want, going(review))
 	}
 }
 
 func TestAKindThatIsNoLongerSkippedIsRead(t *testing.T) {
-	path := save(t, "p.yaml", policyTop+"skipKinds: [a.example, b.example]")
+	path := fixture.Save(t, "p.yaml", policyTop+"skipKinds: [a.example, b.example]")
 	layers, _ := decide(t, Options{Name: path}, shop(), nil)
-	must(t, os.WriteFile(path, []byte(policyTop+"skipKinds: [b.example, c.example]"), 0o600))
+	fixture.Must(t, os.WriteFile(path, []byte(policyTop+"skipKinds: [b.example, c.example]"), 0o600))
 	kinds, err := layers.SkipKinds()
-	must(t, err)
-	same(t, []string{"b.example"}, kinds)
+	fixture.Must(t, err)
+	fixture.Same(t, []string{"b.example"}, kinds)
 }

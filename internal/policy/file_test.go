@@ -5,13 +5,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
 func TestReadOfVersion1(t *testing.T) {
 	got, err := Read(sample("policy.yaml"))
-	must(t, err)
-	same(t, File{
+	fixture.Must(t, err)
+	fixture.Same(t, File{
 		KeepTagRevisions: new(5), KeepYoungerThan: new(model.Duration(2 * day)), SkipKinds: []string{"widgets.acme.example"},
 		Rules: []model.TagRule{
 			{Streams: []model.Glob{"shop/base"}, Tags: []model.Glob{"1.10", "on"}},
@@ -42,9 +43,9 @@ func TestPolicySpellings(t *testing.T) {
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T00:00:00+02:00'}]": until(20),
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T23:00:00-08:00'}]": until(21),
 	} {
-		got, err := Read(save(t, "p.yaml", policyTop+body))
-		must(t, err)
-		same(t, want, got)
+		got, err := Read(fixture.Save(t, "p.yaml", policyTop+body))
+		fixture.Must(t, err)
+		fixture.Same(t, want, got)
 	}
 }
 
@@ -81,21 +82,21 @@ func TestReadRefuses(t *testing.T) {
 		"pins:\n- ref: a/b:c\n  reason: x\n oops: 1":       "line 5: not valid YAML, on this line or below",
 		"---\nkeepTagRevisions: 9":                         "line 4: a second document",
 	} {
-		_, err := Read(save(t, "p.yaml", policyTop+body))
-		fails(t, err, want)
+		_, err := Read(fixture.Save(t, "p.yaml", policyTop+body))
+		fixture.Fails(t, err, want)
 	}
 	for text, want := range map[string]string{"# nothing": "empty", "pins: []": `"kind: Policy"`, "kind: Pod": `its kind is "Pod"`} {
-		_, err := Read(save(t, "p.yaml", text))
-		fails(t, err, want)
+		_, err := Read(fixture.Save(t, "p.yaml", text))
+		fixture.Fails(t, err, want)
 	}
 }
 
 func TestReadPins(t *testing.T) {
-	for _, path := range []string{filepath.Join(t.TempDir(), "no", "pins.yaml"), save(t, "pins.yaml", "# none yet\n")} {
+	for _, path := range []string{filepath.Join(t.TempDir(), "no", "pins.yaml"), fixture.Save(t, "pins.yaml", "# none yet\n")} {
 		if pins, err := ReadPins(path); pins != nil || err != nil {
 			t.Errorf("%s: got %v, %v", path, pins, err)
 		}
 	}
-	_, err := ReadPins(save(t, "pins.yaml", policyTop+"keepTagRevisions: 0"))
-	fails(t, err, "line 3: keepTagRevisions: this file may hold only pins")
+	_, err := ReadPins(fixture.Save(t, "pins.yaml", policyTop+"keepTagRevisions: 0"))
+	fixture.Fails(t, err, "line 3: keepTagRevisions: this file may hold only pins")
 }

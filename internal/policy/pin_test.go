@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -19,7 +20,7 @@ func TestAddPinKeepsThePolicyAndItsComments(t *testing.T) {
 	const jsonTop = "{\n\t\"apiVersion\": \"prune-review/v1\",\n\t\"kind\": \"Policy\""
 	comment := regexp.MustCompile(`(#|//) .*`)
 	for name, text := range map[string]string{
-		"the sample":       load(t, sample("policy.yaml")),
+		"the sample":       fixture.Load(t, sample("policy.yaml")),
 		"no pins":          "# ours\n" + policyTop + "# last\n",
 		"no last newline":  policyTop + "rules:\n- keepTags: 1 # one",
 		"markers":          "# ours\n---\n" + policyTop + "...\n",
@@ -37,28 +38,28 @@ func TestAddPinKeepsThePolicyAndItsComments(t *testing.T) {
 		"JSON on one line": `{"pins":[],"apiVersion":"prune-review/v1","kind":"Policy"}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := save(t, "p.yaml", text)
+			path := fixture.Save(t, "p.yaml", text)
 			want, err := Read(path)
-			must(t, err)
+			fixture.Must(t, err)
 			want.Pins = append(want.Pins, newPin)
 			for range 2 {
-				must(t, AddPin(path, newPin))
+				fixture.Must(t, AddPin(path, newPin))
 				got, err := Read(path)
-				must(t, err)
-				same(t, want, got)
+				fixture.Must(t, err)
+				fixture.Same(t, want, got)
 			}
-			after := load(t, path)
-			same(t, comment.FindAllString(text, -1), comment.FindAllString(after, -1))
-			same(t, text[0] == '{', after[0] == '{')
+			after := fixture.Load(t, path)
+			fixture.Same(t, comment.FindAllString(text, -1), comment.FindAllString(after, -1))
+			fixture.Same(t, text[0] == '{', after[0] == '{')
 		})
 	}
 }
 
 func TestAddPinKeepsTheMarkAndTheLineEndings(t *testing.T) {
 	notepad := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
-	path := save(t, "p.yaml", notepad("# only a comment"+"\n"))
-	must(t, AddPin(path, newPin))
-	same(t, notepad("# only a comment\n"+policyTop+"pins:\n  - ref: a/b:new\n    reason: why\n"), load(t, path))
+	path := fixture.Save(t, "p.yaml", notepad("# only a comment"+"\n"))
+	fixture.Must(t, AddPin(path, newPin))
+	fixture.Same(t, notepad("# only a comment\n"+policyTop+"pins:\n  - ref: a/b:new\n    reason: why\n"), fixture.Load(t, path))
 }
 
 func TestAddPinCreatesTheFile(t *testing.T) {
@@ -70,12 +71,12 @@ func TestAddPinCreatesTheFile(t *testing.T) {
 	for _, name := range []string{"pins.yaml", "pins.json"} {
 		path := filepath.Join(t.TempDir(), "new", name)
 		for _, pin := range want {
-			must(t, AddPin(path, pin))
+			fixture.Must(t, AddPin(path, pin))
 		}
 		got, err := ReadPins(path)
-		must(t, err)
-		same(t, want, got)
-		same(t, name == "pins.json", strings.HasPrefix(load(t, path), "{"))
+		fixture.Must(t, err)
+		fixture.Same(t, want, got)
+		fixture.Same(t, name == "pins.json", strings.HasPrefix(fixture.Load(t, path), "{"))
 	}
 }
 
@@ -88,16 +89,16 @@ func TestAddPinChangesNothingWhenItFails(t *testing.T) {
 		"UTF-16":            {"\xff\xfe" + strings.Join(strings.Split(policyTop, ""), "\x00") + "\x00", "a/b:c", "save it as UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := save(t, "p.yaml", c.text)
-			fails(t, AddPin(path, model.Pin{Ref: c.ref}), c.want)
-			same(t, c.text, load(t, path))
+			path := fixture.Save(t, "p.yaml", c.text)
+			fixture.Fails(t, AddPin(path, model.Pin{Ref: c.ref}), c.want)
+			fixture.Same(t, c.text, fixture.Load(t, path))
 		})
 	}
 }
 
 func TestEveryoneWhoPinsAtOnceGetsTheirPin(t *testing.T) {
 	const people = 12
-	path := save(t, "p.yaml", policyTop)
+	path := fixture.Save(t, "p.yaml", policyTop)
 	var all sync.WaitGroup
 	for i := range people {
 		all.Go(func() {
@@ -108,9 +109,9 @@ func TestEveryoneWhoPinsAtOnceGetsTheirPin(t *testing.T) {
 	}
 	all.Wait()
 	pins, err := ReadPins(path)
-	must(t, err)
-	same(t, people, len(pins))
+	fixture.Must(t, err)
+	fixture.Same(t, people, len(pins))
 	files, err := os.ReadDir(filepath.Dir(path))
-	must(t, err)
-	same(t, 1, len(files))
+	fixture.Must(t, err)
+	fixture.Same(t, 1, len(files))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -34,7 +35,7 @@ func auditReport() model.Report {
 	report := model.NewReport("Audit", []model.Finding{finding(model.AtRisk, "shop/api@sha256:9f2c", "used by task/lint in ci")}, []string{"one kind was skipped"})
 	report.Pruner = &model.ScheduledPruner{
 		Schedule: "0 0 * * *", KeepTagRevisions: 3, KeepYoungerThan: model.Duration(time.Hour),
-		LastSuccess: taken.Add(-8 * time.Hour), NextRun: taken.Add(16 * time.Hour), Problems: []string{"its last job failed"},
+		LastSuccess: fixture.Taken.Add(-8 * time.Hour), NextRun: fixture.Taken.Add(16 * time.Hour), Problems: []string{"its last job failed"},
 	}
 	return report
 }
@@ -42,7 +43,7 @@ func auditReport() model.Report {
 func reportText(t *testing.T, report model.Report, format Format) string {
 	t.Helper()
 	var out strings.Builder
-	must(t, WriteFindings(&out, report, format))
+	fixture.Must(t, WriteFindings(&out, report, format))
 	return out.String()
 }
 
@@ -61,7 +62,7 @@ func TestWriteFindings(t *testing.T) {
 func TestAReportInJSONLosesNothing(t *testing.T) {
 	for _, want := range []model.Report{tagsReport(), auditReport()} {
 		got := model.Report{Title: want.Title}
-		must(t, json.Unmarshal([]byte(reportText(t, want, JSON)), &got))
-		same(t, want, got)
+		fixture.Must(t, json.Unmarshal([]byte(reportText(t, want, JSON)), &got))
+		fixture.Same(t, want, got)
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
 func TestWritePlan(t *testing.T) {
 	for _, name := range Names() {
 		t.Run(name, func(t *testing.T) {
-			golden(t, "plan."+name, strings.Replace(planText(t, samplePlan(), Format(name)), pageStyle, "", 1))
+			golden(t, "plan."+name, strings.Replace(planText(t, fixture.Plan(), Format(name)), pageStyle, "", 1))
 		})
 	}
 }
@@ -34,9 +35,9 @@ func TestEmptyPlan(t *testing.T) {
 func TestALongSectionIsSummarisedByStream(t *testing.T) {
 	var revisions []model.PlanRevision
 	for position := 1; position <= foldAbove; position++ {
-		revisions = append(revisions, revision("ci/api", "main", position, model.Delete))
+		revisions = append(revisions, fixture.Revision("ci/api", "main", position, model.Delete))
 	}
-	plan := model.Plan{Taken: taken, Revisions: slices.Values(append(revisions, revision("ci/web", "main", 1, model.Delete)))}
+	plan := model.Plan{Taken: fixture.Taken, Revisions: slices.Values(append(revisions, fixture.Revision("ci/web", "main", 1, model.Delete)))}
 	for format, want := range map[Format]string{
 		Markdown: "| api | 200 | 1 | 0 | 9d to 4y | 11.7 GiB |\n| web | 1 | 1 | 0 | 9d to 9d | 60 MiB |\n",
 		HTML:     "</table></div>\n<details><summary>Show all 201 rows",
@@ -49,7 +50,7 @@ func TestALongSectionIsSummarisedByStream(t *testing.T) {
 
 func TestASignatureTagWidensOnlyItsRow(t *testing.T) {
 	signature := "sha256-" + strings.Repeat("0", 64) + ".sig"
-	plan := model.Plan{Revisions: slices.Values([]model.PlanRevision{revision("a/b", "main", 1, model.Keep), revision("a/b", signature, 1, model.Keep)})}
+	plan := model.Plan{Revisions: slices.Values([]model.PlanRevision{fixture.Revision("a/b", "main", 1, model.Keep), fixture.Revision("a/b", signature, 1, model.Keep)})}
 	if got := planText(t, plan, Table); !strings.Contains(got, "main  1") || !strings.Contains(got, signature) {
 		t.Errorf("got:\n%s", got)
 	}
@@ -57,19 +58,19 @@ func TestASignatureTagWidensOnlyItsRow(t *testing.T) {
 
 func TestFormatFlag(t *testing.T) {
 	var format Format
-	must(t, format.Set("MD"))
-	same(t, Markdown, format)
-	fails(t, format.Set("wide"), "use one of table, json")
-	fails(t, WritePlan(io.Discard, model.Plan{}, ""), "not a format")
+	fixture.Must(t, format.Set("MD"))
+	fixture.Same(t, Markdown, format)
+	fixture.Fails(t, format.Set("wide"), "use one of table, json")
+	fixture.Fails(t, WritePlan(io.Discard, model.Plan{}, ""), "not a format")
 }
 
 func TestOutsideTextStaysText(t *testing.T) {
 	plan := model.Plan{
-		Cluster: model.Cluster{Server: hostile}, Warnings: []string{hostile}, Summary: model.Summary{DeleteRevisions: 1},
-		Policy:    model.Policy{Pins: []model.Pin{{Ref: hostile, Reason: hostile}}},
-		Revisions: slices.Values([]model.PlanRevision{revision(hostile, hostile, 1, model.Delete, model.Reason{Rule: model.RuleChanged, Detail: hostile})}),
+		Cluster: model.Cluster{Server: fixture.Hostile}, Warnings: []string{fixture.Hostile}, Summary: model.Summary{DeleteRevisions: 1},
+		Policy:    model.Policy{Pins: []model.Pin{{Ref: fixture.Hostile, Reason: fixture.Hostile}}},
+		Revisions: slices.Values([]model.PlanRevision{fixture.Revision(fixture.Hostile, fixture.Hostile, 1, model.Delete, model.Reason{Rule: model.RuleChanged, Detail: fixture.Hostile})}),
 	}
-	report := model.NewReport(hostile, []model.Finding{{Subject: hostile, Verdict: model.Broken, Reasons: []model.FindingReason{{Message: hostile}}}}, []string{hostile})
+	report := model.NewReport(fixture.Hostile, []model.Finding{{Subject: fixture.Hostile, Verdict: model.Broken, Reasons: []model.FindingReason{{Message: fixture.Hostile}}}}, []string{fixture.Hostile})
 	for _, name := range Names() {
 		format := Format(name)
 		for _, out := range []string{planText(t, plan, format), reportText(t, report, format)} {
@@ -90,7 +91,7 @@ func TestOutsideTextStaysText(t *testing.T) {
 func checkNoFormula(t *testing.T, out string) {
 	t.Helper()
 	rows, err := csv.NewReader(strings.NewReader(out)).ReadAll()
-	must(t, err)
+	fixture.Must(t, err)
 	for _, cell := range slices.Concat(rows...) {
 		if regexp.MustCompile(`(^|;) *[=+@-]`).MatchString(cell) {
 			t.Errorf("%q is a formula", cell)
@@ -104,7 +105,7 @@ func (brokenWriter) Write([]byte) (int, error) { return 0, iotest.ErrTimeout }
 
 func TestWriteErrorsAreReported(t *testing.T) {
 	for _, name := range Names() {
-		if err := WritePlan(brokenWriter{}, samplePlan(), Format(name)); !errors.Is(err, iotest.ErrTimeout) {
+		if err := WritePlan(brokenWriter{}, fixture.Plan(), Format(name)); !errors.Is(err, iotest.ErrTimeout) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -114,7 +115,7 @@ func BenchmarkWritePlan(b *testing.B) {
 	for _, name := range Names() {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				must(b, WritePlan(io.Discard, largePlan(500_000), Format(name)))
+				fixture.Must(b, WritePlan(io.Discard, fixture.LargePlan(500_000), Format(name)))
 			}
 		})
 	}

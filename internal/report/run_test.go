@@ -6,21 +6,22 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
 func sampleRun() RunSummary {
 	return RunSummary{
-		Cluster: samplePlan().Cluster, Confirmed: true, Success: true, Started: taken, Duration: 61500 * time.Millisecond, Plan: samplePlan().Summary,
+		Cluster: fixture.Plan().Cluster, Confirmed: true, Success: true, Started: fixture.Taken, Duration: 61500 * time.Millisecond, Plan: fixture.Plan().Summary,
 		Done: model.Counts{Streams: 2, Revisions: 3, LayerLinks: 7, ManifestLinks: 4, Blobs: 17, Images: 5, Bytes: 340 * mib}, Spared: 1,
 	}
 }
 
 func TestWriteRunSummary(t *testing.T) {
-	failed := RunSummary{Started: taken, Error: "no kubeconfig\nlog in first"}
+	failed := RunSummary{Started: fixture.Taken, Error: "no kubeconfig\nlog in first"}
 	var out strings.Builder
-	must(t, WriteRunSummary(&out, sampleRun()))
-	must(t, WriteRunSummary(&out, failed))
+	fixture.Must(t, WriteRunSummary(&out, sampleRun()))
+	fixture.Must(t, WriteRunSummary(&out, failed))
 	golden(t, "runs.jsonl", out.String())
 }
 
@@ -38,12 +39,12 @@ func TestMetricsCarryTheLastSuccess(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, run := filepath.Join(t.TempDir(), "prune.prom"), sampleRun()
-			must(t, WriteMetrics(path, run))
-			golden(t, "metrics.prom", load(t, path))
+			fixture.Must(t, WriteMetrics(path, run))
+			golden(t, "metrics.prom", fixture.Load(t, path))
 			run.Started = run.Started.Add(day)
 			c.change(&run)
-			must(t, WriteMetrics(path, run))
-			if got := load(t, path); !strings.Contains(got, c.want) || strings.Contains(got, "kept_bytes") != (run.Plan.Revisions > 0) {
+			fixture.Must(t, WriteMetrics(path, run))
+			if got := fixture.Load(t, path); !strings.Contains(got, c.want) || strings.Contains(got, "kept_bytes") != (run.Plan.Revisions > 0) {
 				t.Errorf("want %q in:\n%s", c.want, got)
 			}
 		})
