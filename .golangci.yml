@@ -82,6 +82,7 @@ linters:
             - github.com/prune-review/prune-review/internal/operator
             - github.com/prune-review/prune-review/internal/retry
             - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/text
           deny: *ours
         files:
           list-mode: lax

@@ -52,7 +52,8 @@ func TestWhatCannotBeListedIsRefusedAsOnARealServer(t *testing.T) {
 		"template.openshift.io/v1/unknowns":                        "404 application/json",
 		"unknown.example/v1/unknowns":                              "404 text/plain; charset=utf-8",
 	} {
-		response := must(must(rest.HTTPClientFor(s.Config())).Get(s.URL + "/apis/" + path))
+		response, err := must(rest.HTTPClientFor(s.Config())).Get(s.URL + "/apis/" + path)
+		check(err)
 		if got := fmt.Sprint(response.StatusCode, " ", response.Header.Get("Content-Type")); got != want {
 			t.Errorf("%s: %s, want %s", path, got, want)
 		}
