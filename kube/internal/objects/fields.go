@@ -5,69 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // fields is an object of any kind, or a mapping inside one. Its numbers keep
 // their spelling.
 type fields map[string]any
 
-func parseFields(data []byte) (fields, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	value, err := readValue(decoder)
-	object, ok := value.(map[string]any)
-	if err != nil || !ok {
+func parseFields(data []byte) (object fields, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&object); err != nil || object == nil {
 		return nil, errors.New("it is not a Kubernetes object")
 	}
 	return object, nil
-}
-
-// readValue gives what encoding/json does with UseNumber, without its second
-// pass. The decoder bounds the depth.
-func readValue(decoder *jsontext.Decoder) (any, error) {
-	token, err := decoder.ReadToken()
-	switch token.Kind() {
-	case '"':
-		return token.String(), err
-	case '0':
-		return json.Number(token.String()), err
-	case 't', 'f':
-		return token.Bool(), err
-	case '{':
-		return readMapping(decoder)
-	case '[':
-		return readSequence(decoder)
-	default:
-		return nil, err
-	}
-}
-
-func readMapping(decoder *jsontext.Decoder) (map[string]any, error) {
-	mapping := map[string]any{}
-	for {
-		token, err := decoder.ReadToken()
-		if err != nil || token.Kind() == '}' {
-			return mapping, err
-		}
-		key := token.String()
-		if mapping[key], err = readValue(decoder); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func readSequence(decoder *jsontext.Decoder) ([]any, error) {
-	sequence := []any{}
-	for decoder.PeekKind() != ']' {
-		item, err := readValue(decoder)
-		if err != nil {
-			return nil, err
-		}
-		sequence = append(sequence, item)
-	}
-	_, err := decoder.ReadToken()
-	return sequence, err
 }
 
 // at returns the mapping at a path, or nil.
