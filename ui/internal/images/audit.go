@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui/internal/findings"
 	"github.com/prune-review/prune-review/ui/internal/layout"
+	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
 func auditCounts(audit model.Report) string {
@@ -25,7 +26,14 @@ func auditCounts(audit model.Report) string {
 	return "audit: " + strings.Join(counts, ", ")
 }
 
-func (r *reviewer) showAudit() {
+func (r *reviewer) auditBadge() layout.Span {
+	if n := r.analysis.audit.Summary[model.AtRisk] + r.analysis.audit.Summary[model.Broken]; n > 0 {
+		return layout.Caution.Of(text.Number(n) + "!")
+	}
+	return layout.Span{}
+}
+
+func (r *reviewer) openAudit() screen.View {
 	f := findings.NewList(r.app, "audit", []model.FindingVerdict{model.AtRisk, model.Broken})
 	f.EmptyMessage = "Nothing that is needed is at risk, and no reference is broken."
 	f.Brief = func(finding model.Finding) string {
@@ -36,7 +44,7 @@ func (r *reviewer) showAudit() {
 	}
 	f.Banner = func(s *layout.Block) { writePruner(s, r.review.Snapshot()) }
 	f.SetReport(r.analysis.audit)
-	r.app.Push(f.View)
+	return f.View
 }
 
 func writePruner(s *layout.Block, snapshot *model.Snapshot) {

@@ -13,7 +13,7 @@ import (
 )
 
 func (r *reviewer) confirmDelete() {
-	review, width := r.review, r.app.Width
+	review, width := r.review, r.app.BodyWidth()
 	registryFailed := r.registry.failed()
 	r.app.Await(func() screen.Update {
 		var again *registryCheck

@@ -44,6 +44,7 @@ func (r *reviewer) edit(size int, ifUnchanged, hint string, change func(*prune.R
 				return
 			}
 			r.review, r.app.Unsaved = next, next.Group(prune.Cluster).Changed > 0
+			r.version++
 			r.tellResult(o, before, hint)
 			if hint == screen.UndoHint {
 				r.edits = append(r.edits, size)

@@ -23,20 +23,10 @@ func (r *reviewer) keepRevisions(more int) {
 	case policy.KeepTagRevisions == 0:
 		o.warning = "Now even a tag's newest revision goes, unless it is young or in use."
 	}
-	review, c := r.review, r.listOptions()
-	r.app.Await(func() screen.Update {
-		next, err := r.redecide(review.WithPolicy(policy))
-		if err != nil {
-			return func() { r.app.Warn("Nothing was changed: %v", err) }
-		}
-		o.did = fmt.Sprintf("Trying --keep-tag-revisions=%d.", next.Policy().KeepTagRevisions)
-		listed := newListing(r.app.Context, next, c)
-		return func() {
-			cursor, _ := r.list.Current()
-			r.setReview(next)
-			r.display(listed, cursor)
-			r.tellResult(o, review.Summary().FreedBytes, "")
-		}
+	before := r.review.Summary().FreedBytes
+	r.SetPolicy(policy, func() {
+		o.did = fmt.Sprintf("Trying --keep-tag-revisions=%d.", r.review.Policy().KeepTagRevisions)
+		r.tellResult(o, before, "")
 	})
 }
 
@@ -83,7 +73,8 @@ func (r *reviewer) savePin(e prune.Entry, pin model.Pin) {
 			o.warning = "But " + prunerDeletes(next.Snapshot(), "it")
 		}
 		return func() {
-			r.review, r.analysis = next, analysed
+			r.setReview(next)
+			r.analysis = analysed
 			r.tellResult(o, review.Summary().FreedBytes, "")
 		}
 	}))

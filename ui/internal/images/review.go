@@ -18,6 +18,7 @@ type reviewer struct {
 	// review changes in place only on a key. So work that keys wait for may
 	// read it, and any other work needs a clone.
 	review   *prune.Review
+	version  int
 	analysis analysis
 	// edits holds the size of each change that can be undone.
 	edits    []int
@@ -62,6 +63,7 @@ func newReviewer(a *screen.App, config Config) *reviewer {
 	r := &reviewer{app: a, config: config, cancelListing: func() {}}
 	r.list = &screen.List{App: a, Source: r}
 	a.Header = r.header
+	r.addTabs()
 	a.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
 		review, err := r.config.Load(ctx, progress)
 		if err != nil {
@@ -91,6 +93,7 @@ func (r *reviewer) setReview(next *prune.Review) {
 		r.app.Unsaved = true
 	}
 	r.review = next
+	r.version++
 }
 
 func (r *reviewer) checkRegistry() {
@@ -124,7 +127,7 @@ func (r *reviewer) ListActions() []keys.Action {
 		keys.Fewer.Does("", func() { r.keepRevisions(-1) }),
 		keys.Write.Does("write", r.writePlan),
 		keys.Reload.Does("reload", r.reload),
-		keys.Audit.Does("audit", r.showAudit),
+		keys.Audit.Does("", func() { r.app.ShowTab(screen.AuditTab) }),
 		keys.Kinds.Does("kinds", r.showKinds),
 		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.analysis.warnings) }),
 	}

@@ -14,6 +14,7 @@ var helpEntries = []struct {
 }{
 	{Down, "j k g G", "move, or go to either end; also the arrows, pgup and pgdn"},
 	{Open, "enter d", "open a group, or explain a verdict; d always explains"},
+	{NextTab, "1-7 tab", "go to a tab, or to the next one"},
 	{Previous, "[ ]", "explain the previous or the next row"},
 	{Back, "esc", "close; in a list, clear the filter, then go up"},
 	{Filter, "/", "filter by name, digest or reason; a leading ! inverts"},
@@ -36,7 +37,14 @@ var helpEntries = []struct {
 
 // HelpRows returns a row for each entry whose key is among the actions.
 func HelpRows(actions []Action) (rows []layout.Line) {
-	has := func(k Key) bool { return slices.ContainsFunc(actions, func(a Action) bool { return a.Is(k) }) }
+	has := func(k Key) bool {
+		return slices.ContainsFunc(actions, func(a Action) bool { return a.Is(k) && a.key.binding.Help().Desc == "" })
+	}
+	for _, a := range actions {
+		if help := a.key.binding.Help(); help.Desc != "" {
+			rows = append(rows, layout.Line{layout.Accent.Of(help.Key), layout.Plain.Of(help.Desc)})
+		}
+	}
 	for _, entry := range helpEntries {
 		// Where A works too, one row describes both.
 		if has(entry.key) && (entry.keys != "D" || !has(KeepAll)) {

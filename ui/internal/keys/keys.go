@@ -3,6 +3,7 @@ package keys
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -10,6 +11,17 @@ import (
 
 // Key is one or more keys of the keyboard that mean the same.
 type Key struct{ binding key.Binding }
+
+// New makes a key for one view, with the line that help shows for it. Without
+// keys, it is the key that has its name.
+func New(name, help string, keys ...string) Key {
+	k := bind(name, keys...)
+	k.binding.SetHelp(name, help)
+	return k
+}
+
+// Digit is the key of a tab.
+func Digit(n int) Key { return bind(strconv.Itoa(n)) }
 
 // bind makes a Key of some keys, or of the one that has its name.
 func bind(name string, keys ...string) Key {
@@ -38,6 +50,9 @@ var (
 	Sort     = bind("s")
 	Previous = bind("[ ]", "[")
 	Next     = bind("]")
+
+	NextTab     = bind("tab")
+	PreviousTab = bind("shift+tab")
 
 	Toggle  = bind("space", " ")
 	MarkAll = bind("D")

@@ -107,23 +107,6 @@ func Spread(width int, left, right Line) Line {
 	return append(append(l, Gap(width-2-left.Width()-right.Width())), right...)
 }
 
-// Divider draws a line across the screen, with a title and a note in it. A title
-// that is too long loses its start, which is the least specific part.
-func Divider(width int, title, note string) Line {
-	left, right := Strong.Of(title), Plain.Of(note)
-	if note != "" {
-		right.Text = " " + ansi.Truncate(right.Text, width/2, "…") + " "
-	}
-	if over := left.Width() - (width - right.Width() - 7); over > 0 {
-		left.Text = ansi.TruncateLeft(left.Text, over+1, "…")
-	}
-	if title != "" {
-		left.Text = " " + left.Text + " "
-	}
-	middle := strings.Repeat("─", max(0, width-4-left.Width()-right.Width()))
-	return Line{Faint.Of("──"), left, Faint.Of(middle), right, Faint.Of("──")}
-}
-
 // BarCells returns how many of width cells stand for part of whole. Given two cells
 // or more, the bar is empty only for zero, and full only for the whole.
 func BarCells(width int, part, whole int64) int {

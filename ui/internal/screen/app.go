@@ -32,6 +32,8 @@ type App struct {
 	loaded time.Time
 
 	views  []View
+	tabs   []Tab
+	tab    TabNumber // the tab that lies on the home view, or 0
 	prompt *Prompt
 	notice notice
 	keyboard
@@ -171,10 +173,16 @@ func (a *App) Pop() {
 	if len(a.views) > 1 {
 		a.views = a.views[:len(a.views)-1]
 	}
+	if len(a.views) == 1 {
+		a.tab = 0
+	}
 }
 
 // Home closes everything but the review's list.
-func (a *App) Home() { a.views = a.views[:1] }
+func (a *App) Home() { a.views, a.tab = a.views[:1], 0 }
 
-// SetHome closes every view, and shows this one.
-func (a *App) SetHome(v View) { a.views = []View{v} }
+// SetHome closes every view, and shows that of a review that was just loaded.
+func (a *App) SetHome(v View) {
+	a.views, a.tab = []View{v}, 0
+	a.tellTabsOfLoad()
+}

@@ -30,7 +30,7 @@ func (e *explanation) Actions() []keys.Action {
 	wholeReview := slices.DeleteFunc(l.Source.ListActions(), func(a keys.Action) bool { return !a.Is(keys.Delete, keys.Write, keys.Reload) })
 	return slices.Concat(e.scrolling(), l.Source.RowActions(),
 		[]keys.Action{keys.Previous.Does("previous/next", step(-1)), keys.Next.Does("", step(1)), l.App.Back()},
-		wholeReview, []keys.Action{l.App.help()})
+		wholeReview, []keys.Action{l.App.Help()})
 }
 
 // WriteVerdict opens an explanation with its verdict and one sentence.

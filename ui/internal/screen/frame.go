@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/ui/internal/keys"
@@ -25,7 +26,13 @@ type View interface {
 	Actions() []keys.Action
 }
 
-// Header is the review's part of the header: two lines, each with two ends.
+// Typist is a View that takes text, such as a form. It gets each key but ctrl-c
+// first, and reports whether it took it.
+type Typist interface {
+	Type(tea.KeyMsg) bool
+}
+
+// Header is the review's part of the frame. Title stands where there are no tabs.
 type Header struct {
 	Title, Scope string
 	Status       layout.Span
@@ -72,15 +79,21 @@ func (a *App) frame() []layout.Line {
 		return s.Lines
 	}
 	title, note, footer := a.top().Caption()
-	lines := append(a.headerLines(), layout.Divider(a.Width, title, note))
-	if footer = a.withNotice(footer); footer != nil {
-		footer = append(footer, layout.Divider(a.Width, "", ""))
+	lines, footer := a.headerLines(), a.withNotice(footer)
+	box := layout.Box{Width: a.Width, Height: a.height - len(lines) - len(footer) - 1, Title: title, Note: note, Footnote: a.Header().Scope}
+	pane := a.paneLines(box.Height)
+	if pane != nil {
+		box.Width -= pane[0].Width()
 	}
-	height := a.height - len(lines) - len(footer) - 2
-	body, position := a.top().Draw(a.Width, height)
-	lines = append(append(lines, body...), make([]layout.Line, height-len(body))...)
-	lines = append(append(lines, layout.Divider(a.Width, "", position)), footer...)
-	return append(lines, keys.Hints(a.Width, a.top().Actions()))
+	var body []layout.Line
+	body, box.Position = a.top().Draw(box.Width-layout.BoxEdges, box.Height-layout.BoxEdges)
+	for i, l := range box.Around(body) {
+		if pane != nil {
+			l = append(l, pane[i]...)
+		}
+		lines = append(lines, l)
+	}
+	return append(append(lines, footer...), keys.Hints(a.Width, a.top().Actions()))
 }
 
 // withNotice writes the notice over the end of the footer.
@@ -125,12 +138,23 @@ func (a *App) headerLines() []layout.Line {
 	if h.Changed > 0 {
 		h.Status = layout.Caution.Of(text.Number(h.Changed) + " changed by you")
 	}
-	title := layout.Line{layout.Strong.Of(h.Title), layout.Gap(layout.Gutter), h.Status}
-	return []layout.Line{
-		layout.Spread(a.Width, a.identity(a.Width-status.Width()-4), status),
-		layout.Spread(a.Width, title, layout.Line{layout.Plain.Of(h.Scope)}.Cut(a.Width-title.Width()-4)),
-		layout.Spread(a.Width, h.Gauge, h.Total),
+	gauge := layout.Spread(a.Width, h.Gauge, h.Total)
+	const oneLineFrom = 170
+	if a.Width >= oneLineFrom || len(a.tabs) == 0 {
+		if h.Status.Text != "" {
+			status = append(layout.Line{h.Status, layout.Gap(layout.Gutter)}, status...)
+		}
+		bar := a.tabBar(a.Width / 2)
+		if len(a.tabs) == 0 {
+			bar = layout.Line{layout.Selected.Of(" " + h.Title + " ")}
+		}
+		left := append(a.identity(a.Width-status.Width()-bar.Width()-6), layout.Gap(layout.Gutter))
+		return []layout.Line{layout.Spread(a.Width, append(left, bar...), status), gauge}
 	}
+	if h.Status.Text != "" {
+		status = append(layout.Line{h.Status, layout.Gap(layout.Gutter)}, status...)
+	}
+	return []layout.Line{layout.Spread(a.Width, a.identity(a.Width-status.Width()-4), status), a.tabBar(a.Width), gauge}
 }
 
 // identity names the program, and as much of the cluster and the user as fits.

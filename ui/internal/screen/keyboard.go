@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -86,16 +87,25 @@ func (a *App) press(k keystroke) {
 	case a.tooSmall() && !quits:
 	case a.prompt != nil:
 		a.prompt.press(a, k)
+	case a.typed(k):
 	case k.Paste:
 		a.Warn("Pasted text is not taken as keys.")
 	case quits:
 		a.quit()
 	default:
-		if action, ok := keys.Find(a.top().Actions(), k.KeyMsg); ok {
+		if action, ok := keys.Find(a.actions(), k.KeyMsg); ok {
 			action.Do()
 		}
 	}
 }
+
+func (a *App) typed(k keystroke) bool {
+	view, ok := a.top().(Typist)
+	return ok && view.Type(k.KeyMsg)
+}
+
+// actions are the keys that work now. The view's own come first, and win.
+func (a *App) actions() []keys.Action { return slices.Concat(a.top().Actions(), a.tabActions()) }
 
 func (a *App) quit() {
 	switch {

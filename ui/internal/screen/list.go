@@ -51,6 +51,9 @@ func (l *List) Replace(rows []int, wanted int) {
 
 func (l *List) Caption() (title, note string, footer []layout.Line) {
 	title, note = l.Source.Title()
+	if l.App.HasPane() {
+		return title, note, nil
+	}
 	if id, ok := l.Current(); ok {
 		return title, note, l.Source.Detail(id, l.App.Width)
 	}
@@ -102,7 +105,7 @@ func (l *List) Actions() []keys.Action {
 			keys.Show.Does("show", func() { l.Show++; l.Source.Arrange() }),
 			keys.Sort.Does("sort", func() { l.Order++; l.Source.Arrange() }),
 		},
-		own[first:], []keys.Action{l.App.help()},
+		own[first:], []keys.Action{l.App.Help()},
 	)
 }
 

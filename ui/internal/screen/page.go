@@ -65,9 +65,9 @@ func (p *Page) scrolling() []keys.Action {
 
 func (a *App) Back() keys.Action { return keys.Back.Does("back", a.Pop) }
 
-func (a *App) help() keys.Action {
+func (a *App) Help() keys.Action {
 	return keys.Help.Does("help", func() {
-		rows := keys.HelpRows(a.top().Actions())
+		rows := keys.HelpRows(a.actions())
 		a.Push(&Page{Title: "Keys", Keys: []keys.Action{a.Back(), keys.Help.Does("", a.Pop)}, Fixed: func(s *layout.Block) { s.Grid("ll", rows) }})
 	})
 }
@@ -97,7 +97,9 @@ type Menu struct {
 	Columns     func(width int) []layout.Column
 	Rows        []layout.Line
 	Footer      func(row int) []layout.Line
-	Keys        []keys.Action
+	// Explain writes the pane for a row. It may be nil.
+	Explain func(row int) (title string, write func(*layout.Block))
+	Keys    []keys.Action
 }
 
 func (m *Menu) Caption() (title, note string, footer []layout.Line) {

@@ -115,6 +115,7 @@ func (d *Driver) Wait(duration time.Duration) {
 func KeyMsg(name string) tea.KeyMsg {
 	named := map[string]tea.KeyType{
 		"enter": tea.KeyEnter, "esc": tea.KeyEsc, "ctrl+c": tea.KeyCtrlC, "ctrl+u": tea.KeyCtrlU,
+		"tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab, "ctrl+s": tea.KeyCtrlS, "ctrl+z": tea.KeyCtrlZ, "backspace": tea.KeyBackspace,
 		"up": tea.KeyUp, "down": tea.KeyDown, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
 	}
 	if kind, ok := named[name]; ok {
@@ -142,8 +143,10 @@ func (d *Driver) Confirm() {
 	d.Wait(screen.TypingGap)
 }
 
-// words returns the screen with its wrapping and alignment taken out.
-func (d *Driver) words() string { return strings.Join(strings.Fields(d.App.View()), " ") }
+// words returns the screen with its borders, wrapping and alignment taken out.
+func (d *Driver) words() string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(d.App.View(), "│", " ")), " ")
+}
 
 func (d *Driver) Sees(phrases ...string) {
 	d.Helper()

@@ -1,0 +1,9 @@
+package images
+
+import "github.com/prune-review/prune-review/ui/internal/screen"
+
+// addTabs adds each tab whose hook is set. The reviewer is their tabs.Host.
+func (r *reviewer) addTabs() {
+	r.app.AddTab(screen.Tab{Number: screen.ImagesTab})
+	r.app.AddTab(screen.Tab{Number: screen.AuditTab, Open: r.openAudit, Badge: r.auditBadge})
+}

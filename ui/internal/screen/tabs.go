@@ -1,0 +1,118 @@
+package screen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/prune-review/prune-review/ui/internal/keys"
+	"github.com/prune-review/prune-review/ui/internal/layout"
+)
+
+// TabNumber is a tab's key, whichever other tabs there are.
+type TabNumber int
+
+const (
+	ImagesTab TabNumber = iota + 1
+	WorkloadsTab
+	FreeMoreTab
+	TrashTab
+	HistoryTab
+	AuditTab
+	StorageTab
+)
+
+func (n TabNumber) String() string {
+	return [...]string{"", "Images", "Workloads", "Free more", "Trash", "History", "Audit", "Storage"}[n]
+}
+
+// Tab is a view that a number opens. It lies on the app's home, which is the
+// first tab, so esc leads there.
+type Tab struct {
+	Number TabNumber
+	// Open is called each time that the user comes to the tab. It must be quick:
+	// slow work goes to App.Await or App.Background.
+	Open func() View
+	// Badge follows the tab's name, and is drawn on every frame. It may be nil.
+	Badge func() layout.Span
+	// Loaded is called after each load of the review. It may be nil.
+	Loaded func()
+}
+
+func (a *App) AddTab(tab Tab) {
+	a.tabs = append(a.tabs, tab)
+	slices.SortFunc(a.tabs, func(a, b Tab) int { return int(a.Number - b.Number) })
+}
+
+func (a *App) CurrentTab() TabNumber { return max(a.tab, ImagesTab) }
+
+// ShowTab closes every view, and opens a tab.
+func (a *App) ShowTab(number TabNumber) {
+	i := slices.IndexFunc(a.tabs, func(t Tab) bool { return t.Number == number })
+	if i < 0 {
+		a.Tell("This review has no %s tab.", number)
+		return
+	}
+	a.Home()
+	if open := a.tabs[i].Open; open != nil {
+		a.Push(open())
+		a.tab = number
+	}
+}
+
+func (a *App) tellTabsOfLoad() {
+	for _, tab := range a.tabs {
+		if tab.Loaded != nil {
+			tab.Loaded()
+		}
+	}
+}
+
+// tabActions has no keys while something loads, or until the result of a run
+// has been left: the review behind it is out of date.
+func (a *App) tabActions() (actions []keys.Action) {
+	if len(a.tabs) == 0 || slices.ContainsFunc(a.views, blocksTabs) {
+		return nil
+	}
+	for number := ImagesTab; number <= StorageTab; number++ {
+		actions = append(actions, keys.Digit(int(number)).Does("", func() { a.ShowTab(number) }))
+	}
+	step := func(by int) func() {
+		return func() {
+			at := slices.IndexFunc(a.tabs, func(t Tab) bool { return t.Number == a.CurrentTab() })
+			a.ShowTab(a.tabs[(at+by+len(a.tabs))%len(a.tabs)].Number)
+		}
+	}
+	return append(actions, keys.NextTab.Does("", step(1)), keys.PreviousTab.Does("", step(-1)))
+}
+
+func blocksTabs(v View) bool {
+	switch v.(type) {
+	case *loading, *run:
+		return true
+	}
+	return false
+}
+
+// tabBar names the tabs. Where room is short, it cuts the names of those that are not open.
+func (a *App) tabBar(room int) (bar layout.Line) {
+	for _, letters := range []int{len("Workloads"), 4, 0} {
+		bar = nil
+		for _, tab := range a.tabs {
+			number, name := strconv.Itoa(int(tab.Number)), tab.Number.String()
+			if tab.Number == a.CurrentTab() {
+				bar = append(bar, layout.Selected.Of(" "+number+" "+name+" "))
+			} else {
+				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of((name[:min(letters, len(name))] + " ")[:min(letters, len(name))+min(letters, 1)]))
+			}
+			if tab.Badge != nil && !a.loaded.IsZero() {
+				if badge := tab.Badge(); badge.Text != "" {
+					bar = append(bar, badge, layout.Gap(1))
+				}
+			}
+		}
+		if bar.Width() <= room {
+			break
+		}
+	}
+	return bar
+}
