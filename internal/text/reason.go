@@ -59,13 +59,6 @@ func withUsers(format string) func(model.Reason) string {
 	return func(r model.Reason) string { return fmt.Sprintf(format, Users(r.UsedBy)) }
 }
 
-func newest(limit int) string {
-	if limit == 1 {
-		return "newest"
-	}
-	return fmt.Sprintf("%d newest", limit)
-}
-
 var wordings = map[model.Rule]wording{
 	model.RuleInUse:     {label: "in use", phrase: withUsers("used by %s"), fact: references},
 	model.RulePinned:    {label: "pinned", phrase: pinned, fact: detail},
@@ -76,67 +69,49 @@ var wordings = map[model.Rule]wording{
 	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
 	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
 
-	model.RuleMentioned: {label: "mentioned, so it may be needed", phrase: withUsers("mentioned by %s"), users: "Mentioned by", fact: references},
+	model.RuleMentioned: {label: "referenced by a custom resource", phrase: withUsers("referenced by %s"), users: "Referenced by", fact: references},
 	model.RuleKeepTagRevisions: {
-		label: "among the newest of its tag", phrase: func(r model.Reason) string { return newest(r.Limit) + " of its tag" },
+		label: "one of the last pushes of its tag", phrase: recentRevision,
 		fact: position, flag: withLimit("--keep-tag-revisions=%d"),
 	},
-	model.RuleKeepYoungerThan: {label: "young", phrase: withMaxAge("under %s old"), fact: age, flag: withMaxAge("--keep-younger-than=%s")},
+	model.RuleKeepYoungerThan: {label: "pushed recently", phrase: withMaxAge("newer than %s"), fact: age, flag: withMaxAge("--keep-younger-than=%s")},
 	model.RuleYoungStream: {
-		label: "in a young stream", phrase: withMaxAge("its stream is under %s old"),
+		label: "in a new stream", phrase: withMaxAge("its stream is newer than %s"),
 		fact: func(r model.Reason) string { return "the stream is " + Age(r.Age) + " old" },
 	},
 	model.RuleWithinSizeLimit: {label: "within the size limit", fact: size, flag: always("--prune-over-size-limit")},
 	model.RuleKeepTags: {
-		label: "among the newest matching tags", phrase: func(r model.Reason) string { return newest(r.Limit) + " of the matching tags" },
+		label: "one of the newest tags of its rule", phrase: recentTag,
 		fact: position, flag: withLimit("--keep-tags=%d"),
 	},
-	model.RuleKeepYoungTags:  {label: "a young tag", phrase: withMaxAge("its tag is under %s old"), fact: age, flag: withMaxAge("--keep-tags-younger-than=%s")},
+	model.RuleKeepYoungTags:  {label: "its tag was pushed recently", phrase: withMaxAge("its tag is newer than %s"), fact: age, flag: withMaxAge("--keep-tags-younger-than=%s")},
 	model.RuleReferenceTag:   {label: "only refers to an outside image"},
 	model.RuleImportedAgain:  {label: "would be imported again", fact: detail},
 	model.RuleAlias:          {label: "an alias, or the tag of one"},
 	model.RuleMissingRequest: {label: "its stream lacks a requested tag", phrase: withUsers("%s asks this stream for a missing tag"), users: "A missing tag is requested by", fact: references},
-	model.RuleTagStays:       {label: "an older revision of its tag stays"},
-	model.RuleSignature:      {label: "signs an image that stays", phrase: withDetail("signs %s, which stays"), fact: detail},
+	model.RuleTagStays:       {label: "an older revision of its tag is kept"},
+	model.RuleSignature:      {label: "signs an image that is kept", phrase: withDetail("signs %s, which is kept"), fact: detail},
 
 	model.RuleBeingPushed: {label: "may be part of a push", fact: age},
 	model.RuleImported:    {label: "imported, and --all=false", flag: always("--all=false")},
 	model.RuleUntagOnly:   {label: "--untag-only leaves images", flag: always("--untag-only")},
-	model.RuleListed:      {label: "its image is listed elsewhere", phrase: withDetail("image stays as %s"), fact: detail},
+	model.RuleListed:      {label: "its image is listed elsewhere", phrase: withDetail("image is kept as %s"), fact: detail},
 
-	model.RuleOldRevision:   {label: "past the newest of its tag", phrase: oldRevision, fact: position, unused: true},
+	model.RuleOldRevision:   {label: "older than the last pushes of its tag", phrase: oldRevision, fact: position, unused: true},
 	model.RuleOverSizeLimit: {label: "over the size limit", fact: size, flag: always("--prune-over-size-limit")},
-	model.RulePruneTags:     {label: "its whole tag goes", phrase: expiredTag, unused: true, flag: always("--prune-tags")},
-	model.RuleSignedGoes:    {label: "signs an image that goes", phrase: withDetail("signs %s, which goes"), fact: detail},
+	model.RulePruneTags:     {label: "its whole tag is removed", phrase: expiredTag, unused: true, flag: always("--prune-tags")},
+	model.RuleSignedGoes:    {label: "signs an image that is deleted", phrase: withDetail("signs %s, which is deleted"), fact: detail},
 	model.RuleMissingImage:  {label: "its image no longer exists"},
 	model.RuleInPlan:        {label: "the saved plan deletes it"},
 	model.RuleUntagged:      {label: "no stream lists it", unused: true},
 
 	model.RuleKeptByUser:   {label: "kept by you"},
 	model.RuleMarkedByUser: {label: "marked by you"},
-	model.RuleRecord:       {label: "on record, which holds nothing", phrase: withUsers("on record in %s"), users: "On record, which holds nothing", fact: references},
+	model.RuleRecord:       {label: "history (does not protect it)", phrase: withUsers("in the history of %s"), users: "History (does not protect it)", fact: references},
 	model.RuleChanged:      {label: "changed since the review", phrase: detail},
 }
 
 func pinned(r model.Reason) string { return strings.TrimSuffix("pinned: "+r.Detail, ": ") }
-
-func oldRevision(r model.Reason) string {
-	if r.Limit == 0 {
-		return "no revisions are kept by count"
-	}
-	return "past the " + newest(r.Limit)
-}
-
-func expiredTag(r model.Reason) string {
-	var causes []string
-	if r.Limit > 0 {
-		causes = append(causes, "past the "+newest(r.Limit))
-	}
-	if r.MaxAge > 0 {
-		causes = append(causes, "over "+duration(r.MaxAge)+" old")
-	}
-	return strings.TrimSuffix("tag goes: "+strings.Join(causes, ", "), ": ")
-}
 
 // Label names a rule without its facts.
 func Label(rule model.Rule) string {

@@ -37,7 +37,7 @@ revisions:
   frees: 0
   reasons:
   - rule: keep-tag-revisions
-    message: newest of its tag
+    message: current image of this tag
 - stream: blog/web
   tag: "on"
   revision: 2
@@ -48,7 +48,7 @@ revisions:
   frees: 62914560
   reasons:
   - rule: old-revision
-    message: past the newest
+    message: older than the last push
 - stream: shop/api
   tag: commit-1
   revision: 1
@@ -59,7 +59,7 @@ revisions:
   frees: 62914560
   reasons:
   - rule: prune-tags
-    message: "tag goes: past the 2 newest"
+    message: "tag removed: the rule keeps 2"
 - stream: shop/api
   tag: commit-1
   revision: 2
@@ -70,9 +70,9 @@ revisions:
   frees: 62914560
   reasons:
   - rule: old-revision
-    message: past the newest
+    message: older than the last push
   - rule: prune-tags
-    message: "tag goes: past the 2 newest"
+    message: "tag removed: the rule keeps 2"
 - stream: shop/api
   tag: latest
   revision: 1
@@ -116,7 +116,7 @@ revisions:
   - rule: pinned
     message: "pinned: audit"
   - rule: keep-tag-revisions
-    message: newest of its tag
+    message: current image of this tag
 - stream: shop/base
   tag: "1.10"
   revision: 1

@@ -13,7 +13,7 @@ import (
 func risk(review *prune.Review, e prune.Entry) string {
 	row := review.Row(e)
 	if review.AtRisk(e) {
-		return "the scheduled pruner will delete it anyway"
+		return "the cluster's ImagePruner will delete it anyway"
 	}
 	if row.Verdict != model.VerdictDelete || !row.Toggled {
 		return ""
@@ -36,7 +36,7 @@ func tagChange(review *prune.Review, newest prune.Entry) string {
 			return fmt.Sprintf("the tag moves back to #%d", row.Position)
 		}
 	}
-	return "no revision is left, so the tag goes too"
+	return "no revision is left, so the tag is removed too"
 }
 
 func prunerDeletes(snapshot *model.Snapshot, what string) string {
@@ -44,5 +44,5 @@ func prunerDeletes(snapshot *model.Snapshot, what string) string {
 	if next := snapshot.Pruner.NextRun; next.After(snapshot.Taken) {
 		when = "in " + text.Age(next.Sub(snapshot.Taken))
 	}
-	return "the cluster's scheduled pruner will delete " + what + " anyway, " + when + "."
+	return "the cluster's ImagePruner will delete " + what + " anyway, " + when + "."
 }

@@ -106,7 +106,7 @@ func (r *reviewer) Row(id int, columns []layout.Column) layout.Line {
 		frees = text.Size(row.Frees)
 	}
 	// The verdict column says this already, and the column is narrow.
-	why := strings.TrimPrefix(strings.TrimPrefix(r.why(prune.Entry(id)), "used by "), "mentioned ")
+	why := strings.TrimPrefix(strings.TrimPrefix(r.why(prune.Entry(id)), "used by "), "referenced ")
 	return layout.Line{
 		verdictOf(row), layout.Plain.Of(name).CutMiddle(columns[1].Width), layout.Plain.Of(position),
 		layout.Faint.Of(row.Digest.Short()[:min(len(row.Digest.Short()), columns[3].Width)]),
