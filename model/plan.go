@@ -27,6 +27,9 @@ type Plan struct {
 	Inputs   Inputs
 	Summary  Summary
 	Warnings []string
+	// Capacity is the registry's size, and Goal the bytes that the user wants to
+	// free. Each is 0 if unknown. They are for reports, and are not saved.
+	Capacity, Goal int64
 	// Revisions is sorted by stream, tag and position, unless edited by hand.
 	Revisions iter.Seq[PlanRevision]
 	// Images holds the images that go and the untagged ones that stay, by digest.

@@ -31,6 +31,10 @@ type Policy struct {
 	Pins      []Pin     `json:"pins,omitempty"`
 	// Basis is nil unless the policy was made from a file or the ImagePruner.
 	Basis *PolicyBasis `json:"basis,omitempty"`
+	// RevisionsSource and AgeSource say where KeepTagRevisions and KeepYoungerThan
+	// were set, as in "policy.yaml:3". Any source is empty for a flag.
+	RevisionsSource string `json:"-"`
+	AgeSource       string `json:"-"`
 }
 
 // DefaultPolicy returns the defaults of oc adm prune images.
@@ -46,6 +50,8 @@ type TagRule struct {
 	KeepTags            *int      `json:"keepTags,omitempty"`
 	KeepTagsYoungerThan *Duration `json:"keepTagsYoungerThan,omitempty"`
 	KeepTagRevisions    *int      `json:"keepTagRevisions,omitempty"`
+	// Source says where the rule starts, as in "policy.yaml:4".
+	Source string `json:"-"`
 }
 
 // RemovesTags reports whether the rule removes whole tags.
@@ -59,6 +65,8 @@ type Pin struct {
 	Reason string `json:"reason,omitempty"`
 	// Until is the last day that the pin holds, as midnight UTC. Zero is for ever.
 	Until time.Time `json:"until,omitzero"`
+	// Source says where the pin is written, as in "policy.yaml:9".
+	Source string `json:"-"`
 }
 
 // HoldsAt reports whether the pin has not expired.

@@ -27,29 +27,33 @@ type retention struct {
 func (r *Review) planRetention() []retention {
 	all := make([]retention, len(r.tags))
 	for i := range r.streams {
-		s := &r.streams[i]
-		var rules []*model.TagRule
-		for i := range r.policy.Rules {
-			if rule := &r.policy.Rules[i]; rule.MatchesStream(s.Name) {
-				rules = append(rules, rule)
-			}
-		}
-		ranked := map[*model.TagRule][]*tag{}
-		for i := range s.tags {
-			t := &s.tags[i]
-			all[t.id] = r.retentionOf(t, rules)
-			if rule := all[t.id].rule; rule != nil && t.signs.IsZero() {
-				ranked[rule] = append(ranked[rule], t)
-			}
-		}
-		for rule, tags := range ranked {
-			rank(all, rule, tags)
-		}
-	}
-	for i := range all {
-		all[i].followPolicy()
+		r.planStream(all, &r.streams[i])
 	}
 	return all
+}
+
+// planStream fills in the retention of one stream's tags.
+func (r *Review) planStream(all []retention, s *stream) {
+	var rules []*model.TagRule
+	for i := range r.policy.Rules {
+		if rule := &r.policy.Rules[i]; rule.MatchesStream(s.Name) {
+			rules = append(rules, rule)
+		}
+	}
+	ranked := map[*model.TagRule][]*tag{}
+	for i := range s.tags {
+		t := &s.tags[i]
+		all[t.id] = r.retentionOf(t, rules)
+		if rule := all[t.id].rule; rule != nil && t.signs.IsZero() {
+			ranked[rule] = append(ranked[rule], t)
+		}
+	}
+	for rule, tags := range ranked {
+		rank(all, rule, tags)
+	}
+	for i := range s.tags {
+		all[s.tags[i].id].followPolicy()
+	}
 }
 
 func (r *Review) retentionOf(t *tag, rules []*model.TagRule) retention {

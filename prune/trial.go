@@ -1,0 +1,67 @@
+package prune
+
+import "github.com/prune-review/prune-review/model"
+
+// Trial measures other rules on a copy of a review. It decides again only the
+// tags that a change touches, so many rules can be tried one after another.
+type Trial struct {
+	review *Review
+	// tags is how many more tags go than in the review.
+	tags int
+}
+
+// Trial starts from the review as it stands, and never changes it.
+func (r *Review) Trial() *Trial {
+	t := &Trial{review: r.Clone()}
+	t.review.retention = append([]retention(nil), r.retention...)
+	return t
+}
+
+// Follow puts the streams of a group under other tag rules and another count
+// of revisions. Under a saved plan it changes nothing, since the plan decides.
+func (t *Trial) Follow(g Group, rules []model.TagRule, keepTagRevisions int) {
+	r := t.review
+	if _, ok := r.mode.(underPolicy); !ok {
+		return
+	}
+	r.policy.Rules, r.policy.KeepTagRevisions = rules, keepTagRevisions
+	var changed, heads []Entry
+	var before []retention
+	for e := r.groups[g].first; e < r.groups[g].end && int(e) < r.revisions; e = r.groups[r.entries[e].group].end {
+		s := r.streamOf(e)
+		before = append(before[:0], r.retention[s.tags[0].id:][:len(s.tags)]...)
+		r.planStream(r.retention, s)
+		for i := range s.tags {
+			if tag := &s.tags[i]; len(tag.Revisions) > 0 && !before[i].decidesLike(r.retention[tag.id]) {
+				heads = append(heads, tag.head)
+				for e := range tag.all() {
+					changed = append(changed, e)
+				}
+			}
+		}
+	}
+	t.tags -= r.countDeleted(heads)
+	r.redecide(changed)
+	t.tags += r.countDeleted(heads)
+}
+
+// Summary counts the plan under the rules so far.
+func (t *Trial) Summary() model.Summary { return t.review.Summary() }
+
+// MoreTags is how many more tags lose their newest revision than in the review.
+func (t *Trial) MoreTags() int { return t.tags }
+
+func (r *Review) countDeleted(entries []Entry) (count int) {
+	for _, e := range entries {
+		if r.deleted[e] {
+			count++
+		}
+	}
+	return count
+}
+
+// decidesLike compares all but what only explains.
+func (k retention) decidesLike(other retention) bool {
+	k.rule, k.rank = other.rule, other.rank
+	return k == other
+}
