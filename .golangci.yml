@@ -52,6 +52,17 @@ linters:
             - github.com/prune-review/prune-review/internal/leftovers/kinds
             - github.com/prune-review/prune-review/internal/seq
           deny: *ours
+        suggestions:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/suggest/*.go"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/prune
+            - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/text
+          deny: *ours
         plumbing:
           list-mode: lax
           files:
@@ -128,6 +139,7 @@ linters:
             - github.com/prune-review/prune-review/prune
             - github.com/prune-review/prune-review/ui/internal/
             - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/suggest
             - github.com/prune-review/prune-review/internal/termquiet
             - github.com/prune-review/prune-review/internal/text
           deny: *ours

@@ -23,6 +23,8 @@ type Policy struct {
 	UntagOnly bool `json:"untagOnly,omitempty"`
 	// IgnoreInvalidRefs silences the warnings about references that do not parse.
 	IgnoreInvalidRefs bool `json:"ignoreInvalidRefs,omitempty"`
+	// IgnoreTeamPins disregards the pins in the annotations of streams.
+	IgnoreTeamPins bool `json:"ignoreTeamPins,omitempty"`
 	// Namespace limits the run to editing that namespace's streams.
 	Namespace string    `json:"namespace,omitempty"`
 	Include   []Glob    `json:"include,omitempty"`
@@ -65,6 +67,8 @@ type Pin struct {
 	Reason string `json:"reason,omitempty"`
 	// Until is the last day that the pin holds, as midnight UTC. Zero is for ever.
 	Until time.Time `json:"until,omitzero"`
+	// Owner is who answers for the pin.
+	Owner string `json:"owner,omitempty"`
 	// Source says where the pin is written, as in "policy.yaml:9".
 	Source string `json:"-"`
 }
