@@ -26,6 +26,8 @@ type Image struct {
 	Blobs []BlobID
 	// Children are the manifests of an index. They need not exist.
 	Children []Child
+	// Provenance is nil when its labels say nothing of how it was made.
+	Provenance *Provenance
 }
 
 // Child is one entry of an index.

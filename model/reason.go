@@ -75,6 +75,8 @@ type Reason struct {
 	Size, MaxSize   int64
 	Detail          string
 	UsedBy          []Usage
+	// UsedByTotal is zero unless UsedBy is only the start of a longer list.
+	UsedByTotal UsageTotal
 }
 
 // Usage is a reference, with the path by which it reached a revision.
@@ -158,5 +160,9 @@ type Explanation struct {
 	// kept image holds, those shared inside its stream, and the rest.
 	Own, InStream, Elsewhere Share
 	// AtRisk is set when it is kept here, but the scheduled pruner would delete it.
-	AtRisk bool
+	AtRisk  bool
+	Content Content
+	// Holders has the first workloads that name it, and MoreHolders counts the rest.
+	Holders     []Holder
+	MoreHolders int
 }

@@ -51,6 +51,12 @@ type User struct {
 	// ResolveNames is set by alpha.image.policy.openshift.io/resolve-names, on
 	// the object or on its pod template.
 	ResolveNames bool
+	State        State
+	// LastRun is when a job or a build ended, or a cron job last started one; else zero.
+	LastRun time.Time
+	// Owner is its controller, or zero. It is given the user's namespace, though
+	// it may be of a kind that has none.
+	Owner ObjectID
 }
 
 // Strength is how firmly a reference holds an image. The zero value holds most.

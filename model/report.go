@@ -50,4 +50,6 @@ type FindingReason struct {
 	Rule    Rule    `json:"rule"`
 	Message string  `json:"message"`
 	UsedBy  []Usage `json:"usedBy,omitempty"`
+	// UsedByTotal is the length of the whole list, where UsedBy is only its start.
+	UsedByTotal int `json:"usedByTotal,omitzero"`
 }

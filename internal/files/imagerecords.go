@@ -87,15 +87,16 @@ type blobRecord struct {
 func (s *snapshotReader) addBlob(record blobRecord) { s.Blobs.Add(model.Blob(record)) }
 
 type imageRecord struct {
-	Digest   model.Digest     `json:"digest"`
-	UID      string           `json:"uid,omitzero"`
-	Created  time.Time        `json:"created,omitzero"`
-	Origin   model.StreamName `json:"origin,omitzero"`
-	Managed  bool             `json:"managed,omitzero"`
-	Size     int64            `json:"size,omitzero"`
-	Config   model.Digest     `json:"config,omitzero"`
-	Blobs    []model.BlobID   `json:"blobs,omitempty"`
-	Children []childRecord    `json:"children,omitempty"`
+	Digest     model.Digest      `json:"digest"`
+	UID        string            `json:"uid,omitzero"`
+	Created    time.Time         `json:"created,omitzero"`
+	Origin     model.StreamName  `json:"origin,omitzero"`
+	Managed    bool              `json:"managed,omitzero"`
+	Size       int64             `json:"size,omitzero"`
+	Config     model.Digest      `json:"config,omitzero"`
+	Blobs      []model.BlobID    `json:"blobs,omitempty"`
+	Children   []childRecord     `json:"children,omitempty"`
+	Provenance *model.Provenance `json:"provenance,omitzero"`
 }
 
 type childRecord struct {
@@ -107,13 +108,16 @@ type childRecord struct {
 func newImageRecord(i model.Image) imageRecord {
 	return imageRecord{
 		Digest: i.Digest, UID: i.UID, Created: i.Created, Origin: i.Origin, Managed: i.Managed, Size: i.Size, Config: i.Config, Blobs: i.Blobs,
-		Children: seq.MapSlice(i.Children, func(c model.Child) childRecord { return childRecord(c) }),
+		Children: seq.MapSlice(i.Children, func(c model.Child) childRecord { return childRecord(c) }), Provenance: i.Provenance,
 	}
 }
 
 func (s *snapshotReader) addImage(i imageRecord) {
+	if p := i.Provenance; p != nil {
+		p.Source, p.Base = unique.Make(p.Source).Value(), unique.Make(p.Base).Value()
+	}
 	s.Images = append(s.Images, model.Image{
 		Digest: i.Digest, UID: i.UID, Created: i.Created, Origin: sharedStream(i.Origin), Managed: i.Managed, Size: i.Size, Config: i.Config, Blobs: i.Blobs,
-		Children: seq.MapSlice(i.Children, func(c childRecord) model.Child { return model.Child(c) }),
+		Children: seq.MapSlice(i.Children, func(c childRecord) model.Child { return model.Child(c) }), Provenance: i.Provenance,
 	})
 }

@@ -38,6 +38,8 @@ func (f filler) fill(v reflect.Value) {
 		}
 	case *model.Phase:
 		*target = model.Phase(f.IntN(len(phaseWords)))
+	case *model.State:
+		*target = model.State(f.IntN(len(stateWords)))
 	case *model.Form:
 		*target = model.Form(f.IntN(len(formWords)))
 	case *model.Strength:

@@ -21,6 +21,9 @@ type userRecord struct {
 	Phase        phaseWord         `json:"phase,omitzero"`
 	Source       string            `json:"source,omitzero"`
 	ResolveNames bool              `json:"resolveNames,omitzero"`
+	State        stateWord         `json:"state,omitzero"`
+	LastRun      time.Time         `json:"lastRun,omitzero"`
+	Owner        model.ObjectID    `json:"owner,omitzero"`
 	References   []referenceRecord `json:"references"`
 }
 
@@ -42,6 +45,7 @@ func newUserRecord(refs []model.Reference) userRecord {
 	return userRecord{
 		Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name,
 		Created: u.Created, Phase: phaseWord(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
+		State: stateWord(u.State), LastRun: u.LastRun, Owner: u.Owner,
 		References: seq.MapSlice(refs, func(r model.Reference) referenceRecord {
 			return referenceRecord{Field: r.Field, Text: r.Text, Namespace: r.Namespace, Form: formWord(r.Form), Strength: strengthWord(r.Strength), Stock: r.Stock}
 		}),
@@ -52,6 +56,7 @@ func (s *snapshotReader) addUser(u userRecord) {
 	user := &model.User{
 		ObjectID: model.ObjectID{Group: u.Group, Kind: u.Kind, Namespace: u.Namespace, Name: u.Name},
 		Created:  u.Created, Phase: model.Phase(u.Phase), Source: u.Source, ResolveNames: u.ResolveNames,
+		State: model.State(u.State), LastRun: u.LastRun, Owner: u.Owner,
 	}
 	for _, r := range u.References {
 		s.References = append(s.References, model.Reference{
@@ -64,22 +69,29 @@ func (s *snapshotReader) addUser(u userRecord) {
 type (
 	phaseWord    model.Phase
 	formWord     model.Form
+	stateWord    model.State
 	strengthWord model.Strength
 )
 
 var (
 	phaseWords    = []string{model.Active: "active", model.Dormant: "dormant", model.Lost: "lost", model.Finished: "finished"}
 	strengthWords = []string{model.InUse: "in-use", model.Mentioned: "mentioned", model.Record: "record"}
-	formWords     = []string{
+	stateWords    = []string{
+		model.StateActive: "active", model.StateScaledToZero: "scaled-to-zero", model.StateSuspended: "suspended",
+		model.StateFinished: "finished", model.StateRollback: "rollback",
+	}
+	formWords = []string{
 		model.PullSpec: "pull-spec", model.Found: "found", model.ImageID: "image-id", model.StreamTag: "stream-tag",
 		model.StreamImage: "stream-image", model.EveryTag: "every-tag", model.WholeStream: "whole-stream",
 	}
 )
 
 func (w phaseWord) MarshalText() ([]byte, error)        { return wordOf(w, phaseWords) }
+func (w stateWord) MarshalText() ([]byte, error)        { return wordOf(w, stateWords) }
 func (w formWord) MarshalText() ([]byte, error)         { return wordOf(w, formWords) }
 func (w strengthWord) MarshalText() ([]byte, error)     { return wordOf(w, strengthWords) }
 func (w *phaseWord) UnmarshalText(text []byte) error    { return setByWord(w, text, phaseWords) }
+func (w *stateWord) UnmarshalText(text []byte) error    { return setByWord(w, text, stateWords) }
 func (w *formWord) UnmarshalText(text []byte) error     { return setByWord(w, text, formWords) }
 func (w *strengthWord) UnmarshalText(text []byte) error { return setByWord(w, text, strengthWords) }
 

@@ -200,7 +200,7 @@ func checkWorkload(t *testing.T, kind Kind, w typedWorkload, seed int64) {
 		var texts []string
 		for _, r := range users.References {
 			texts = append(texts, r.Text)
-			if diff := cmp.Diff(wantUser, r.User); diff != "" {
+			if diff := cmp.Diff(wantUser, r.User, cmpopts.IgnoreFields(model.User{}, "Owner", "State", "LastRun")); diff != "" {
 				t.Fatalf("seed %d, %s: %s", seed, encoding, diff)
 			}
 		}

@@ -86,6 +86,9 @@ func helmRelease(c cursor, field wire.Value, encoded []byte) {
 	if release.Info.Status != "deployed" {
 		c.user.Phase = model.Dormant
 	}
+	if release.Info.Status == "superseded" {
+		c.user.State = model.StateRollback
+	}
 	c.readManifest(field, release.Manifest)
 	for _, hook := range release.Hooks {
 		c.readManifest(field, hook.Manifest)

@@ -18,6 +18,7 @@ type Images struct {
 
 	origins map[string]model.StreamName
 	uids    stringSlab
+	labels  provenances
 	ids     slab[model.BlobID]
 	// current holds the blobs of the image in hand, and held marks them by ID.
 	current []model.BlobID
@@ -53,6 +54,7 @@ func (r *Images) Read(object wire.Value) (model.Image, error) {
 		Managed: managed,
 		Size:    max(0, object.Get("dockerImageMetadata", "Size").Int()),
 	}
+	image.Provenance = r.labels.read(object.Get("dockerImageMetadata", "Config", "Labels"))
 	r.readBlobs(object, &image)
 	image.Children = children(object.Get("dockerImageManifests"))
 	return image, nil

@@ -7,7 +7,8 @@ import "github.com/prune-review/prune-review/kube/internal/wire"
 
 var objectMeta = wire.Message(1, "metadata",
 	wire.String(1, "name"), wire.String(3, "namespace"), wire.String(5, "uid"),
-	wire.Time(8, "creationTimestamp"), wire.Time(9, "deletionTimestamp"), wire.Map(12, "annotations"))
+	wire.Time(8, "creationTimestamp"), wire.Time(9, "deletionTimestamp"), wire.Map(12, "annotations"),
+	wire.Message(13, "ownerReferences", wire.String(1, "kind"), wire.String(3, "name"), wire.String(5, "apiVersion"), wire.Bool(6, "controller")).Repeated())
 
 // MetadataSchema decodes only an object's metadata.
 var MetadataSchema = wire.Schema{objectMeta}
@@ -16,7 +17,7 @@ var MetadataSchema = wire.Schema{objectMeta}
 var ImageSchema = wire.Schema{
 	objectMeta,
 	wire.String(2, "dockerImageReference"),
-	wire.Embedded(3, "dockerImageMetadata", wire.String(0, "Id"), wire.Int(0, "Size")),
+	wire.Embedded(3, "dockerImageMetadata", wire.String(0, "Id"), wire.Int(0, "Size"), labelsField()),
 	wire.Message(6, "dockerImageLayers", wire.String(1, "name"), wire.Int(2, "size")).Repeated(),
 	wire.String(9, "dockerImageManifestMediaType"),
 	wire.Message(11, "dockerImageManifests", wire.String(1, "digest"), wire.Int(3, "manifestSize"),
@@ -68,12 +69,12 @@ var (
 	podTemplateSchema = wire.Schema{objectMeta, templateField(2)}
 	revisionSchema    = wire.Schema{objectMeta, wire.Embedded(2, "data")}
 
-	jobSpecField = wire.Message(2, "spec", templateField(6))
+	jobSpecField = wire.Message(2, "spec", templateField(6), wire.Bool(10, "suspend"))
 	jobSchema    = wire.Schema{objectMeta, jobSpecField, wire.Message(3, "status",
-		wire.Message(1, "conditions", wire.String(1, "type"), wire.String(2, "status")).Repeated())}
+		wire.Message(1, "conditions", wire.String(1, "type"), wire.String(2, "status"), wire.Time(4, "lastTransitionTime")).Repeated())}
 	cronJobSchema = wire.Schema{
 		objectMeta,
-		wire.Message(2, "spec", wire.Message(5, "jobTemplate", objectMeta, jobSpecField)),
+		wire.Message(2, "spec", wire.Bool(4, "suspend"), wire.Message(5, "jobTemplate", objectMeta, jobSpecField)),
 		wire.Message(3, "status", wire.Message(1, "active", wire.String(3, "name")).Repeated(),
 			wire.Time(4, "lastScheduleTime"), wire.Time(5, "lastSuccessfulTime")),
 	}

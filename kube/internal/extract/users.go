@@ -93,6 +93,10 @@ func (u *Users) Read(kind Kind, object wire.Value, origin Origin) error {
 	if origin.Manifest && user.Phase == model.Lost {
 		user.Phase = model.Active // a pod that has yet to be created has no phase
 	}
+	user.Owner = u.controllerOf(meta, user.Namespace)
+	if kind.Plural != "" && !origin.Manifest {
+		user.State, user.LastRun = stateOf(user, object)
+	}
 	v, before := u.begin(user), len(u.References)
 	cursor{
 		visit:   v,
