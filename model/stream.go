@@ -48,6 +48,8 @@ type Stream struct {
 	// and status.publicDockerImageRepository. InternalHost is empty when the
 	// former merely echoes an outside spec.dockerImageRepository.
 	InternalHost, PublicHost string
+	// Keep is the text of its KeepAnnotation.
+	Keep string
 	// Tags unites spec.tags and status.tags, each name once, in any order.
 	Tags []Tag
 }

@@ -40,6 +40,8 @@ func (r *Review) findListed(target model.Target) []Entry {
 
 func (r *Review) resolvePins() {
 	r.pins, r.pinMentions = map[Entry]*model.Pin{}, map[Entry][]hold{}
+	r.teamPinned = map[Entry]bool{}
+	r.resolveTeamPins()
 	for i := range r.policy.Pins {
 		pin := &r.policy.Pins[i]
 		if !pin.HoldsAt(r.snapshot.Taken) {

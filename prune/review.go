@@ -18,6 +18,9 @@ type Review struct {
 	scopes        []scope     // by group
 	pins          map[Entry]*model.Pin
 	unmatchedPins []model.Pin
+	// teamPinned holds the entries that a keep annotation pins, whatever else does.
+	teamPinned   map[Entry]bool
+	teamWarnings []string
 	// pinMentions holds the untagged images that a pin's removed tag may have named.
 	pinMentions map[Entry][]hold
 

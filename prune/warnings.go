@@ -23,7 +23,7 @@ func (r *Review) Warnings() []string {
 		}
 		broken[f.ref] = f.verdict == model.Broken && r.strength(f.ref) == model.InUse
 	}
-	return slices.Concat(warnings, r.unlistedWarnings(broken), r.guessWarnings(), r.midPushWarnings())
+	return slices.Concat(warnings, r.teamWarnings, r.unlistedWarnings(broken), r.guessWarnings(), r.midPushWarnings())
 }
 
 // unlistedWarnings names the users of untagged images, who cannot pull. An

@@ -20,6 +20,7 @@ func (r *Streams) Read(object wire.Value) (model.Stream, error) {
 		UID:         meta.Get("uid").String(),
 		Created:     meta.Get("creationTimestamp").Time(),
 		LocalLookup: spec.Get("lookupPolicy", "local").Bool(),
+		Keep:        meta.Get("annotations", model.KeepAnnotation).String(),
 		PublicHost:  r.host(status.Get("publicDockerImageRepository")),
 	}
 	if stream.Name.Namespace == "" || stream.Name.Name == "" {
