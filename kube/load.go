@@ -22,6 +22,10 @@ type Scan struct {
 	// SkipRecords leaves out the kinds that can only hold records, such as a
 	// scanner's reports. They are often huge, and change no verdict.
 	SkipRecords bool
+	// Namespace, if set, is all that is read. The images are then made up from the
+	// streams' layers, and a kind that is forbidden counts as skipped. Such a
+	// snapshot lacks most users, so nothing may be deleted by it.
+	Namespace string
 	// Progress, if set, hears of each kind as it starts, goes on and ends. The
 	// calls come one at a time.
 	Progress func(model.KindStatus)

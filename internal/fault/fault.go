@@ -16,6 +16,7 @@ const (
 	Timeout              Cause = "timeout"
 	NoImageAPI           Cause = "no image API"
 	KindUnlisted         Cause = "kind cannot be listed" // the subject is the kind
+	NotClusterWide       Cause = "no rights in the whole cluster"
 	SpecForbidden        Cause = "editing spec tags is forbidden"
 	PortForwardForbidden Cause = "port-forward is forbidden"
 )

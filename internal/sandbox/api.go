@@ -38,6 +38,9 @@ func (s *Server) routeAPI(w http.ResponseWriter, raw *http.Request, r Request) e
 	if err := u.authorize(r.Access); err != nil {
 		return err
 	}
+	if r.Access.Verb == "get" && r.Access.Subresource == "layers" {
+		return s.serveLayers(w, r.Access)
+	}
 	res, ok := s.cluster.resourceFor(r.Access)
 	switch allowed := slices.Contains(res.verbs, r.Access.Verb); {
 	case !ok && !s.cluster.servesGroup(r.Access.Group):

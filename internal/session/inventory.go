@@ -33,6 +33,22 @@ func (l Live) Read(ctx context.Context, previous *model.Snapshot, scan kube.Scan
 	return l.Client.Refresh(ctx, previous, scan)
 }
 
+// OneNamespace is the Inventory of one namespace, for a user who has no rights
+// beyond it. It misses the users elsewhere, so it must have no Executor.
+type OneNamespace struct {
+	Client *kube.Client
+	Name   string
+}
+
+// Cluster implements Inventory.
+func (n OneNamespace) Cluster() model.Cluster { return n.Client.Cluster() }
+
+// Read implements Inventory.
+func (n OneNamespace) Read(ctx context.Context, _ *model.Snapshot, scan kube.Scan) (*model.Snapshot, error) {
+	scan.Namespace = n.Name
+	return n.Client.Load(ctx, scan)
+}
+
 // File is the Inventory at a path: a saved snapshot, or a dump of a cluster.
 type File string
 

@@ -15,6 +15,7 @@ var clientRows = []row{
 	replacing(fault.Timeout, "a longer request timeout", "--request-timeout"),
 	adding(fault.NoImageAPI, "%s, or choose another with --context"),
 	withSubject(fault.KindUnlisted, "%s, or leave it out with --skip-kind='%s'"),
+	adding(fault.NotClusterWide, "%s\nto review one namespace with the rights that you have there, pass --only-namespace=NAME"),
 	adding(fault.SpecForbidden, "%s: grant it with `prune-review rbac --remove-tags`"),
 	adding(fault.PortForwardForbidden, "%s\ngrant the right with `prune-review rbac --port-forward`, or give a route with --registry-url"),
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/kube/internal/wire"
@@ -53,8 +54,8 @@ func (l *loader) explain(r api.Resource, err error) error {
 	case err == nil, errors.Is(err, api.ErrBadLogin):
 		return err
 	case errors.Is(err, model.ErrForbidden):
-		return &api.StatusError{Code: http.StatusForbidden, Message: fmt.Sprintf("cannot review anything: listing %s %s\n"+
-			"it takes a cluster-wide right: have an administrator apply the role that `prune-review rbac` prints, or bind system:image-pruner", r, l.problem(err))}
+		return fault.NotClusterWide.About("", &api.StatusError{Code: http.StatusForbidden, Message: fmt.Sprintf("cannot review anything: listing %s %s\n"+
+			"it takes a cluster-wide right: have an administrator apply the role that `prune-review rbac` prints, or bind system:image-pruner", r, l.problem(err))})
 	}
 	return fmt.Errorf("cannot review anything: listing %s failed: %w", r, err)
 }

@@ -97,5 +97,8 @@ func (l *loader) classify(ctx context.Context, r api.Resource, err error) (model
 			return model.KindAbsent, ""
 		}
 	}
+	if l.scan.Namespace != "" && errors.Is(err, model.ErrForbidden) {
+		return model.KindSkipped, l.problem(err) // a team may list few of a cluster's kinds
+	}
 	return model.KindFailed, l.problem(err)
 }

@@ -72,7 +72,9 @@ func (l *loader) run(ctx context.Context, plan Plan, previous *model.Snapshot) e
 		l.report(status)
 	}
 	lists, listCtx := errgroup.WithContext(ctx)
-	if !l.scan.UsersOnly {
+	if l.scan.Namespace != "" {
+		lists.Go(func() error { return l.readNamespace(listCtx) })
+	} else if !l.scan.UsersOnly {
 		lists.Go(func() error { return l.readRegistry(listCtx, previous) })
 	}
 	var findings extract.Findings
@@ -85,6 +87,9 @@ func (l *loader) run(ctx context.Context, plan Plan, previous *model.Snapshot) e
 		return err
 	}
 	l.snapshot.Cluster.User = l.user()
+	if l.scan.Namespace != "" {
+		l.warnOfNamespace()
+	}
 	findings.Merge(l.misnamed)
 	extract.Complete(l.snapshot, findings)
 	return context.Cause(ctx)
@@ -92,6 +97,7 @@ func (l *loader) run(ctx context.Context, plan Plan, previous *model.Snapshot) e
 
 // list is api.Client.List with progress. It returns the number of objects too.
 func (l *loader) list(ctx context.Context, q api.Query, list api.Visitor) (version string, count int, err error) {
+	q.Namespace = l.scan.Namespace
 	paged := list.Paged
 	list.Paged = func(objects, remaining int) {
 		count = objects

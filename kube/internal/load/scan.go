@@ -17,6 +17,7 @@ type Scan struct {
 	Helm          bool
 	UsersOnly     bool
 	SkipRecords   bool
+	Namespace     string
 	Progress      func(model.KindStatus)
 }
 
@@ -58,6 +59,9 @@ func NewPlan(s Scan, served api.Catalog) (Plan, error) {
 		if needed[group] || !s.WorkloadsOnly && !extract.IsSystemGroup(group) && !extract.OnlyRecords(group, "") {
 			p.Unlisted = append(p.Unlisted, failedGroup(group, served.Failed[group], skips))
 		}
+	}
+	if s.Namespace != "" {
+		p.limitToNamespace()
 	}
 	return p, nil
 }
