@@ -64,6 +64,7 @@ type streamRecord struct {
 	LocalLookup  bool             `json:"localLookup,omitzero"`
 	InternalHost string           `json:"internalHost,omitzero"`
 	PublicHost   string           `json:"publicHost,omitzero"`
+	Keep         string           `json:"keep,omitzero"`
 	Tags         []model.Tag      `json:"tags,omitempty"`
 }
 

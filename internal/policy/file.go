@@ -23,6 +23,7 @@ type File struct {
 	SkipKinds        []string
 	Rules            []model.TagRule
 	Pins             []model.Pin
+	IgnoreTeamPins   bool
 }
 
 // document is a policy as it is written. Its types refuse bad values.
@@ -33,6 +34,7 @@ type document struct {
 	SkipKinds        names[resourceName] `json:"skipKinds"`
 	Rules            []ruleEntry         `json:"rules"`
 	Pins             []pinEntry          `json:"pins"`
+	TeamPins         *bool               `json:"teamPins"`
 }
 
 type ruleEntry struct {
@@ -46,11 +48,12 @@ type ruleEntry struct {
 type pinEntry struct {
 	Ref    pinRef `json:"ref" yaml:"ref"`
 	Reason string `json:"reason,omitzero" yaml:"reason,omitempty"`
+	Owner  string `json:"owner,omitzero" yaml:"owner,omitempty"`
 	Until  date   `json:"until,omitzero" yaml:"until,omitempty"`
 }
 
 func (p pinEntry) pin() model.Pin {
-	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Until: p.Until.day}
+	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Owner: p.Owner, Until: p.Until.day}
 }
 
 // Read reads a policy file.
@@ -90,11 +93,12 @@ func ReadPins(path string) ([]model.Pin, error) {
 
 func parse(file *input.File) (File, input.Document, error) {
 	var written document
-	doc, err := files.Decode(file, kind, &written, "skipKinds", "rules", "pins", "reason")
+	doc, err := files.Decode(file, kind, &written, "skipKinds", "rules", "pins", "reason", "owner")
 	if err != nil {
 		return File{}, doc, err
 	}
 	policy := File{KeepTagRevisions: (*int)(written.KeepTagRevisions), KeepYoungerThan: (*model.Duration)(written.KeepYoungerThan)}
+	policy.IgnoreTeamPins = written.TeamPins != nil && !*written.TeamPins
 	for _, skipped := range written.SkipKinds {
 		policy.SkipKinds = append(policy.SkipKinds, string(skipped))
 	}

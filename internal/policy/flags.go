@@ -69,7 +69,7 @@ func (f Flags) overFile(file File) model.Policy {
 	policy := model.DefaultPolicy()
 	policy.KeepTagRevisions = valueOr(file.KeepTagRevisions, policy.KeepTagRevisions)
 	policy.KeepYoungerThan = valueOr(file.KeepYoungerThan, policy.KeepYoungerThan)
-	policy.OverSizeLimit = f.Scope.OverSizeLimit
+	policy.OverSizeLimit, policy.IgnoreTeamPins = f.Scope.OverSizeLimit, file.IgnoreTeamPins
 	if !policy.OverSizeLimit {
 		policy.Rules = slices.Clone(file.Rules)
 	}

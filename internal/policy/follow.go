@@ -46,6 +46,7 @@ func (f Flags) follow(policy model.Policy, now File) model.Policy {
 		fromFile := min(max(was.Rules, 0), len(policy.Rules))
 		policy.Rules = slices.Concat(now.Rules, policy.Rules[fromFile:])
 	}
+	policy.IgnoreTeamPins = now.IgnoreTeamPins
 	policy.Basis = basisOf(now, policy)
 	return policy
 }

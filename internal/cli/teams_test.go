@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	imagev1 "github.com/openshift/api/image/v1"
+
+	"github.com/prune-review/prune-review/internal/sandbox"
+	"github.com/prune-review/prune-review/model"
+)
+
+const policyHeader = "apiVersion: prune-review/v1\nkind: Policy\n"
+
+func (tr *trial) annotate(keep string) {
+	tr.EditStream(shopAPI, func(s *imagev1.ImageStream) { s.Annotations = map[string]string{model.KeepAnnotation: keep} })
+}
+
+func TestATeamPinHoldsUnlessThePolicyIgnoresIt(t *testing.T) {
+	tr := newTrial(t)
+	tr.annotate(tr.a + " # reproduces a bug")
+	tr.run(0, "snapshot saved.json")
+	tr.run(0, "images --from=saved.json -o table").says("reproduces a bug")
+	tr.write("policy.yaml", policyHeader+"teamPins: false\n")
+	tr.write("plan.json", tr.run(0, "images --policy=policy.yaml -o json").out)
+	tr.write("policy.yaml", policyHeader+"teamPins: true\n")
+	tr.run(0, "apply plan.json --confirm").kept(tr.a).gone(tr.b)
+	tr.write("policy.yaml", policyHeader+"teamPins: false\n")
+	tr.run(0, "images --policy=policy.yaml --confirm").gone(tr.a)
+}
+
+func TestATeamPinThatArrivesDuringTheEditHolds(t *testing.T) {
+	for name, keep := range map[string]func(*trial) string{"a digest": func(tr *trial) string { return tr.a }, "a typo": func(*trial) string { return "v[" }} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t)
+			annotated := false
+			tr.server.Hook(func(r sandbox.Request) int {
+				if r.Access.Verb == "update" && r.Access.Resource == "imagestreams" && !annotated {
+					annotated = true
+					tr.annotate(keep(tr))
+				}
+				return 0
+			})
+			tr.run(0, "images --confirm").kept(tr.a)
+			if !annotated || !strings.Contains(tr.out+tr.errOut, "pinned") {
+				t.Errorf("the run does not say that it spared a pinned revision:\n%s%s", tr.out, tr.errOut)
+			}
+		})
+	}
+}
