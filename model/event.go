@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Step is one stage of a run.
 type Step uint8
 
@@ -17,6 +19,7 @@ const (
 	StepPause   // make the registry read-only, before StepBlobs
 	StepResume  // make it writable again
 	StepRestart // replace its pods
+	StepTrash   // move what goes to the trash, before StepStreams
 )
 
 // EventKind is what an event tells.
@@ -63,6 +66,10 @@ type Result struct {
 	// RestartCommands replace the registry's pods, one after another. There are
 	// none where that is not known to be safe.
 	RestartCommands []string
+	// Trashed counts the revisions and untagged images that the run left in the
+	// trash, where they stay until TrashedUntil.
+	Trashed      int
+	TrashedUntil time.Time
 }
 
 // RestartOwed reports whether a replica of the registry may still have cached a

@@ -29,6 +29,8 @@ type Snapshot struct {
 	// Removed is what plans and journals say was taken out of the streams. It is
 	// not read from the cluster, and not saved with the snapshot.
 	Removed []RemovedRevision
+	// State is not saved with the snapshot either.
+	State StateNamespace
 	// SizeLimits is each namespace's smallest limit on the size of an image.
 	SizeLimits map[string]int64
 	// Pruner is nil when the cluster has no ImagePruner, or it was not read.

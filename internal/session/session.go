@@ -32,6 +32,8 @@ type Options struct {
 	Limit Limit
 	// Journal is the file of a run. If it is empty, each run gets a new one in the state folder.
 	Journal string
+	// StateNamespace is empty for the default one.
+	StateNamespace string
 }
 
 // Session is one command's review of images. It is safe for concurrent use.

@@ -61,6 +61,7 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 	}
 	snapshot.References = append(snapshot.References, listed.References...)
 	snapshot.Removed = s.removedRevisions(snapshot.Cluster)
+	s.addState(ctx, snapshot)
 	s.sources.pruner = snapshot.Pruner
 	if err := s.addContexts(ctx, snapshot, scan); err != nil {
 		return nil, err

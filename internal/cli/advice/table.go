@@ -38,6 +38,7 @@ var sessionRows = []row{
 	adding(fault.PlanBySize, "%s\nto keep more, add a pin or --exclude"),
 	adding(fault.PlanKeepsTags, "--keep-tags and --keep-tags-younger-than can keep nothing here: %s\nto keep more, add a pin or --exclude"),
 
+	adding(fault.ForeignNamespace, "%s\nchoose another name with --state-namespace"),
 	adding(journal.ErrCannotStart, "%s\nname a writable file with --journal"),
 	replacing(fault.BadTokenFile, "the token file", "--registry-token-file"),
 	withSubject(fault.NoPortForward, "%s\na port-forward failed too: %s"),

@@ -27,6 +27,8 @@ type Source struct {
 	Scan   kube.Scan
 	Inputs model.Inputs
 	From   string
+	// StateNamespace holds the trash, the holds and the records of runs.
+	StateNamespace string
 }
 
 // Register adds the flags; with offline, --from too.
@@ -38,6 +40,7 @@ func (f *Source) Register(cmd *cobra.Command, offline bool) {
 		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more users: a `path` with manifests, Helm values, a list of references or a tags report")
 		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
 		set.BoolVar(&f.Inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
+		StateNamespace(set, &f.StateNamespace)
 		if offline {
 			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
 		}
@@ -57,6 +60,7 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 	return session.Options{
 		Connect:        func() (session.Inventory, session.Executor, error) { return f.connect(tuning) },
 		ConnectContext: f.Connection.ConnectContext,
+		StateNamespace: f.Source.StateNamespace,
 		Scan:           f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
 	}, f.Policy.validate()
 }
