@@ -51,7 +51,9 @@ func (p Pod) list(ctx context.Context, paths []string, visit func(File)) error {
 	defer cancel()
 	output, stdout := io.Pipe()
 	defer func() { _ = output.Close() }()
-	go func() { stdout.CloseWithError(p(ctx, append([]string{"sh", "-c", listScript, "sh"}, paths...), stdout)) }()
+	go func() {
+		stdout.CloseWithError(p(ctx, append([]string{"sh", "-c", listScript, "sh"}, paths...), stdout))
+	}()
 	lines, complete := bufio.NewScanner(output), false
 	for lines.Scan() {
 		if complete = lines.Text() == lastRecord; complete {
