@@ -11,6 +11,8 @@ type Holder struct {
 	// State is active if any of the objects that hold the revision is.
 	State   State
 	LastRun time.Time
+	// Replicas counts the other pods like it, if the workload is a pod with no owner.
+	Replicas int
 	// Members counts the objects below the workload that hold it, outermost first.
 	Members []KindCount
 	// UsedBy has the references of the outermost object that holds it.

@@ -34,6 +34,20 @@ type Plan struct {
 	Revisions iter.Seq[PlanRevision]
 	// Images holds the images that go and the untagged ones that stay, by digest.
 	Images iter.Seq[PlanImage]
+	// Namespaces has every namespace with a revision, and last the untagged images.
+	// It is for reports, and is nil in a plan that was read from a file.
+	Namespaces iter.Seq[PlanNamespace]
+}
+
+// PlanNamespace is the bytes of one namespace, or of all untagged images.
+type PlanNamespace struct {
+	Name     string
+	Untagged bool
+	// Stored is every layer of its images. Own is those that no other namespace
+	// has, and Freed is how much of Own goes. Pinned is the layers of what is pinned.
+	Stored, Own, Freed, Pinned int64
+	// FreedByStream is Freed for each stream. Untagged images count for "namespace/stream".
+	FreedByStream map[string]int64
 }
 
 // Inputs names what a plan's protections came from, so that applying it can
@@ -71,6 +85,9 @@ type PlanRevision struct {
 	// with it and that no other image holds.
 	Size, Frees int64
 	Reasons     []Reason
+	// Imported and Commit describe its image. They are for reports, and are not saved.
+	Imported bool
+	Commit   string
 }
 
 // PlanImage is what a plan does with one Image object.
@@ -84,4 +101,7 @@ type PlanImage struct {
 	Action      Action
 	Size, Frees int64
 	Reasons     []Reason
+	// Imported and Commit are as in PlanRevision.
+	Imported bool
+	Commit   string
 }

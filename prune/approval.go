@@ -41,7 +41,9 @@ func (r *Review) mentions(e Entry) []mention {
 	var all []mention
 	for _, h := range r.holdsOn(e) {
 		if r.holdStrength(h) == model.Mentioned {
-			all = append(all, mention{h.ref.User.ObjectID, h.ref.User.Source, h.ref.Text})
+			for ref := range r.replicas.standsFor(h.ref) {
+				all = append(all, mention{ref.User.ObjectID, ref.User.Source, ref.Text})
+			}
 		}
 	}
 	return all

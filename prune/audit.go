@@ -88,7 +88,7 @@ func (r *Review) risk(e Entry) model.Finding {
 		unmet := slices.DeleteFunc(slices.Clone(r.holdsOn(e)), func(h hold) bool {
 			return int(r.holdStrength(h)) != strength || met[h.by] || h.ref.User.Phase == model.Finished
 		})
-		if users := usages(unmet); len(users) > 0 {
+		if users := r.replicas.usages(unmet); len(users) > 0 {
 			add(rule, userName(users[0])+" names it", users)
 		}
 	}

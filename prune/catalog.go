@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
@@ -59,6 +60,10 @@ type catalog struct {
 	storage
 	removedTags
 	resolved
+
+	// Only explanations need these, so they are made on first use.
+	ownerIndex func() *ownerIndex
+	blobImages func() []int32
 }
 
 func newCatalog(snapshot *model.Snapshot) *catalog {
@@ -71,6 +76,8 @@ func newCatalog(snapshot *model.Snapshot) *catalog {
 	c.storage = newStorage(c)
 	c.removedTags = newRemovedTags(c)
 	c.resolved = resolveAll(c)
+	c.ownerIndex = sync.OnceValue(func() *ownerIndex { return newOwnerIndex(c) })
+	c.blobImages = sync.OnceValue(c.countBlobImages)
 	return c
 }
 

@@ -20,8 +20,15 @@ func (r *Review) Rules(e Entry) RuleSet {
 
 // Reasons returns every ground for e's verdict. The user's toggle comes first,
 // followed by what it overrules. A deleted revision whose image stays says why.
-func (r *Review) Reasons(e Entry) []model.Reason {
+func (r *Review) Reasons(e Entry) []model.Reason { return r.reasons(e, nil) }
+
+// BriefReasons is Reasons with only the first 20 usages of each, so that it is
+// quick however many pods there are.
+func (r *Review) BriefReasons(e Entry) []model.Reason { return r.reasons(e, cutAll) }
+
+func (r *Review) reasons(e Entry, cut cutter) []model.Reason {
 	s, set := r.subjectOf(e), r.Rules(e)
+	s.cut = cut
 	reasons := make([]model.Reason, 0, bits.OnesCount64(uint64(set)))
 	for i := range rules {
 		if set&(1<<i) == 0 {
@@ -57,9 +64,16 @@ func (r *Review) holderOf(image imageID, from *stream) string {
 }
 
 // Explain returns all that is known about e's verdict.
-func (r *Review) Explain(e Entry) model.Explanation {
+func (r *Review) Explain(e Entry) model.Explanation { return r.explain(e, nil) }
+
+// ExplainBriefly is Explain with the reasons of BriefReasons.
+func (r *Review) ExplainBriefly(e Entry) model.Explanation { return r.explain(e, cutAll) }
+
+func (r *Review) explain(e Entry, cut cutter) model.Explanation {
 	s := r.subjectOf(e)
-	x := model.Explanation{PlanRevision: r.planRevision(e), Verdict: r.verdict(e), AtRisk: r.AtRisk(e)}
+	s.cut = cut
+	x := model.Explanation{PlanRevision: r.planRevision(e, cut), Verdict: r.verdict(e), AtRisk: r.AtRisk(e)}
+	x.Holders, x.MoreHolders = r.holders(e)
 	for i, rule := range rules {
 		if applies := r.rules[e]&(1<<i) != 0; applies || rule.shownIf != nil && rule.shownIf(&s) {
 			x.Checks = append(x.Checks, model.Check{Reason: rule.reason(&s), Effect: rule.effect, Applies: applies})
@@ -68,7 +82,7 @@ func (r *Review) Explain(e Entry) model.Explanation {
 	if s.image == nil {
 		return x
 	}
-	x.Imported = !s.image.Managed
+	x.Imported, x.Content = !s.image.Managed, r.content(e)
 	for _, child := range s.image.Children {
 		x.Platforms = append(x.Platforms, cmp.Or(child.Platform, "unknown"))
 	}
@@ -148,8 +162,13 @@ func (r *Review) KeptBytes() []Kept {
 func (r *Review) Users(e Entry) iter.Seq[*model.User] {
 	return func(yield func(*model.User) bool) {
 		for _, h := range r.holdsOn(e) {
-			if r.holdStrength(h) != model.Record && !yield(h.ref.User) {
-				return
+			if r.holdStrength(h) == model.Record {
+				continue
+			}
+			for ref := range r.replicas.standsFor(h.ref) {
+				if !yield(ref.User) {
+					return
+				}
 			}
 		}
 	}

@@ -76,10 +76,7 @@ func (r *Review) pinnedBy(pin model.Pin) []Entry {
 // Relevant returns the snapshot without the guessed references that lead
 // nowhere. Those are pieces of arguments and env values, which may be secret.
 func (r *Review) Relevant() *model.Snapshot {
-	holding := map[*model.Reference]bool{}
-	for _, h := range r.holds {
-		holding[h.ref] = true
-	}
+	holding := r.holding()
 	slim := *r.snapshot
 	slim.References = nil
 	for i := range r.snapshot.References {

@@ -7,10 +7,7 @@ import "github.com/prune-review/prune-review/model"
 func Holding(snapshot *model.Snapshot, refs []model.Reference) []bool {
 	only := *snapshot
 	only.References = refs
-	held := map[*model.Reference]bool{}
-	for _, h := range newCatalog(&only).holds {
-		held[h.ref] = true
-	}
+	held := newCatalog(&only).holding()
 	holding := make([]bool, len(refs))
 	for i := range refs {
 		holding[i] = held[&refs[i]] && refs[i].Strength != model.Record

@@ -54,11 +54,19 @@ type fault struct {
 
 // resolved is where the snapshot's references lead.
 type resolved struct {
-	holds []hold // by entry
+	holds []hold // by entry, and then as compareHolds has it
 	// firstHold[e] up to firstHold[e+1] are the holds on e.
 	firstHold []int32
 	faults    []fault
+	replicas  replicas
 	dependencies
+	// released marks the entries whose holds are disregarded. Only a release sets it.
+	released []bool
 }
 
-func (r *resolved) holdsOn(e Entry) []hold { return r.holds[r.firstHold[e]:r.firstHold[e+1]] }
+func (r *resolved) holdsOn(e Entry) []hold {
+	if r.released != nil && r.released[e] {
+		return nil
+	}
+	return r.holds[r.firstHold[e]:r.firstHold[e+1]]
+}

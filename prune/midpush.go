@@ -8,10 +8,10 @@ import (
 
 // midPushWarnings counts the untagged images that stay only because their
 // index may be on its way. No setting says so, so the user would expect them to go.
-func (r *Review) midPushWarnings() []string {
+func (r *Review) midPushWarnings(cares concern) []string {
 	beingPushed, kept := setOf(model.RuleBeingPushed), 0
 	for e := Entry(r.revisions); int(e) < len(r.entries); e++ {
-		if !r.deleted[e] && r.rules[e]&(locking|keeping) == beingPushed {
+		if !r.deleted[e] && r.rules[e]&(locking|keeping) == beingPushed && r.concernsEntry(cares, e) {
 			kept++
 		}
 	}

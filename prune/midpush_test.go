@@ -17,7 +17,7 @@ func TestWarnsOfWhatStaysOnlyAsAPossiblePush(t *testing.T) {
 			f.policy.KeepYoungerThan = 0
 			f.image("shop/api", "X", time.Minute)
 			c.build(f)
-			got, _, _ := strings.Cut(strings.Join(f.review().midPushWarnings(), ""), ",")
+			got, _, _ := strings.Cut(strings.Join(f.review().Warnings(), ""), ",")
 			if warned := strings.Contains(strings.Join(f.review().Warnings(), ""), "part of a push"); got != c.want || warned != (c.want != "") {
 				t.Errorf("got %q, want %q", got, c.want)
 			}

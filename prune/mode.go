@@ -55,7 +55,7 @@ func (underPolicy) imageReason(r *Review, id imageID) (model.Reason, bool) {
 func (underPolicy) approvalFor(r *Review, name model.StreamName) *Approval {
 	var revisions []model.PlanRevision
 	for _, e := range r.Find(model.Target{Stream: name}) {
-		revisions = append(revisions, r.planRevision(e))
+		revisions = append(revisions, r.planRevision(e, nil))
 	}
 	return Approve(model.Plan{Taken: r.snapshot.Taken, Revisions: slices.Values(revisions)})
 }

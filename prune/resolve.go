@@ -26,14 +26,20 @@ func newResolver(c *catalog) *resolver {
 
 func resolveAll(c *catalog) resolved {
 	r := newResolver(c)
-	for i := range c.snapshot.References {
-		r.resolve(&c.snapshot.References[i])
+	users, folded := foldReplicas(c.snapshot.References)
+	for _, refs := range users {
+		for i := range refs {
+			r.resolve(&refs[i])
+		}
 	}
 	r.resolveRemovedTags()
 	r.resolveSpecTags()
 	r.resolveConfigs()
 
-	result := resolved{holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1), faults: r.faults, dependencies: findDependencies(r.locator)}
+	result := resolved{
+		holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1),
+		faults: folded.unfold(r.faults), replicas: folded, dependencies: findDependencies(r.locator),
+	}
 	for _, h := range r.holds {
 		result.firstHold[h.entry]++
 	}
@@ -43,6 +49,12 @@ func resolveAll(c *catalog) resolved {
 	for _, h := range slices.Backward(r.holds) {
 		result.firstHold[h.entry]--
 		result.holds[result.firstHold[h.entry]] = h
+	}
+	for e := range Entry(len(c.entries)) {
+		slices.SortStableFunc(result.holdsOn(e), compareHolds)
+	}
+	for i := range c.streams {
+		slices.SortStableFunc(c.streams[i].missingRequests, compareHolds)
 	}
 	return result
 }

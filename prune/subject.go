@@ -15,6 +15,8 @@ type subject struct {
 	scope  *scope
 	// held tells, for each strength, whether a reference has it.
 	held [model.Record + 1]bool
+	// cut shortens the lists of users in its reasons.
+	cut cutter
 
 	// The rest is set only for a revision.
 	tag       *tag

@@ -52,7 +52,7 @@ type outcome struct {
 func newOutcome(a model.Action, size, frees int64, reasons []model.Reason) outcome {
 	written := make([]model.FindingReason, len(reasons))
 	for i, reason := range reasons {
-		written[i] = model.FindingReason{Rule: reason.Rule, Message: text.Reason(reason), UsedBy: reason.UsedBy}
+		written[i] = model.FindingReason{Rule: reason.Rule, Message: text.Reason(reason), UsedBy: reason.UsedBy, UsedByTotal: reason.UsedByTotal.References}
 	}
 	return outcome{Action: action(a), Size: size, Frees: frees, Reasons: written}
 }

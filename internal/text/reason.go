@@ -31,7 +31,7 @@ func position(r model.Reason) string  { return fmt.Sprintf("it is number %d", r.
 func age(r model.Reason) string       { return "it is " + Age(r.Age) + " old" }
 func detail(r model.Reason) string    { return r.Detail }
 func references(r model.Reason) string {
-	return Count(len(r.UsedBy), "reference")
+	return Count(max(len(r.UsedBy), r.UsedByTotal.References), "reference")
 }
 
 func size(r model.Reason) string {
@@ -56,7 +56,7 @@ func withMaxAge(format string) func(model.Reason) string {
 }
 
 func withUsers(format string) func(model.Reason) string {
-	return func(r model.Reason) string { return fmt.Sprintf(format, Users(r.UsedBy)) }
+	return func(r model.Reason) string { return fmt.Sprintf(format, usersOf(r)) }
 }
 
 var wordings = map[model.Rule]wording{

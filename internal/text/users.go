@@ -27,11 +27,23 @@ func Users(usages []model.Usage) string {
 			allPods = allPods && u.Kind == "Pod"
 		}
 	}
-	switch {
-	case len(others) == 0:
-		return User(usages[0])
-	case allPods && usages[0].Kind != "Pod":
-		return User(usages[0]) + " and " + Count(len(others), "pod")
+	return firstAndOthers(usages[0], len(others), allPods)
+}
+
+// usersOf is Users for a reason, whose list may be cut.
+func usersOf(r model.Reason) string {
+	if total := r.UsedByTotal; total.Objects > 0 {
+		return firstAndOthers(r.UsedBy[0], total.Objects-1, total.Pods == total.Objects-1)
 	}
-	return User(usages[0]) + " and " + Number(len(others)) + " more"
+	return Users(r.UsedBy)
+}
+
+func firstAndOthers(first model.Usage, others int, allPods bool) string {
+	switch {
+	case others == 0:
+		return User(first)
+	case allPods && first.Kind != "Pod":
+		return User(first) + " and " + Count(others, "pod")
+	}
+	return User(first) + " and " + Number(others) + " more"
 }
