@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 
+	"github.com/prune-review/prune-review/internal/storage"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -31,6 +32,8 @@ type Job struct {
 	CatchUp func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error)
 	// Pins returns what the policy has come to keep. It is called after each CatchUp.
 	Pins func() ([]model.Pin, error)
+	// Storage, if set, is asked whether each deleted blob is gone.
+	Storage storage.Source
 	// Journal is as in Options.
 	Journal string
 	Emit    func(model.Event)

@@ -9,7 +9,7 @@ import (
 
 // Load reads everything and decides. It may call progress from many goroutines.
 func (s *Session) Load(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
-	snapshot, err := s.Reload(ctx, nil, progress)
+	snapshot, err := s.loadSnapshot(ctx, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,7 @@ type Options struct {
 	Limit Limit
 	// Journal is the file of a run. If it is empty, each run gets a new one in the state folder.
 	Journal string
+	Storage Storage
 	// StateNamespace is empty for the default one.
 	StateNamespace string
 }
@@ -47,9 +48,10 @@ type Session struct {
 	reading sync.Mutex
 	sources sources
 
-	mu      sync.Mutex
-	skipped []string      // the kinds that the user has accepted as unread since the start
-	loaded  model.Cluster // that of the snapshot, which for a file is not the Inventory's
+	mu       sync.Mutex
+	skipped  []string      // the kinds that the user has accepted as unread since the start
+	loaded   model.Cluster // that of the snapshot, which for a file is not the Inventory's
+	measured measurement
 }
 
 // Open reads the policy and logs in. It sends no request.
