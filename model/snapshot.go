@@ -66,11 +66,13 @@ const (
 type KindStatus struct {
 	// Resource is resource.group, as --skip-kind takes it. A group whose
 	// discovery failed is "*.group".
-	Resource string    `json:"resource"`
-	Source   string    `json:"source,omitempty"` // another context, as in User
-	State    KindState `json:"state"`
-	Objects  int       `json:"objects"`
-	Total    int       `json:"-"` // while reading, if the server tells
+	Resource string `json:"resource"`
+	// Kind is set once the resource has been listed.
+	Kind    string    `json:"-"`
+	Source  string    `json:"source,omitempty"` // another context, as in User
+	State   KindState `json:"state"`
+	Objects int       `json:"objects"`
+	Total   int       `json:"-"` // while reading, if the server tells
 	// Problem completes "listing <resource> ", as in "is forbidden for alice".
 	Problem string `json:"problem,omitempty"`
 }

@@ -51,6 +51,8 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 		Delete:    adaptRun(a, s.Run), Recover: adaptRun(a, s.Recover),
 	}
 	switch {
+	case s.OneNamespace():
+		images.ReadOnly = "other namespaces were not checked"
 	case s.Offline():
 		images.ReadOnly, images.Skip = "--from reviews a file", nil
 	case f.ReadOnly:

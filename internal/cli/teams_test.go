@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,4 +48,41 @@ func TestATeamPinThatArrivesDuringTheEditHolds(t *testing.T) {
 			}
 		})
 	}
+}
+
+// asTeam logs in as a user who may read the workloads and streams of shop, and nothing else.
+func (tr *trial) asTeam() {
+	token := tr.server.AddUser("dev", func(a sandbox.Access) bool { return a.Namespace == "shop" && a.Resource != "podtemplates" })
+	if err := tr.server.WriteKubeconfig("team.kubeconfig", token); err != nil {
+		tr.t.Fatal(err)
+	}
+	tr.t.Setenv("KUBECONFIG", "team.kubeconfig")
+}
+
+func TestATeamReviewsItsOwnNamespace(t *testing.T) {
+	tr := newTrial(t)
+	tr.Workload("Deployment", "shop/api", sandbox.Ref(shopAPI, tr.a))
+	tr.History("blog/web:latest", 5)
+	tr.asTeam()
+	tr.run(1, "images").says("--only-namespace")
+	before := len(tr.server.Requests())
+	tr.run(0, "images --only-namespace=shop").says("Deleting image "+tr.b, "other namespaces were not checked", "may not list them: podtemplates")
+	if strings.Contains(tr.out, tr.a) || strings.Contains(tr.out, "blog") {
+		t.Errorf("it would delete too much:\n%s", tr.out)
+	}
+	for _, r := range tr.server.Requests()[before:] {
+		if a := r.Access; a.Resource != "" && a.Namespace != "shop" && !strings.HasSuffix(a.Resource, "reviews") && a.Resource != "users" {
+			t.Errorf("it read %s", r.Path)
+		}
+	}
+	tr.run(0, "images --only-namespace=shop -o json").says(fmt.Sprintf(`"freedBytes":%d`, sandbox.LayerSize))
+	tr.run(1, "images --only-namespace=blog").says("forbidden for dev")
+}
+
+func TestOneNamespaceCannotDelete(t *testing.T) {
+	tr := newTrial(t)
+	tr.run(1, "images --only-namespace=shop --confirm").says("cannot delete")
+	tr.run(1, "images --only-namespace=shop/api").says("not the name of a namespace")
+	tr.run(0, "images --only-namespace=shpo").says("shpo has no image streams")
+	tr.untouched()
 }

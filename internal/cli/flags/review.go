@@ -2,9 +2,11 @@ package flags
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/cli/help"
@@ -29,6 +31,8 @@ type Source struct {
 	From   string
 	// StateNamespace holds the trash, the holds and the records of runs.
 	StateNamespace string
+	// OnlyNamespace is all that is read, if it is set.
+	OnlyNamespace string
 }
 
 // Register adds the flags; with offline, --from too.
@@ -43,6 +47,7 @@ func (f *Source) Register(cmd *cobra.Command, offline bool) {
 		StateNamespace(set, &f.StateNamespace)
 		if offline {
 			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
+			set.Var(oneValue{&f.OnlyNamespace}, "only-namespace", "read nothing outside the namespace of this `name`, for a team with no wider rights; cannot delete")
 		}
 	})
 }
@@ -53,6 +58,13 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 	switch {
 	case f.Run.Confirm && f.Run.ReadOnly:
 		return session.Options{}, errors.New("--confirm cannot be specified with --read-only")
+	case f.Source.OnlyNamespace != "" && f.Source.From != "":
+		return session.Options{}, errors.New("--only-namespace cannot be specified with --from: narrow a file's review with --include")
+	case f.Source.OnlyNamespace != "" && len(validation.IsDNS1123Label(f.Source.OnlyNamespace)) > 0:
+		return session.Options{}, fmt.Errorf("--only-namespace %q is not the name of a namespace", f.Source.OnlyNamespace)
+	case f.Source.OnlyNamespace != "" && f.Run.Confirm:
+		return session.Options{}, errors.New("--only-namespace cannot delete, because other namespaces may use its images\n" +
+			"with rights in the whole cluster, --include=" + f.Source.OnlyNamespace + " deletes only there")
 	case f.Run.Confirm && f.Source.From != "":
 		return session.Options{}, errors.New("--from cannot delete, because the cluster has moved on since\n" +
 			"save the plan with -o json > plan.json, and carry it out with `prune-review apply plan.json`")
@@ -73,6 +85,9 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 		tuning.Workers = f.Run.Workers
 	}
 	client, err := f.Connection.Connect()
+	if f.Source.OnlyNamespace != "" {
+		return session.OneNamespace{Client: client, Name: f.Source.OnlyNamespace}, nil, err
+	}
 	return session.Live{Client: client}, &integrated.Registry{
 		Client: client, Endpoint: f.Connection.Registry, PausePushes: f.Run.PausePushes, Restart: f.Run.Restart, Tuning: tuning,
 	}, err

@@ -17,7 +17,7 @@ import (
 // it read before a failure still counts.
 func (l *loader) readKind(ctx context.Context, r api.Resource, queries []api.Query) (extract.Findings, error) {
 	var all extract.Findings
-	status := model.KindStatus{Resource: r.String(), State: model.KindRead}
+	status := model.KindStatus{Resource: r.String(), Kind: r.Kind, State: model.KindRead}
 	for _, q := range queries {
 		found, objects, err := l.listAnyVersion(ctx, q)
 		if len(queries) == 1 {
