@@ -15,7 +15,7 @@ import (
 )
 
 // table is applied from the top, and every row that matches adds to the message.
-var table = slices.Concat(clientRows, sessionRows, tagsRows, leftoversRows)
+var table = slices.Concat(clientRows, sessionRows, storageRows, tagsRows, leftoversRows)
 
 const grantRole = "grant the role that `prune-review rbac` prints"
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/storagetab"
 )
 
 // Config is what the review of images needs. Only Cluster and Load are
@@ -50,6 +51,8 @@ type Config struct {
 	WritePlan func(path string, plan model.Plan) error
 	// Delete carries out a review, which is its own to change.
 	Delete func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
+	// Storage lists the registry's storage and deletes its orphans, for the Storage tab.
+	Storage storagetab.Backend
 }
 
 // adapt makes the commands in a message fit to be pasted.
