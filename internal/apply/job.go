@@ -76,6 +76,8 @@ type Tuning struct {
 	// PushLag is how long a push that the registry has accepted may take to
 	// show up as an Image.
 	PushLag time.Duration
+	// SkipLinks leaves the repositories' links, which no pull needs.
+	SkipLinks bool
 }
 
 // DefaultTuning suits production servers.

@@ -115,6 +115,9 @@ func (r *run) unlink(ctx context.Context) (review *prune.Review, outdated bool, 
 		return nil, false, err
 	}
 	work := review.Work()
+	if r.job.SkipLinks {
+		work.Streams = nil
+	}
 	links := work.Counts().Links()
 	if r.reporter.result.Counts.Links() == 0 { // a resumed run cannot tell which are left
 		err = r.reporter.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })

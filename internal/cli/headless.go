@@ -57,6 +57,9 @@ func (a *app) dryRun(ctx context.Context, s *session.Session, f *flags.Run, revi
 		writeOpening(out, review.Policy())
 		var counts model.Counts
 		for event := range review.Deletions() {
+			if f.SkipLinks && event.Step == model.StepLinks {
+				continue
+			}
 			writeDeleted(out, event)
 			counts.Add(event)
 		}

@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,8 @@ func Paths(named string) []string {
 	var paths []string
 	if folder, err := folders.State(); err == nil {
 		paths, _ = filepath.Glob(filepath.Join(folder, "*"+Extension))
+		compressed, _ := filepath.Glob(filepath.Join(folder, "*"+Extension+compressedSuffix))
+		paths = append(paths, compressed...)
 	}
 	return append(paths, named)
 }
@@ -62,15 +65,20 @@ func firstAndLast(path string) (first, last Record) {
 	if err != nil || !info.Mode().IsRegular() {
 		return first, last
 	}
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return first, last
 	}
 	defer func() { _ = file.Close() }()
 	head, _ := bufio.NewReaderSize(file, window).ReadSlice('\n')
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-window), window))
-	tail = bytes.TrimSpace(tail)
 	first, _ = parseRecord(head)
+	if file.gzip != nil {
+		last, _ = parseRecord(file.gzip.Extra)
+		last.Step = cmp.Or(last.Step, stepEnd) // nothing can be added to it
+		return first, last
+	}
+	tail, _ := io.ReadAll(io.NewSectionReader(file.file, max(0, info.Size()-window), window))
+	tail = bytes.TrimSpace(tail)
 	last, _ = parseRecord(tail[bytes.LastIndexByte(tail, '\n')+1:])
 	return first, last
 }

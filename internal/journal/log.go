@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -31,6 +30,8 @@ func (l *Log) UnfinishedRemovals() []model.Removal { return l.Removals[l.finishe
 
 // UnfinishedBlobs returns the blobs that those runs may have deleted.
 func (l *Log) UnfinishedBlobs() []model.Digest { return l.Blobs[l.finishedBlobs:] }
+
+var errChanged = errors.New("the removal does not fit its tag's history: the journal was changed")
 
 // maxJournalBytes is some millions of deletions.
 const maxJournalBytes = 1 << 30
@@ -94,9 +95,9 @@ func readLog(path string) (*Log, error) {
 }
 
 func readBytes(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the journal: %w", err)
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, maxJournalBytes))
@@ -129,7 +130,7 @@ func (l *Log) add(r Record) error {
 		l.Cluster = r.Cluster
 	case StepRemove:
 		if !wellFormed(r.Removal) {
-			return errors.New("the removal does not fit its tag's history: the journal was changed")
+			return errChanged
 		}
 		l.Removals = append(l.Removals, *r.Removal)
 	case StepBlob:

@@ -40,4 +40,6 @@ type Record struct {
 	Digest     model.Digest     `json:"digest,omitzero"`
 	Subject    string           `json:"subject,omitempty"`
 	Cause      string           `json:"cause,omitempty"`
+	Why        []Reason         `json:"why,omitempty"`
+	Outcome    *Outcome         `json:"outcome,omitempty"`
 }

@@ -1,20 +1,15 @@
 package journal
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
+	"math"
 	"os"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
 
-const (
-	// removedTagsMemory bounds what every review spends on reading old journals.
-	removedTagsMemory = 30 * 24 * time.Hour
-	maxJournalLine    = 256 << 20
-)
+// removedTagsMemory bounds what every review spends on reading old journals.
+const removedTagsMemory = 30 * 24 * time.Hour
 
 // RemovedRevisions returns what the cluster's recent journals took out of its streams.
 // It passes over what it cannot read: a review keeps more without a record.
@@ -29,32 +24,31 @@ func RemovedRevisions(paths []string, cluster model.Cluster) []model.RemovedRevi
 }
 
 func removedIn(path string, cluster model.Cluster) (removed []model.RemovedRevision) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
+	// Removals come first, so the rest of a journal that counts them is left unread.
+	left := math.MaxInt
+	if outcome := soleOutcome(firstAndLast(path)); outcome != nil {
+		left = outcome.Removals
 	}
-	defer func() { _ = file.Close() }()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, maxJournalLine)
 	var start Record
-	for lines.Scan() {
-		// Most lines are about blobs and links, and are not worth decoding.
-		if start.Step == stepStart && bytes.Contains(lines.Bytes(), []byte(`"digest"`)) && !bytes.Contains(lines.Bytes(), []byte(`"removal"`)) {
-			continue
+	_ = scan(path, func(l line) bool {
+		if start.Step == stepStart && l.contentStep() != "" {
+			return true
 		}
-		var r Record
-		if json.Unmarshal(lines.Bytes(), &r) != nil {
-			continue
-		}
-		if r.Step == stepStart {
+		r, err := parseRecord(l.text)
+		switch {
+		case err != nil:
+			return true
+		case r.Step == stepStart:
 			start = r
 		}
 		if start.APIVersion != model.APIVersion || start.Cluster.Server != cluster.Server {
-			break
+			return false
 		}
 		if r.Step == StepRemove && wellFormed(r.Removal) {
 			removed = append(removed, r.Removal.RemovedRevisions(start.Time)...)
+			left--
 		}
-	}
+		return left > 0
+	})
 	return removed
 }

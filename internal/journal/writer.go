@@ -11,16 +11,22 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/folders"
+	"github.com/prune-review/prune-review/internal/history"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
 
 // Writer records a run, one JSON object a line. It is safe for concurrent use.
 // After its first error it writes nothing more, and the run stops.
 type Writer struct {
-	mu      sync.Mutex
-	file    *os.File
-	written int
-	err     error
+	mu       sync.Mutex
+	file     *os.File
+	written  int
+	err      error
+	lastStep Step
+	// review gives the reasons for removals. It may be nil.
+	review  *prune.Review
+	outcome Outcome
 
 	syncing sync.Mutex
 	synced  int
@@ -50,7 +56,8 @@ func start(path string, cluster model.Cluster) (w *Writer, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return w, w.Commit(Record{APIVersion: model.APIVersion, Kind: journalKind, Step: stepStart, Time: time.Now().UTC(), Cluster: cluster})
+	w.outcome.Run = history.NewRun(cluster, time.Now())
+	return w, w.Commit(Record{APIVersion: model.APIVersion, Kind: journalKind, Step: stepStart, Time: w.outcome.Started, Cluster: cluster})
 }
 
 func openToAppend(path string, cluster model.Cluster) (*Writer, error) {
@@ -64,6 +71,8 @@ func openToAppend(path string, cluster model.Cluster) (*Writer, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
+	case isCompressed(path):
+		return nil, fmt.Errorf("%s is compressed, so nothing can be added to it", path)
 	case info.Size() > 0:
 		if err := prepareAppend(path, cluster); err != nil {
 			return nil, err
@@ -112,12 +121,19 @@ func (w *Writer) Append(r Record) {
 	if w == nil {
 		return
 	}
+	if r.Step == StepRemove && wellFormed(r.Removal) {
+		r.Why = w.reasonsFor(*r.Removal)
+	}
 	line, err := json.Marshal(r)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err == nil && w.err == nil {
 		_, err = w.file.Write(append(line, '\n'))
 		w.written++
+		w.lastStep = r.Step
+	}
+	if r.Step == StepRemove {
+		w.outcome.Removals++
 	}
 	w.recordError(err)
 }

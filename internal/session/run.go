@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
@@ -46,7 +47,11 @@ func (s *Session) execute(ctx context.Context, job Job) (model.Result, error) {
 	pins := s.layers.Watch(job.Review)
 	job.Pins = func() ([]model.Pin, error) { return pins(s.sources.pruner) }
 	job.CatchUp, job.Journal = s.catchUp, s.options.Journal
+	started := time.Now()
 	result, err := s.executor.Execute(ctx, job)
+	if err == nil {
+		s.tidyJournals(job, started, &result)
+	}
 	s.sources.removedRead = false
 	return result, err
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/policy"
@@ -32,7 +33,9 @@ type Options struct {
 	Limit Limit
 	// Journal is the file of a run. If it is empty, each run gets a new one in the state folder.
 	Journal string
-	Storage Storage
+	// KeepJournals is the age from which a run removes finished journals; 0 keeps all.
+	KeepJournals time.Duration
+	Storage      Storage
 	// StateNamespace is empty for the default one.
 	StateNamespace string
 }

@@ -3,6 +3,7 @@ package flags
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -56,6 +57,8 @@ func (f *Source) Register(cmd *cobra.Command, offline bool) {
 // cluster's integrated registry, or on the file of --from.
 func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 	switch {
+	case f.Run.KeepJournals < 0:
+		return session.Options{}, errors.New("--keep-journals must be greater than 0")
 	case f.Run.Confirm && f.Run.ReadOnly:
 		return session.Options{}, errors.New("--confirm cannot be specified with --read-only")
 	case f.Source.OnlyNamespace != "" && f.Source.From != "":
@@ -74,6 +77,7 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 		ConnectContext: f.Connection.ConnectContext,
 		StateNamespace: f.Source.StateNamespace,
 		Scan:           f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
+		KeepJournals: time.Duration(f.Run.KeepJournals),
 	}, f.Policy.validate()
 }
 
@@ -81,6 +85,7 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 	if f.Source.From != "" {
 		return session.File(f.Source.From), nil, nil
 	}
+	tuning.SkipLinks = f.Run.SkipLinks
 	if f.Run.Workers > 0 {
 		tuning.Workers = f.Run.Workers
 	}

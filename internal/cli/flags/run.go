@@ -9,12 +9,15 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/model"
 )
 
 // Run say what to do with a review.
 type Run struct {
 	Confirm, ReadOnly, SummaryJSON bool
 	Restart, PausePushes           bool
+	SkipLinks                      bool
+	KeepJournals                   model.Duration
 	Output                         report.Format
 	Goal                           int64
 	AbortOver                      session.Limit
@@ -31,6 +34,8 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		set.StringVar(&f.Journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
+		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")
+		set.BoolVar(&f.SkipLinks, "skip-links", false, "leave the repositories' links alone, which halves the requests")
 		set.BoolVar(&f.Restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
 		set.BoolVar(&f.PausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")
 		set.IntVar(&f.Workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")

@@ -1,0 +1,59 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+)
+
+const maxJournalLine = 256 << 20
+
+// line is one line of a journal, which is decoded only on demand.
+type line struct {
+	text   []byte
+	number int
+	// whole is false where a kill or a power cut may have torn the line.
+	whole bool
+}
+
+// scan calls visit with each line until it returns false, and holds only one at a time.
+func scan(path string, visit func(line) bool) error {
+	file, err := open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(make([]byte, 256<<10), maxJournalLine)
+	ended := true
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, token, err := bufio.ScanLines(data, atEOF)
+		ended = advance > 0 && data[advance-1] == '\n'
+		return advance, token, err
+	})
+	for number := 1; lines.Scan(); number++ {
+		whole := ended && bytes.IndexByte(lines.Bytes(), 0) < 0
+		for part := range bytes.SplitSeq(lines.Bytes(), []byte{0}) {
+			if len(bytes.TrimSpace(part)) > 0 && !visit(line{text: part, number: number, whole: whole}) {
+				return nil
+			}
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return nil
+}
+
+// contentStep returns the step of a line about a link, a blob or an image, or "".
+// Nearly all lines are such, and decoding them would be most of the cost.
+func (l line) contentStep() Step {
+	rest, ok := bytes.CutPrefix(l.text, []byte(`{"step":"`))
+	name, _, _ := bytes.Cut(rest, []byte(`"`))
+	for _, step := range [...]Step{StepBlob, StepLayerLink, StepManifestLink, StepImage} {
+		if ok && l.whole && string(name) == string(step) {
+			return step
+		}
+	}
+	return ""
+}
