@@ -21,6 +21,8 @@ type Policy struct {
 	KeepBlobs bool `json:"keepBlobs,omitempty"`
 	// UntagOnly removes revisions and nothing else.
 	UntagOnly bool `json:"untagOnly,omitempty"`
+	// Trash is how long the content of what goes stays in the trash. Zero deletes it at once.
+	Trash Duration `json:"trash,omitzero"`
 	// IgnoreInvalidRefs silences the warnings about references that do not parse.
 	IgnoreInvalidRefs bool `json:"ignoreInvalidRefs,omitempty"`
 	// IgnoreTeamPins disregards the pins in the annotations of streams.

@@ -55,3 +55,59 @@ func (e TrashEntry) OldName() string {
 
 // ExpiredAt reports whether its time is up.
 func (e TrashEntry) ExpiredAt(now time.Time) bool { return e.Deleting || !now.Before(e.Until) }
+
+// Removals returns the shard's revisions as one removal for each stream.
+func (s TrashShard) Removals() []Removal {
+	type tagKey struct {
+		stream StreamName
+		name   string
+	}
+	var removals []Removal
+	streams, tags := map[StreamName]int{}, map[tagKey]int{}
+	for _, entry := range s.Entries {
+		if entry.Before == nil {
+			continue
+		}
+		if _, seen := streams[entry.Stream]; !seen {
+			streams[entry.Stream], removals = len(removals), append(removals, Removal{Stream: entry.Stream, UID: entry.UID})
+		}
+		removal, key := &removals[streams[entry.Stream]], tagKey{entry.Stream, entry.Before.Name}
+		if _, seen := tags[key]; !seen {
+			tags[key], removal.Tags = len(removal.Tags), append(removal.Tags, TagRemoval{Before: *entry.Before})
+		}
+		removal.Tags[tags[key]].Removed = append(removal.Tags[tags[key]].Removed, entry.Position)
+	}
+	return removals
+}
+
+// TrashStatus is how an entry of the trash stands.
+type TrashStatus string
+
+// The statuses. A confirmed run takes the last three out of the trash, and deletes nothing for them.
+const (
+	TrashWaiting  TrashStatus = "waiting"
+	TrashNeeded   TrashStatus = "needed"   // it never expires
+	TrashExpired  TrashStatus = "expired"  // a plan deletes its image
+	TrashReleased TrashStatus = "released" // it has expired, and its image stays for another reason
+	TrashReturned TrashStatus = "returned" // its stream lists it again
+	TrashGone     TrashStatus = "gone"     // its image has been deleted
+)
+
+// Trashed is an entry of the trash, as a review sees it.
+type Trashed struct {
+	*TrashEntry
+	Shard  string
+	Status TrashStatus
+	// Need is set for TrashNeeded.
+	Need Reason
+	// Size is the whole image. Frees is what comes free when it expires: a blob
+	// counts for the last entry that has it, and not at all while anything else does.
+	Size, Frees int64
+}
+
+// The rules of the state namespace. The first two lock, and the last deletes.
+const (
+	RuleStateNamespace Rule = "state-namespace"
+	RuleInTrash        Rule = "in-trash"      // Detail: the old name, and until when
+	RuleTrashExpired   Rule = "trash-expired" // Detail: the same
+)

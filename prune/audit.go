@@ -37,7 +37,7 @@ func (r *Review) prunerDeletes(e Entry) bool {
 	case young(id.created):
 		return false
 	case t == nil:
-		return true
+		return len(r.trashed[r.entries[e].image]) == 0 // the trash has holds of its own
 	case young(t.stream.Created), sees(byTag):
 		return false
 	case r.entries[e].image == none:

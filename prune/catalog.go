@@ -57,6 +57,7 @@ type catalog struct {
 	byName    map[model.StreamName]*stream
 
 	imageIndex
+	trashIndex
 	storage
 	removedTags
 	resolved
@@ -68,6 +69,7 @@ type catalog struct {
 
 func newCatalog(snapshot *model.Snapshot) *catalog {
 	c := &catalog{snapshot: snapshot, imageIndex: newImageIndex(snapshot.Images)}
+	c.trashIndex = newTrashIndex(snapshot, &c.imageIndex)
 	c.addStreams()
 	c.revisions = len(c.entries)
 	c.addUntagged()
@@ -83,9 +85,8 @@ func newCatalog(snapshot *model.Snapshot) *catalog {
 
 func (c *catalog) addStreams() {
 	tags, revisions := 0, 0
-	c.streams = make([]stream, len(c.snapshot.Streams))
+	c.streams = c.reviewedStreams()
 	for i := range c.streams {
-		c.streams[i].Stream = &c.snapshot.Streams[i]
 		for _, t := range c.streams[i].Tags {
 			tags++
 			revisions += len(t.Revisions)
@@ -142,7 +143,8 @@ func (c *catalog) addUntagged() {
 	}
 	slices.SortFunc(c.entries[c.revisions:], func(a, b entry) int {
 		x, y := &c.images[a.image], &c.images[b.image]
-		return cmp.Or(x.Origin.Compare(y.Origin), y.Created.Compare(x.Created), x.Digest.Compare(y.Digest))
+		return cmp.Or(strings.Compare(c.untaggedGroup(a.image), c.untaggedGroup(b.image)), c.origin(a.image).Compare(c.origin(b.image)),
+			y.Created.Compare(x.Created), x.Digest.Compare(y.Digest))
 	})
 }
 
@@ -210,7 +212,7 @@ func (c *catalog) identify(e Entry) identity {
 	t := c.tagOf(e)
 	if t == nil {
 		image := &c.images[c.entries[e].image]
-		return identity{stream: image.Origin, digest: image.Digest, created: image.Created}
+		return identity{stream: c.origin(c.entries[e].image), digest: image.Digest, created: image.Created}
 	}
 	revision := &t.Revisions[e-t.head]
 	return identity{t.stream.Name, t.Name, int(e-t.head) + 1, revision.Digest, revision.Created}

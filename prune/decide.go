@@ -46,6 +46,8 @@ func (r *Review) imageReason(id imageID) (model.Reason, bool) {
 	switch {
 	case r.isUntagged(id):
 		return model.Reason{}, false
+	case r.waitingEntry(id) != nil:
+		return trashReason(r.waitingEntry(id)), true
 	case r.policy.Namespace != "":
 		return model.Reason{Rule: model.RuleNamespace, Detail: r.policy.Namespace}, true
 	case r.policy.UntagOnly:

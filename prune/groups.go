@@ -50,7 +50,7 @@ func (c *catalog) addGroups() {
 		owner := c.identify(e).stream
 		namespace, name := owner.Namespace, owner.Name
 		if i >= c.revisions {
-			namespace, name = "(untagged)", cmp.Or(owner.String(), "(no stream)")
+			namespace, name = c.untaggedGroup(c.entries[i].image), cmp.Or(owner.String(), "(no stream)")
 		}
 		c.entries[i].group = c.extend(c.extend(Cluster, namespace, e), name, e)
 	}

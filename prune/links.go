@@ -11,15 +11,25 @@ type linkSweep struct {
 	review *Review
 	// untagged holds the untagged images that go, by where they were pushed.
 	untagged map[model.StreamName][]imageID
+	// trashed holds the images that stay in the trash, by their old stream, and
+	// moving those that go there now. They keep their links.
+	trashed map[model.StreamName][]imageID
+	moving  map[imageID]bool
 	// These hold the last stream in which each image and each blob was visited.
 	imageVisitedIn, blobVisitedIn []*stream
 }
 
 func newLinkSweep(r *Review) linkSweep {
-	sweep := linkSweep{r, map[model.StreamName][]imageID{}, make([]*stream, len(r.images)), make([]*stream, r.blobs.Len())}
+	sweep := linkSweep{
+		review: r, untagged: map[model.StreamName][]imageID{}, trashed: map[model.StreamName][]imageID{}, moving: r.movingToTrash(),
+		imageVisitedIn: make([]*stream, len(r.images)), blobVisitedIn: make([]*stream, r.blobs.Len()),
+	}
 	for _, listed := range r.entries[r.revisions:] {
-		if image := &r.images[listed.image]; image.Managed && r.imageHolds[listed.image] == 0 {
-			sweep.untagged[image.Origin] = append(sweep.untagged[image.Origin], listed.image)
+		switch image, origin := listed.image, r.origin(listed.image); {
+		case sweep.moving[image], r.imageHolds[image] > 0 && len(r.trashed[image]) > 0:
+			sweep.trashed[origin] = append(sweep.trashed[origin], image)
+		case r.images[image].Managed && r.imageHolds[image] == 0:
+			sweep.untagged[origin] = append(sweep.untagged[origin], image)
 		}
 	}
 	return sweep
@@ -30,9 +40,12 @@ func (l linkSweep) collect(s *stream, work *model.StreamWork) {
 	if len(going) == 0 && work.Revisions == 0 {
 		return
 	}
+	for _, image := range l.trashed[s.Name] {
+		l.visit(s, image, nil)
+	}
 	for i := range s.tags {
 		for e := range s.tags[i].all() {
-			if l.review.deleted[e] {
+			if l.review.deleted[e] && !l.moving[l.review.entries[e].image] {
 				going = append(going, l.review.entries[e].image)
 			} else {
 				l.visit(s, l.review.entries[e].image, nil)

@@ -43,6 +43,7 @@ func (underPolicy) deletes(set RuleSet) bool { return set&keeping == 0 && set&de
 
 func (underPolicy) imageReason(r *Review, id imageID) (model.Reason, bool) {
 	switch age := r.age(r.images[id].Created); {
+	case r.belowExpiredIndex(id):
 	case r.isYoung(age):
 		return model.Reason{Rule: model.RuleKeepYoungerThan, Age: age, MaxAge: time.Duration(r.policy.KeepYoungerThan)}, true
 	case r.firstListing[id] == none && age < r.pushGrace():

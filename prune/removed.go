@@ -17,12 +17,13 @@ type removedTags struct {
 
 func newRemovedTags(c *catalog) removedTags {
 	x := removedTags{map[model.StreamName][]*model.RemovedRevision{}, map[model.StreamName][]Entry{}}
-	for i := range c.snapshot.Removed {
-		record := &c.snapshot.Removed[i]
-		x.records[record.Stream] = append(x.records[record.Stream], record)
+	for _, records := range [][]model.RemovedRevision{c.snapshot.Removed, c.trashedRevisions()} {
+		for i := range records {
+			x.records[records[i].Stream] = append(x.records[records[i].Stream], &records[i])
+		}
 	}
 	for e := Entry(c.revisions); int(e) < len(c.entries); e++ {
-		if image := &c.images[c.entries[e].image]; image.Managed {
+		if image := &c.images[c.entries[e].image]; image.Managed && !c.tagsAreKnown(c.entries[e].image) {
 			x.pushedTo[image.Origin] = append(x.pushedTo[image.Origin], e)
 		}
 	}

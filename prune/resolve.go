@@ -29,7 +29,9 @@ func resolveAll(c *catalog) resolved {
 	users, folded := foldReplicas(c.snapshot.References)
 	for _, refs := range users {
 		for i := range refs {
-			r.resolve(&refs[i])
+			if !c.isTrashHold(&refs[i]) {
+				r.resolve(&refs[i])
+			}
 		}
 	}
 	r.resolveRemovedTags()

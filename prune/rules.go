@@ -27,6 +27,8 @@ var rules = []rule{
 		return len(s.review.pointers) > 0 && s.review.firstKept(s.review.pointers[s.e]) != none
 	}},
 	{name: model.RulePinned, effect: model.Locks, facts: pinFacts, applies: func(s *subject) bool { return len(s.review.pins) > 0 && s.review.pins[s.e] != nil }},
+	{name: model.RuleStateNamespace, effect: model.Locks, applies: (*subject).inStateNamespace},
+	{name: model.RuleInTrash, effect: model.Locks, facts: trashFacts, applies: (*subject).waitsInTrash},
 	{name: model.RuleChanged, effect: model.Locks, facts: differenceFacts, applies: func(s *subject) bool { return s.review.mode.difference(s) != "" }},
 	{name: model.RuleNamespace, effect: model.Locks, facts: namespaceFacts, applies: func(s *subject) bool { return s.scope.otherNamespace }},
 	{name: model.RuleInclude, effect: model.Locks, applies: func(s *subject) bool { return s.scope.notIncluded }},
@@ -46,11 +48,11 @@ var rules = []rule{
 	{name: model.RuleKeepTagRevisions, effect: model.Keeps, facts: positionFacts, shownIf: countsRevisions, applies: func(s *subject) bool {
 		return s.prunesByCount() && s.decidedAlone() && s.position < s.retention.keepRevisions
 	}},
-	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit }, applies: func(s *subject) bool { return s.review.isYoung(s.age) }},
+	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit }, applies: func(s *subject) bool { return s.review.isYoung(s.age) && !s.isInTrash() }},
 	{name: model.RuleYoungStream, effect: model.Keeps, facts: streamAgeFacts, shownIf: (*subject).prunesByCount, applies: func(s *subject) bool { return s.isRevision() && s.review.isYoung(s.review.age(s.tag.stream.Created)) }},
 	{name: model.RuleWithinSizeLimit, effect: model.Keeps, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && !s.overSize() }},
 	{name: model.RuleImportedAgain, effect: model.Keeps, facts: importFacts, applies: func(s *subject) bool { return s.isNewest() && s.tag.Spec.Imports() && !s.tagGoes }},
-	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool { return s.isUntagged() && s.age < s.review.pushGrace() }},
+	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool { return s.isUntagged() && s.age < s.review.pushGrace() && !s.isInTrash() }},
 	{name: model.RuleImported, effect: model.Keeps, applies: func(s *subject) bool { return s.isUntagged() && s.review.policy.KeepImported && !s.image.Managed }},
 
 	{name: model.RuleMissingImage, effect: model.Deletes, applies: func(s *subject) bool { return s.image == nil && !s.isReferenceTag() }},
@@ -60,7 +62,8 @@ var rules = []rule{
 		return s.prunesByCount() && s.decidedAlone() && s.position >= s.retention.keepRevisions
 	}},
 	{name: model.RuleOverSizeLimit, effect: model.Deletes, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && s.overSize() }},
-	{name: model.RuleUntagged, effect: model.Deletes, applies: (*subject).isUntagged},
+	{name: model.RuleTrashExpired, effect: model.Deletes, facts: trashFacts, applies: (*subject).expiredInTrash},
+	{name: model.RuleUntagged, effect: model.Deletes, applies: func(s *subject) bool { return s.isUntagged() && !s.isInTrash() }},
 	{name: model.RuleInPlan, effect: model.Deletes, applies: func(s *subject) bool { return s.review.mode.planRule(s.e) == model.RuleInPlan }},
 
 	{name: model.RuleKeptByUser, effect: model.Informs, applies: func(s *subject) bool { return s.review.toggles[s.e].keeps() }},

@@ -7,7 +7,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Work lists the requests that carry the review out.
+// Work lists the requests that carry the review out. Under a policy with a trash,
+// the only content in it is that which has expired there.
 func (r *Review) Work() model.Work {
 	return model.Work{Streams: slices.Collect(r.streamsWork), Images: slices.AppendSeq(make([]model.ImageWork, 0, r.deletedImages), r.imagesWork)}
 }
@@ -53,10 +54,16 @@ func (r *Review) streamsWork(yield func(model.StreamWork) bool) {
 
 func (r *Review) imagesWork(yield func(model.ImageWork) bool) {
 	taken := make([]bool, r.blobs.Len())
-	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 }) {
+	moving, movingBlobs := r.movingToTrash(), map[model.BlobID]bool{}
+	for id := range moving {
+		for _, blob := range r.images[id].Blobs {
+			movingBlobs[blob] = true
+		}
+	}
+	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 && !moving[id] }) {
 		work := model.ImageWork{Digest: r.images[id].Digest, UID: r.images[id].UID}
 		if !r.policy.KeepBlobs {
-			work.Blobs = r.blobsGoingWith(&r.images[id], taken)
+			work.Blobs = r.blobsGoingWith(&r.images[id], taken, movingBlobs)
 		}
 		if !yield(work) {
 			return
@@ -87,10 +94,10 @@ func (r *Review) streamWork(s *stream) model.StreamWork {
 
 // blobsGoingWith returns the image's blobs that nothing holds and that are not
 // yet taken. Manifests share the store with layers, so one digest can be both.
-func (r *Review) blobsGoingWith(image *model.Image, taken []bool) []model.Blob {
+func (r *Review) blobsGoingWith(image *model.Image, taken []bool, moving map[model.BlobID]bool) []model.Blob {
 	var blobs []model.Blob
 	for _, id := range image.Blobs {
-		if r.blobHolds[id] > 0 || taken[id] {
+		if r.blobHolds[id] > 0 || taken[id] || moving[id] {
 			continue
 		}
 		taken[id] = true
@@ -98,7 +105,7 @@ func (r *Review) blobsGoingWith(image *model.Image, taken []bool) []model.Blob {
 			blobs = append(blobs, model.Blob{Digest: digest, Size: r.storedSize(id)})
 		}
 	}
-	if asLayer, ok := r.blobs.Find(image.Digest); !ok || r.blobHolds[asLayer] == 0 {
+	if asLayer, ok := r.blobs.Find(image.Digest); !ok || r.blobHolds[asLayer] == 0 && !moving[asLayer] {
 		blobs = append(blobs, model.Blob{Digest: image.Digest})
 	}
 	return blobs
