@@ -113,6 +113,18 @@ linters:
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/text
           deny: *ours
+        holds:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/protect/*.go"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/prune
+            - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/state
+            - github.com/prune-review/prune-review/internal/text
+          deny: *ours
         executors:
           list-mode: lax
           files:

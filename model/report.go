@@ -9,6 +9,8 @@ type Report struct {
 	Findings []Finding              `json:"findings"`
 	Warnings []string               `json:"warnings"`
 	Pruner   *ScheduledPruner       `json:"pruner,omitempty"` // audit only
+	// Held counts the revisions that the holds of protect name; audit only.
+	Held int `json:"held,omitzero"`
 	ReportSources
 }
 

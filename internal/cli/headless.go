@@ -29,7 +29,9 @@ func (a *app) headless(ctx context.Context, s *session.Session, f *flags.Run, ou
 	}
 	outcome.Cluster, outcome.Plan = review.Snapshot().Cluster, review.Summary()
 	a.warn(review.Warnings()...)
-	a.warn(session.PrunerWarnings(review)...)
+	if !f.Protect || !f.Confirm {
+		a.warn(session.PrunerWarnings(review)...)
+	}
 	if f.Verbosity >= reasonsLevel {
 		a.printReasons(review)
 	}
@@ -70,6 +72,9 @@ func (a *app) dryRun(ctx context.Context, s *session.Session, f *flags.Run, revi
 	}
 	a.printBytes(review, f.Goal)
 	a.printPreflight(s.Preflight(ctx, review))
+	if f.Protect {
+		a.previewHolds(ctx, s)
+	}
 	// The plan is shown all the same, but the status foretells that of --confirm.
 	return errors.Join(s.Obstacles(review)...)
 }

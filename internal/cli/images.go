@@ -23,6 +23,7 @@ runs headless, and without --confirm that is a dry run. Every flag of
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.review(cmd.Context(), &f.Run, f.Options) },
 	}
 	f.Run.Register(cmd)
+	f.Run.RegisterProtect(cmd)
 	f.Policy.Register(cmd, true)
 	f.Source.Register(cmd, true)
 	f.Connection.Register(cmd)

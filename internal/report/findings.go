@@ -44,7 +44,7 @@ func writeReportTable(w *bufio.Writer, report model.Report) error {
 		put(w, "\n")
 	}
 	put(w, text.Safe(countsSentence(report)), "\n")
-	for _, sentence := range prunerSentences(report.Pruner) {
+	for _, sentence := range auditSentences(report) {
 		put(w, text.Safe(sentence), "\n")
 	}
 	return nil
@@ -83,6 +83,14 @@ func countsSentence(report model.Report) string {
 	}
 	counts := seq.MapSlice(verdicts(report), func(v model.FindingVerdict) string { return text.Number(report.Summary[v]) + " " + string(v) })
 	return text.Count(len(report.Findings), "finding") + ": " + strings.Join(counts, ", ") + "."
+}
+
+func auditSentences(report model.Report) []string {
+	sentences := prunerSentences(report.Pruner)
+	if report.Held > 0 {
+		sentences = append(sentences, "protect holds "+text.Count(report.Held, "revision")+", which the ImagePruner keeps.")
+	}
+	return sentences
 }
 
 func prunerSentences(pruner *model.ScheduledPruner) []string {

@@ -25,9 +25,9 @@ func writeReportPage(p page, report model.Report) {
 		p.figures(seq.MapSlice(verdicts(report), func(v model.FindingVerdict) figure { return figure{string(v), text.Number(report.Summary[v])} }))
 	}
 	writeWarnings(p, report.Warnings)
-	if report.Pruner != nil {
+	if report.Pruner != nil || report.Held > 0 {
 		p.section("pruner", "The scheduled pruner")
-		p.list(prunerSentences(report.Pruner))
+		p.list(auditSentences(report))
 	}
 	var urgent, others []model.Finding
 	for _, f := range report.Findings {

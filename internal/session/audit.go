@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/prune-review/prune-review/internal/fault"
+	"github.com/prune-review/prune-review/internal/protect"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -17,6 +18,7 @@ const PrunersResource = "imagepruners.imageregistry.operator.openshift.io"
 // that an audit which could not look does not pass for a clean one.
 func (s *Session) Audit(review *prune.Review) (model.Report, error) {
 	report, err := review.Audit(), RequireComplete(review.Snapshot())
+	report.Held = protect.Count(review.Snapshot())
 	if report.Pruner == nil {
 		report.Warnings = append(report.Warnings, "there is no ImagePruner, or it could not be read, so nothing counts as at risk")
 	}

@@ -12,6 +12,13 @@ import (
 
 // Run deletes what a review marks, as far as that is still safe. It needs an Executor.
 func (s *Session) Run(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error) {
+	if s.options.Protect {
+		return s.runAndProtect(ctx, review, emit)
+	}
+	return s.run(ctx, review, emit)
+}
+
+func (s *Session) run(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error) {
 	refusal := errors.Join(s.Obstacles(review)...)
 	// Even a run that is refused recovers one that was killed.
 	if refusal != nil && !s.Unfinished(ctx) {

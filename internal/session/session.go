@@ -36,6 +36,8 @@ type Options struct {
 	// KeepJournals is the age from which a run removes finished journals; 0 keeps all.
 	KeepJournals time.Duration
 	Storage      Storage
+	// Protect makes each Run end by bringing the holds up to date.
+	Protect bool
 	// StateNamespace is empty for the default one.
 	StateNamespace string
 }

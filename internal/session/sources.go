@@ -22,6 +22,9 @@ type sources struct {
 	removedRead bool
 	// pruner is the ImagePruner of the last snapshot.
 	pruner *model.ScheduledPruner
+	// last is the last snapshot, and files is inuse.Users.Sources for it.
+	last  *model.Snapshot
+	files map[string][]string
 }
 
 func openSources(options Options) (sources, error) {
@@ -66,6 +69,8 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 	if err := s.addContexts(ctx, snapshot, scan); err != nil {
 		return nil, err
 	}
+	s.disregardHolds(ctx, snapshot, listed)
+	s.sources.last = snapshot
 	// These warnings cost a second index of the registry, so catch-ups go without.
 	if previous == nil {
 		snapshot.Warnings = append(snapshot.Warnings, listed.Warnings(snapshot)...)

@@ -75,8 +75,8 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 	return session.Options{
 		Connect:        func() (session.Inventory, session.Executor, error) { return f.connect(tuning) },
 		ConnectContext: f.Connection.ConnectContext,
-		StateNamespace: f.Source.StateNamespace,
-		Scan:           f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
+		StateNamespace: f.Source.StateNamespace, Protect: f.Run.Protect,
+		Scan: f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
 		KeepJournals: time.Duration(f.Run.KeepJournals),
 	}, f.Policy.validate()
 }

@@ -16,6 +16,7 @@ import (
 type Run struct {
 	Confirm, ReadOnly, SummaryJSON bool
 	Restart, PausePushes           bool
+	Protect                        bool
 	SkipLinks                      bool
 	KeepJournals                   model.Duration
 	Output                         report.Format
@@ -44,6 +45,13 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.IntVarP(&f.Verbosity, "loglevel", "v", 0, "from `level` 4, log the reasons of every revision")
 		set.IntVar(&f.Verbosity, "v", 0, "")
 		set.Lookup("v").Hidden = true
+	})
+}
+
+// RegisterProtect adds --protect.
+func (f *Run) RegisterProtect(cmd *cobra.Command) {
+	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
+		set.BoolVar(&f.Protect, "protect", false, "after deleting, make the cluster's ImagePruner keep what stays, as protect does")
 	})
 }
 
