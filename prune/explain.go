@@ -122,7 +122,11 @@ type Kept struct {
 // KeptBytes divides what stays among the rules, largest first. A blob counts
 // for the strongest rule that holds it, so the parts add up to all that is
 // held, and a weak rule's part is what giving it up could free.
-func (r *Review) KeptBytes() []Kept {
+func (r *Review) KeptBytes() []Kept { return r.KeptBytesIn(Cluster) }
+
+// KeptBytesIn is KeptBytes for a group's entries, and the bytes that only it holds.
+func (r *Review) KeptBytesIn(g Group) []Kept {
+	first, end := r.groups[g].first, r.groups[g].end
 	kept := make([]Kept, len(rules))
 	strongest := slices.Repeat([]uint8{uint8(len(rules))}, r.blobs.Len())
 	attribute := func(image imageID, set RuleSet) int {
@@ -134,9 +138,9 @@ func (r *Review) KeptBytes() []Kept {
 		}
 		return first
 	}
-	for e, listed := range r.entries {
+	for e := first; e < end; e++ {
 		if set := r.rules[e] &^ deleting; !r.deleted[e] && set != 0 {
-			kept[attribute(listed.image, set)].Entries++
+			kept[attribute(r.entries[e].image, set)].Entries++
 		}
 	}
 	sets := map[model.Rule]RuleSet{}
@@ -144,12 +148,15 @@ func (r *Review) KeptBytes() []Kept {
 		kept[i].Rule, sets[rule.name] = rule.name, 1<<i
 	}
 	for image := range imageID(len(r.images)) {
+		if e := r.firstListing[image]; g != Cluster && (e < first || e >= end) {
+			continue
+		}
 		if reason, held := r.imageReason(image); held {
 			attribute(image, sets[reason.Rule])
 		}
 	}
 	for blob, rule := range strongest {
-		if int(rule) < len(rules) {
+		if owner := r.owners[blob].group; int(rule) < len(rules) && (g == Cluster || owner == g || owner != Cluster && r.groups[owner].parent == g) {
 			kept[rule].Bytes += r.storedSize(model.BlobID(blob))
 		}
 	}

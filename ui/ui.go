@@ -20,6 +20,8 @@ type (
 	Images images.Config
 	// Findings is what a review of findings needs. [findings.Config] describes its fields.
 	Findings[Set FindingSet] findings.Config[Set]
+	// Contexts lets the user leave for another cluster: see [screen.Contexts].
+	Contexts = screen.Contexts
 	// FindingSet is the outcome of a review of leftovers or tags.
 	FindingSet findings.Reporter
 	// FindingChoices is a FindingSet whose verdicts the user may change: see [findings.Choices].

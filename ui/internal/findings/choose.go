@@ -62,7 +62,7 @@ func (c *chooser) rowActions() []keys.Action {
 }
 
 func (c *chooser) listActions() []keys.Action {
-	return []keys.Action{keys.MarkAll.Does("", c.markAll), keys.Reset.Does("", func() {
+	return []keys.Action{keys.MarkAll.Does("", func() { c.markRows(c.list.View.Rows) }), keys.Reset.Does("", func() {
 		c.change(map[int]model.Action{})
 		c.app.Tell("Dropped all your changes. %s", screen.UndoHint)
 	})}
@@ -103,11 +103,11 @@ func (c *chooser) toggle(id int) {
 		if finding.Object != nil {
 			name = finding.Object.Name
 		}
-		c.app.Ask(screen.Prompt{Label: "Name:", Help: "Its data goes with it, and is in no backup. To mark it, type " + name, Accept: func(typed string) {
+		c.app.Ask(screen.Prompt{Label: "Name:", Help: "Its data is deleted with it, and is in no backup. To mark it, type " + name, Accept: func(typed string) {
 			if typed == name {
 				c.choose(id, model.Delete)
 			} else {
-				c.app.Warn("That is not its name, so it stays.")
+				c.app.Warn("That is not its name, so it is kept.")
 			}
 		}}, "")
 	default:
@@ -134,9 +134,22 @@ func (c *chooser) choose(id int, choice model.Action) {
 	c.app.Tell("%s. %s", did, screen.UndoHint)
 }
 
-func (c *chooser) markAll() {
+func (c *chooser) keepRows(ids []int) {
+	before, chosen := c.list.report.Summary[verdictDelete], maps.Clone(c.list.chosen)
+	for _, id := range ids {
+		if c.original[id].Verdict == verdictDelete {
+			chosen[id] = model.Keep
+		} else if chosen[id] == model.Delete {
+			delete(chosen, id)
+		}
+	}
+	c.change(chosen)
+	c.app.Tell("Kept %s. %s", text.Count(before-c.list.report.Summary[verdictDelete], "more object"), screen.UndoHint)
+}
+
+func (c *chooser) markRows(ids []int) {
 	before, chosen, left := c.list.report.Summary[verdictDelete], maps.Clone(c.list.chosen), 0
-	for _, id := range c.list.View.Rows {
+	for _, id := range ids {
 		switch {
 		case c.list.report.Findings[id].Verdict == verdictDelete:
 		case c.set.Locked(id) || c.set.HoldsData(id):

@@ -40,6 +40,10 @@ type Config[Set Reporter] struct {
 	// Load reads and judges, at the start and for each reload. If the set is a
 	// Choices, its findings can be toggled.
 	Load func(context.Context) (Set, error)
+	// Mouse asks for the wheel and clicks.
+	Mouse bool
+	// YAML returns the object behind a finding, without anything secret.
+	YAML func(Set, model.Finding) ([]byte, error)
 	// Write saves the report, in the format that the path's extension names.
 	Write func(path string, report model.Report) error
 	// Refuse says why the set may not be deleted as it stands, or returns nil.

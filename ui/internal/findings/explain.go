@@ -12,7 +12,7 @@ import (
 func (f *List) Explain(id int) (title string, write func(*layout.Block)) {
 	finding := f.report.Findings[id]
 	return text.ShortDigests(finding.Subject), func(s *layout.Block) {
-		verdict := f.verdict(finding.Verdict)
+		verdict := f.verdictOf(id)
 		screen.WriteVerdict(s, verdict, text.Finding(finding))
 		if title != finding.Subject || len(title) > s.Width-12 {
 			s.Item(layout.Plain, finding.Subject)
@@ -20,6 +20,9 @@ func (f *List) Explain(id int) (title string, write func(*layout.Block)) {
 		if finding.Origin != nil {
 			s.Heading("Requested by")
 			s.Item(layout.Plain, origin(finding))
+		}
+		if f.Fix != nil {
+			f.Fix(s, finding)
 		}
 		writeChain(s, finding.Chain)
 		if len(finding.PushedTags) > 0 {
@@ -37,8 +40,8 @@ func (f *List) Explain(id int) (title string, write func(*layout.Block)) {
 		} else {
 			s.Section("Rules", "ll", rules)
 		}
-		if f.advise != nil {
-			f.advise(s, id)
+		if f.chooser != nil {
+			f.chooser.advise(s, id)
 		}
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
-
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui/internal/keys"
@@ -30,8 +28,13 @@ type List struct {
 	EmptyMessage   string
 	Banner         func(*layout.Block)
 	onRows, onList func() []keys.Action
-	advise         func(*layout.Block, int)
-	subjectWidth   int
+	// chooser is nil when the findings cannot be toggled.
+	chooser     *chooser
+	nameColumns []layout.Column
+	// Link returns what enter does on a finding, or nil to explain it. Fix says
+	// how to put it right. Either may be nil.
+	Link func(model.Finding) func()
+	Fix  func(*layout.Block, model.Finding)
 	// Brief gives the WHY column.
 	Brief func(model.Finding) string
 	// arrangedFor is the filter that the rows were made with.
@@ -52,10 +55,8 @@ func (f *List) SetReport(report model.Report) {
 		subject := f.report.Findings[id].Subject
 		wanted = slices.IndexFunc(report.Findings, func(finding model.Finding) bool { return finding.Subject == subject })
 	}
-	f.report, f.subjectWidth = report, len("SUBJECT")
-	for _, finding := range report.Findings {
-		f.subjectWidth = max(f.subjectWidth, lipgloss.Width(text.ShortDigests(finding.Subject)))
-	}
+	f.report = report
+	f.measureNames()
 	f.View.Replace(f.pick(), wanted)
 }
 
@@ -97,7 +98,10 @@ func (f *List) pick() (rows []int) {
 		}
 		if len(q.Words) > 0 {
 			words := searchable(finding)
-			if !q.Matches(func(word int) bool { return strings.Contains(words, q.Words[word]) }) {
+			if f.isLocked(i) {
+				words += " locked"
+			}
+			if !q.Matches(func(word int) bool { return q.InText(word, words) }) {
 				continue
 			}
 		}
@@ -130,55 +134,9 @@ func (f *List) Title() (title, note string) {
 
 func (f *List) WriteAlerts(s *layout.Block) { f.Banner(s) }
 
-func (f *List) Columns(width int) []layout.Column {
-	verdict := len("VERDICT *")
-	for v := range f.report.Summary {
-		verdict = max(verdict, len(v))
-	}
-	return []layout.Column{{Title: "VERDICT", Width: verdict}, {Title: "SUBJECT", Width: min(f.subjectWidth, (width-verdict)*3/5)}, {Title: "WHY"}}
-}
-
-func (f *List) Row(id int, columns []layout.Column) layout.Line {
-	finding, verdict := f.report.Findings[id], f.verdict(f.report.Findings[id].Verdict)
-	if f.chosen[id] != "" {
-		verdict.Text += " *"
-	}
-	subject := layout.Plain.Of(text.ShortDigests(finding.Subject)).CutMiddle(columns[1].Width)
-	return layout.Line{verdict, subject, layout.Plain.Of(f.Brief(finding))}
-}
-
-func (f *List) verdict(v model.FindingVerdict) layout.Span {
-	switch {
-	case v == verdictDelete:
-		return layout.Danger.Of(model.VerdictDelete.String())
-	case slices.Contains(f.urgent, v):
-		return layout.Danger.Of(string(v))
-	}
-	return layout.Plain.Of(string(v))
-}
-
-// counts says how many findings have each verdict.
-func (f *List) counts() (l layout.Line) {
-	for _, v := range f.verdicts() {
-		l = append(l, layout.Strong.Of(text.Number(f.report.Summary[v])+" "), f.verdict(v), layout.Gap(layout.Gutter))
-	}
-	return l
-}
-
-func (f *List) Detail(id, width int) []layout.Line {
-	finding := f.report.Findings[id]
-	s := layout.Block{Width: width}
-	s.Lines = []layout.Line{{layout.Gap(layout.Margin), layout.Strong.Of(text.ShortDigests(finding.Subject)), layout.Gap(layout.Gutter), layout.Faint.Of(origin(finding))}}
-	s.Paragraph(layout.Plain, text.Finding(finding))
-	return append(s.Lines, nil)[:3]
-}
-
 func (f *List) Empty() string {
 	if f.shown() != "" {
 		return screen.NoSuchRow
 	}
 	return f.EmptyMessage
 }
-
-func (f *List) RowActions() []keys.Action  { return f.onRows() }
-func (f *List) ListActions() []keys.Action { return f.onList() }

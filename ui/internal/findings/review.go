@@ -24,7 +24,8 @@ type reviewer[Set Reporter] struct {
 
 func Start[Set Reporter](a *screen.App, config Config[Set]) {
 	r := &reviewer[Set]{app: a, list: NewList(a, "all", config.Urgent), config: config}
-	r.list.onList = r.listActions
+	r.list.onRows, r.list.onList = r.rowActions, r.listActions
+	a.UseMouse(config.Mouse)
 	r.list.Banner = func(s *layout.Block) {
 		if n := len(r.list.report.Warnings); n > 0 {
 			s.Flow(screen.AlertLine(layout.Caution, text.Count(n, "warning"), keys.Warnings))
@@ -51,12 +52,27 @@ func (r *reviewer[Set]) load() {
 		return func() {
 			r.set, r.chooser = set, chooser
 			if chooser != nil {
-				r.list.chosen, r.list.onRows, r.list.advise = maps.Clone(chooser.history[0]), chooser.rowActions, chooser.advise
+				r.list.chosen, r.list.chooser = maps.Clone(chooser.history[0]), chooser
 			}
 			r.list.SetReport(report)
 			a.SetHome(r.list.View)
 		}, nil
 	})
+}
+
+func (r *reviewer[Set]) rowActions() (actions []keys.Action) {
+	if r.chooser != nil {
+		actions = r.chooser.rowActions()
+	}
+	if r.config.YAML != nil {
+		actions = append(actions, keys.YAML.Does("", r.list.View.OnRow(r.showYAML)))
+	}
+	return actions
+}
+
+func (r *reviewer[Set]) showYAML(id int) {
+	set, finding := r.set, r.list.report.Findings[id]
+	r.app.ShowYAML(finding.Subject, func(context.Context) ([]byte, error) { return r.config.YAML(set, finding) })
 }
 
 func (r *reviewer[Set]) listActions() (actions []keys.Action) {

@@ -5,25 +5,29 @@ import (
 
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/findings"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-func auditCounts(audit model.Report) string {
-	var counts []string
-	for _, verdict := range []model.FindingVerdict{model.AtRisk, model.Broken, model.Invalid} {
+func auditAlerts(audit model.Report, snapshot *model.Snapshot) (alerts []string) {
+	if n := audit.Summary[model.AtRisk]; n > 0 {
+		needed := text.Number(n) + " images that are"
+		if n == 1 {
+			needed = "1 image that is"
+		}
+		alerts = append(alerts, "the ImagePruner will delete "+needed+" still needed, "+nextPrune(snapshot))
+	}
+	for _, verdict := range []model.FindingVerdict{model.Broken, model.Invalid} {
 		if n := audit.Summary[verdict]; n > 0 {
-			counts = append(counts, text.Number(n)+" "+string(verdict))
+			alerts = append(alerts, text.Count(n, string(verdict)+" reference"))
 		}
 	}
 	if audit.Pruner != nil && len(audit.Pruner.Problems) > 0 {
-		counts = append(counts, "the scheduled pruner fails")
+		alerts = append(alerts, "the ImagePruner fails")
 	}
-	if counts == nil {
-		return ""
-	}
-	return "audit: " + strings.Join(counts, ", ")
+	return alerts
 }
 
 func (r *reviewer) auditBadge() layout.Span {
@@ -43,14 +47,59 @@ func (r *reviewer) openAudit() screen.View {
 		return text.Finding(finding)
 	}
 	f.Banner = func(s *layout.Block) { writePruner(s, r.review.Snapshot()) }
+	f.Link = func(finding model.Finding) func() {
+		if e, ok := r.revisionOf(finding); ok {
+			return func() { r.ShowRevision(e) }
+		}
+		return nil
+	}
+	f.Fix = r.writeFix
 	f.SetReport(r.analysis.audit)
 	return f.View
+}
+
+// revisionOf finds the row that a finding is about. A broken reference may have none.
+func (r *reviewer) revisionOf(finding model.Finding) (_ prune.Entry, ok bool) {
+	target, err := model.ParseTarget(finding.Subject)
+	if err != nil || finding.Verdict == model.Invalid {
+		return 0, false
+	}
+	entries := r.review.Find(target)
+	for _, e := range entries {
+		if r.review.AtRisk(e) {
+			return e, true
+		}
+	}
+	if len(entries) == 0 {
+		return 0, false
+	}
+	return entries[0], true
+}
+
+func (r *reviewer) writeFix(s *layout.Block, finding model.Finding) {
+	s.Heading("How to fix it")
+	if finding.Verdict != model.AtRisk {
+		s.Item(layout.Plain, "Push the image again, or point what references it at an image that exists.")
+		if len(finding.Reasons) > 0 && len(finding.Reasons[0].UsedBy) > 0 && finding.Reasons[0].UsedBy[0].Source == "" {
+			s.Command(r.adaptCommand(inspectCommand(finding.Reasons[0].UsedBy[0])))
+		}
+		return
+	}
+	if e, ok := r.revisionOf(finding); ok && r.review.Snapshot().Pruner.KeepTagRevisions > 0 {
+		if row := r.review.Row(e); row.Tag != "" && !row.Digest.IsZero() {
+			stream := row.Stream.String()
+			s.Item(layout.Plain, "Give the image a tag of its own, which the ImagePruner keeps:")
+			s.Command(r.adaptCommand("oc tag " + text.ShellWord(stream+"@"+row.Digest.String()) + " " + text.ShellWord(stream+":keep-"+row.Digest.Short())))
+		}
+	}
+	s.Item(layout.Plain, "To protect them all, suspend the ImagePruner, and prune from here:")
+	s.Command(r.adaptCommand(`oc patch imagepruner cluster --type=merge -p '{"spec":{"suspend":true}}'`))
 }
 
 func writePruner(s *layout.Block, snapshot *model.Snapshot) {
 	pruner := snapshot.Pruner
 	if pruner == nil {
-		s.Paragraph(layout.Plain, "No scheduled pruner was found.")
+		s.Paragraph(layout.Plain, "The cluster has no ImagePruner, or it was not read.")
 		return
 	}
 	facts := []string{describePolicy(model.Policy{KeepTagRevisions: pruner.KeepTagRevisions, KeepYoungerThan: pruner.KeepYoungerThan})}
@@ -62,7 +111,7 @@ func writePruner(s *layout.Block, snapshot *model.Snapshot) {
 	if !pruner.LastSuccess.IsZero() {
 		facts = append(facts, "last success "+text.Age(snapshot.Taken.Sub(pruner.LastSuccess))+" ago")
 	}
-	s.Paragraph(layout.Plain, "Scheduled pruner: "+strings.Join(facts, "; ")+".")
+	s.Paragraph(layout.Plain, "ImagePruner: "+strings.Join(facts, "; ")+".")
 	for _, problem := range pruner.Problems {
 		s.Alert(layout.Caution, problem)
 	}

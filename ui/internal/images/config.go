@@ -7,6 +7,7 @@ import (
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
 )
 
@@ -19,6 +20,12 @@ type Config struct {
 	ReadOnly string
 	// Goal is the number of bytes that the user wants to free, or 0.
 	Goal int64
+	// Mouse asks for the wheel and clicks.
+	Mouse bool
+	// Contexts lets the user leave for another cluster.
+	Contexts *screen.Contexts
+	// YAML reads an Image or an ImageStream.
+	YAML func(context.Context, model.ObjectID) ([]byte, error)
 	// Load reads the cluster and decides.
 	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
 	// Reload catches up with the cluster.

@@ -72,7 +72,7 @@ func (r *reviewer) toggle(id int) {
 func (r *reviewer) toggleEntry(e prune.Entry) {
 	was := r.review.Row(e)
 	if was.Locked {
-		r.app.Warn("It cannot be marked: %s.", text.Why(r.review.Reasons(e)[:1]))
+		r.app.Warn("It cannot be marked: %s.", text.Why(r.review.BriefReasons(e)[:1]))
 		return
 	}
 	r.edit(1, "", screen.UndoHint, func(review *prune.Review) (int, editResult) {
@@ -81,7 +81,7 @@ func (r *reviewer) toggleEntry(e prune.Entry) {
 		case review.Row(e).Verdict == model.VerdictDelete:
 			return 1, editResult{"Marked for deletion.", text.Sentence(risk(review, e))}
 		case was.Verdict != model.VerdictDelete:
-			return 1, editResult{"It stays all the same.", text.Sentence(text.Why(review.Reasons(e)))}
+			return 1, editResult{"It is kept all the same.", text.Sentence(text.Why(review.BriefReasons(e)))}
 		case review.AtRisk(e):
 			return 1, editResult{"Kept.", "But " + prunerDeletes(review.Snapshot(), "it")}
 		}
@@ -109,7 +109,16 @@ func (r *reviewer) markAll() {
 		r.app.Tell("D marks the revisions in the list. Open a stream, or filter with /, first.")
 		return
 	}
-	rows := r.list.Rows
+	r.MarkRows(r.list.Rows)
+}
+
+func (r *reviewer) SelectsRanges() bool { return r.listed.entries }
+
+func (r *reviewer) Marked(id int) bool {
+	return id != sharedRow && r.review.Row(prune.Entry(id)).Verdict == model.VerdictDelete
+}
+
+func (r *reviewer) MarkRows(rows []int) {
 	r.edit(len(rows), "Every row here is marked already, or locked.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		entries := entriesOf(rows)
 		count := review.Mark(entries)
@@ -126,7 +135,10 @@ func (r *reviewer) keepAll() {
 		r.app.Tell("A keeps the revisions in the list. Press space to keep a namespace or a stream.")
 		return
 	}
-	rows := r.list.Rows
+	r.KeepRows(r.list.Rows)
+}
+
+func (r *reviewer) KeepRows(rows []int) {
 	r.edit(len(rows), "You have kept every row here already.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		entries := entriesOf(rows)
 		count := review.Keep(entries)
@@ -134,7 +146,7 @@ func (r *reviewer) keepAll() {
 	})
 }
 
-// keptResult warns of the kept entries that the scheduled pruner will delete.
+// keptResult warns of the kept entries that the ImagePruner will delete.
 func keptResult(review *prune.Review, did string, entries []prune.Entry) editResult {
 	atRisk := slices.DeleteFunc(entries, func(e prune.Entry) bool { return !review.AtRisk(e) })
 	if len(atRisk) == 0 {

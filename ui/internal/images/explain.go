@@ -1,7 +1,6 @@
 package images
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,34 +16,21 @@ func (r *reviewer) Explain(id int) (title string, write func(*layout.Block)) {
 	case id == sharedRow:
 		return r.path(r.listed.group) + " > " + sharedName, r.writeShared
 	case !r.listed.entries:
-		return r.path(prune.Group(id)), func(s *layout.Block) { writeGroup(s, r.review.Group(prune.Group(id))) }
+		return r.path(prune.Group(id)), func(s *layout.Block) { r.writeGroup(s, prune.Group(id)) }
 	}
 	row := r.review.Row(prune.Entry(id))
-	title = r.path(row.Group) + " > " + row.Digest.Short()
-	if row.Tag != "" {
-		title = fmt.Sprintf("%s > %s #%d", r.path(row.Group), row.Tag, row.Position)
-	}
-	return title, func(s *layout.Block) { r.writeEntry(s, prune.Entry(id)) }
+	return revisionName(row), func(s *layout.Block) { r.writeEntry(s, prune.Entry(id)) }
 }
 
 func (r *reviewer) writeShared(s *layout.Block) {
 	g := r.review.Group(r.listed.group)
 	s.Heading(text.Size(g.SharedStored) + " is in layers that several of these rows hold, and nothing outside them.")
 	s.BlankLine()
-	s.Paragraph(layout.Plain, "They count here and for no row, so that the rows add up. A layer goes only when all its holders go, which frees "+text.Size(g.SharedFreed)+" here.")
-}
-
-func writeGroup(s *layout.Block, g prune.GroupInfo) {
-	s.Heading(describeGroup(g))
-	s.BlankLine()
-	if g.Untagged {
-		s.Paragraph(layout.Plain, "No stream lists these images. They are grouped by where they were first pushed.")
-	}
-	s.Paragraph(layout.Plain, "These bytes are in layers that nothing outside "+g.Name+" holds. The rest of its images' size is in a "+sharedName+" row further up.")
+	s.Paragraph(layout.Plain, "They count here and for no row, so that the rows add up. A layer is deleted only with all its holders, which frees "+text.Size(g.SharedFreed)+" here.")
 }
 
 func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
-	x, row := r.review.Explain(e), r.review.Row(e)
+	x, row := r.review.ExplainBriefly(e), r.review.Row(e)
 	screen.WriteVerdict(s, verdictOf(row), text.Sentence(text.Why(x.Reasons)))
 	if warning := risk(r.review, e); warning != "" {
 		s.Alert(layout.Caution, text.Sentence(warning))
@@ -53,64 +39,50 @@ func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
 		screen.WriteUsers(s, text.UsersHeading(check.Rule), check.UsedBy)
 	}
 	writeChecks(s, x.Checks, x.Verdict)
-	writeStorage(s, x, row)
+	writeStorage(s, x, row, r.review.WouldFree(e))
 	s.BlankLine()
-	r.writeAdvice(s, x, row)
+	r.writeAdvice(s, x, row, r.review.WouldFree(e))
 }
 
+// writeChecks gives the rules that apply, and folds the others into a line.
 func writeChecks(s *layout.Block, checks []model.Check, verdict model.Verdict) {
 	tones := [...]layout.Tone{model.Locks: layout.Good, model.Keeps: layout.Good, model.Deletes: layout.Danger, model.Informs: layout.Plain}
-	rows := make([]layout.Line, len(checks))
-	for i, check := range checks {
-		effectTone, t := layout.Faint, layout.Faint
-		if check.Applies && !check.Overruled(verdict) {
-			effectTone, t = tones[check.Effect], layout.Plain
-		}
-		rule, fact, flag := text.Check(check)
-		rows[i] = layout.Line{effectTone.Of(text.Effect(check, verdict)), t.Of(rule), t.Of(fact), layout.Faint.Of(flag)}
-	}
-	s.Heading("Rules")
-	s.Grid("llll", rows)
-}
-
-func writeStorage(s *layout.Block, x model.Explanation, row prune.Row) {
-	if x.Digest.IsZero() {
-		return
-	}
-	s.Heading("Image")
-	s.Item(layout.Plain, x.Digest.String())
-	facts := []string{pushed(row)}
-	if blobs := x.Own.Blobs + x.InStream.Blobs + x.Elsewhere.Blobs; blobs > 0 {
-		facts = append(facts, text.Size(x.Size)+" in "+text.Count(blobs, "blob"))
-	}
-	s.Item(layout.Plain, strings.Join(append(facts, x.Platforms...), ", "))
-	if x.Imported {
-		s.Item(layout.Plain, "It was imported, so its blobs may not be stored here.")
-	}
 	var rows []layout.Line
-	add := func(share model.Share, whose string) {
-		if share.Blobs > 0 {
-			bar := layout.Accent.Of(layout.Bar(s.Width/8, share.Bytes, x.Size))
-			rows = append(rows, layout.Line{bar, layout.Plain.Of(text.Size(share.Bytes)), layout.Plain.Of(text.Count(share.Blobs, "blob") + " " + whose)})
+	var others []string
+	for _, check := range checks {
+		rule, fact, flag := text.Check(check)
+		if !check.Applies {
+			others = append(others, rule)
+			continue
+		}
+		effect, t := tones[check.Effect].Of(text.Effect(check, verdict)), layout.Plain
+		if check.Overruled(verdict) {
+			effect.Tone, t = layout.Faint, layout.Faint
+		}
+		if fact != "" {
+			rule += ": " + fact
+		}
+		if rows = append(rows, layout.Line{effect, t.Of(rule)}); flag != "" {
+			rows = append(rows, layout.Line{{}, layout.Faint.Of(flag)})
 		}
 	}
-	add(x.Own, "that no other kept image has")
-	add(x.InStream, "shared with "+text.Count(x.InStream.Images, "kept image")+" in this stream")
-	add(x.Elsewhere, "shared with "+text.Count(x.Elsewhere.Images, "kept image")+" elsewhere")
-	s.Grid("lrl", rows)
+	if len(others) > 0 {
+		rows = append(rows, layout.Line{layout.Faint.Of("not"), layout.Faint.Of(strings.Join(others, "; "))})
+	}
+	s.Section("Rules", "ll", rows)
 }
 
-func (r *reviewer) writeAdvice(s *layout.Block, x model.Explanation, row prune.Row) {
+func (r *reviewer) writeAdvice(s *layout.Block, x model.Explanation, row prune.Row, frees int64) {
 	aim := "To delete it"
-	if x.Own.Bytes > 0 && !x.Imported {
-		aim = "To free " + text.Size(x.Own.Bytes)
+	if frees > 0 {
+		aim = "To free " + text.Size(frees)
 	}
 	used := slices.IndexFunc(x.Reasons, func(r model.Reason) bool { return r.Rule == model.RuleInUse && len(r.UsedBy) > 0 })
 	switch {
 	case x.Verdict == model.VerdictDelete:
 		s.Paragraph(layout.Plain, "To keep it this time, press space. To keep it in later runs too, press p.")
 	case used >= 0:
-		s.Paragraph(layout.Plain, aim+", point its users at another image, then press r.")
+		s.Paragraph(layout.Plain, aim+", point its workloads at another image, then press r.")
 		if user := x.Reasons[used].UsedBy[0]; user.Source == "" {
 			s.Command(r.adaptCommand(inspectCommand(user)))
 		}

@@ -2,6 +2,7 @@ package images
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 
 // rulePrefix before a rule's name matches that rule and nothing else.
 const rulePrefix = "rule:"
+
+// onlyMarked matches the rows that are deleted, and no name.
+const onlyMarked = "is:deleted"
 
 // entryFilter runs a query over entries, in their order. For speed, the
 // wording of their reasons is matched once for each set of rules.
@@ -39,6 +43,7 @@ type term struct {
 type ruleKey struct {
 	rules   prune.RuleSet
 	verdict model.Verdict
+	current bool // a tag's current image has a wording of its own
 }
 
 type ruleMatch struct {
@@ -47,8 +52,7 @@ type ruleMatch struct {
 }
 
 func newEntryFilter(review *prune.Review, filter string) *entryFilter {
-	f := &entryFilter{Query: screen.ParseQuery(filter), review: review}
-	f.Words = splitPullSpecs(f.Words)
+	f := &entryFilter{Query: screen.ParseQuery(splitPullSpecs(filter)), review: review}
 	for _, word := range f.Words {
 		t := term{word: []byte(word)}
 		if target, err := model.ParseTarget(word); err == nil && target.Digest != "" {
@@ -64,16 +68,33 @@ func (f *entryFilter) fork() *entryFilter {
 	return &entryFilter{Query: f.Query, review: f.review, terms: slices.Clone(f.terms), sets: map[ruleKey]*ruleMatch{}}
 }
 
-// splitPullSpecs lets a pasted host/namespace/stream@digest match.
-func splitPullSpecs(words []string) (split []string) {
-	for _, word := range words {
-		name, digest, _ := strings.Cut(word, "@")
-		if strings.Count(name, "/") == 2 {
-			_, name, _ = strings.Cut(name, "/")
+// namesImage reports whether the filter asks for a digest, which is looked for
+// everywhere. A few digits are more likely a part of a tag.
+func (f *entryFilter) namesImage() bool {
+	const fewestDigits = 7
+	for i, t := range f.terms {
+		if f.Requires(i) && len(t.entries) > 0 && len(t.word) >= fewestDigits {
+			return true
 		}
-		split = append(split, name, digest)
 	}
-	return slices.DeleteFunc(split, func(word string) bool { return word == "" })
+	return false
+}
+
+// pullSpec matches host/namespace/stream, and what follows it, as a word.
+var pullSpec = regexp.MustCompile(`^(!?)(?:[^/@]+/([^/@]+/[^/@]+)|([^@]*))(?:@(.*))?$`)
+
+// splitPullSpecs lets a pasted host/namespace/stream@digest match.
+func splitPullSpecs(filter string) string {
+	var words []string
+	for word := range strings.FieldsSeq(filter) {
+		parts := pullSpec.FindStringSubmatch(word)
+		not, name, digest := parts[1], parts[2]+parts[3], parts[4]
+		if not != "" && digest != "" {
+			name, digest = digest, ""
+		}
+		words = append(words, not+name, digest)
+	}
+	return strings.Join(words, " ")
 }
 
 func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
@@ -83,15 +104,18 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 	if row.Group != f.group || row.Tag != f.tag {
 		f.matchName(row)
 	}
-	return f.Matches(func(i int) bool {
+	return f.MatchesMeasured(f.review.Snapshot().Taken.Sub(row.Created), row.Size, func(i int) bool {
 		t := &f.terms[i]
 		if _, serves := slices.BinarySearch(t.entries, e); t.inName || serves {
 			return true
 		}
+		if f.IsPattern(i) {
+			return false
+		}
 		if imageIsGone := row.Size == 0; t.isDigest && imageIsGone && row.Digest.HasPrefix(f.Words[i]) {
 			return true
 		}
-		set := f.matchRules(e, row.Verdict)
+		set := f.matchRules(e, row)
 		return set.terms[i] || set.hasUsers && f.namesUser(e, f.Words[i]) || set.pinned && f.inPinReason(e, f.Words[i])
 	})
 }
@@ -102,21 +126,41 @@ func (f *entryFilter) matchName(row *prune.Row) {
 	f.name = append(append(f.name, row.Stream.Name...), ':')
 	f.name = append(f.name, strings.ToLower(row.Tag)...)
 	for i := range f.terms {
-		f.terms[i].inName = bytes.Contains(f.name, f.terms[i].word)
+		if f.IsPattern(i) {
+			f.terms[i].inName = matchesPattern(model.Glob(f.Words[i]), row)
+		} else {
+			f.terms[i].inName = bytes.Contains(f.name, f.terms[i].word)
+		}
 	}
+}
+
+// matchesPattern takes a pattern for a tag, a stream, or stream:tag. A stream
+// has its namespace if the pattern has a slash.
+func matchesPattern(pattern model.Glob, row *prune.Row) bool {
+	stream, tag := row.Stream.Name, strings.ToLower(row.Tag)
+	if strings.Contains(string(pattern), "/") {
+		stream = row.Stream.String()
+	}
+	if strings.Contains(string(pattern), ":") {
+		return pattern.Match(stream + ":" + tag)
+	}
+	return pattern.Match(tag) || pattern.Match(stream)
 }
 
 // matchRules matches a word at the start of any word of a reason, since "old"
 // should not find what "holds".
-func (f *entryFilter) matchRules(e prune.Entry, verdict model.Verdict) *ruleMatch {
-	key := ruleKey{f.review.Rules(e), verdict}
+func (f *entryFilter) matchRules(e prune.Entry, row *prune.Row) *ruleMatch {
+	key := ruleKey{f.review.Rules(e), row.Verdict, row.Position == 1}
 	if match := f.sets[key]; match != nil {
 		return match
 	}
-	match, words := &ruleMatch{}, []string{"", verdict.String()}
-	for _, reason := range f.review.Reasons(e) {
+	match, words := &ruleMatch{}, []string{"", row.Verdict.String()}
+	for _, reason := range f.review.BriefReasons(e) {
 		if reason.Rule == model.RuleListed || reason.Rule == model.RuleRecord {
 			continue // the first is no part of the set, and the second is not shown
+		}
+		if reason.Rule == model.RulePruneTags {
+			reason.Position = 0 // it differs among the entries of one set
 		}
 		words = append(words, string(reason.Rule), text.Label(reason.Rule))
 		if len(reason.UsedBy) == 0 && reason.Detail == "" {
@@ -127,6 +171,9 @@ func (f *entryFilter) matchRules(e prune.Entry, verdict model.Verdict) *ruleMatc
 		if reason.Rule == model.RuleInUse {
 			words = append(words, "used by")
 		}
+	}
+	if row.Verdict == model.VerdictDelete {
+		words = append(words, onlyMarked)
 	}
 	all, rules := strings.ToLower(strings.Join(words, " ")), slices.Collect(key.rules.All())
 	for _, word := range f.Words {
@@ -148,7 +195,7 @@ func (f *entryFilter) namesUser(e prune.Entry, word string) bool {
 }
 
 func (f *entryFilter) inPinReason(e prune.Entry, word string) bool {
-	return slices.ContainsFunc(f.review.Reasons(e), func(r model.Reason) bool {
+	return slices.ContainsFunc(f.review.BriefReasons(e), func(r model.Reason) bool {
 		return r.Rule == model.RulePinned && strings.Contains(strings.ToLower(r.Detail), word)
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
-	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -24,6 +23,9 @@ func (c *registryCheck) status() layout.Span {
 	return layout.Faint.Of("registry ok")
 }
 
+// capacity is the size of the registry's storage, or 0 if that is unknown.
+func (r *reviewer) capacity() int64 { return 0 }
+
 func (r *reviewer) header() screen.Header {
 	h := screen.Header{Title: "Images"}
 	if r.review == nil {
@@ -31,20 +33,57 @@ func (r *reviewer) header() screen.Header {
 	}
 	summary := r.review.Summary()
 	h.Scope, h.Status, h.Changed = describePolicy(r.review.Policy()), r.registry.status(), r.review.Group(prune.Cluster).Changed
-	whole, of := summary.StoredBytes, text.Size(summary.StoredBytes)
-	h.Total = layout.Line{layout.Plain.Of(text.Number(summary.DeleteRevisions) + " of " + text.Count(summary.Revisions, "revision"))}
-	if r.config.Goal > 0 {
-		whole, of = r.config.Goal, "a "+text.Size(r.config.Goal)+" goal"
-		h.Total = layout.Line{layout.Good.Of("goal reached")}
-		if summary.FreedBytes < r.config.Goal {
-			h.Total = layout.Line{layout.Caution.Of(text.Size(r.config.Goal-summary.FreedBytes) + " to go")}
-		}
-	}
-	h.Gauge = layout.Line{layout.Plain.Of("Frees "), layout.Strong.Of(text.Size(summary.FreedBytes)), layout.Plain.Of(" of " + of)}
-	if room := min(20, r.app.Width-h.Gauge.Width()-h.Total.Width()-6); room >= 5 {
-		h.Gauge = append(h.Gauge, layout.Gap(layout.Gutter), layout.Accent.Of(layout.Bar(room, summary.FreedBytes, whole)))
-	}
+	h.Total = r.goalLine(summary.FreedBytes)
+	h.Gauge = gauge(summary, r.capacity(), r.app.Width-h.Total.Width()-4)
 	return h
+}
+
+// gauge shows the registry before and after the plan, and gives up its details as room gets short.
+func gauge(summary model.Summary, capacity int64, room int) layout.Line {
+	stored, freed := summary.StoredBytes, summary.FreedBytes
+	l := layout.Line{layout.Plain.Of(text.Size(stored) + " → "), layout.Strong.Of(text.Size(stored - freed))}
+	if capacity > 0 {
+		percent := func(bytes int64) string { return fmt.Sprintf("%.0f%%", 100*float64(bytes)/float64(capacity)) }
+		l = layout.Line{layout.Plain.Of(percent(stored) + " → "), layout.Strong.Of(percent(stored - freed)), layout.Plain.Of(" of " + text.Size(capacity))}
+	}
+	deletes := layout.Line{layout.Gap(layout.Gutter), layout.Plain.Of("deletes "), deletedSize(freed)}
+	revisions := layout.Plain.Of(", " + text.Number(summary.DeleteRevisions) + " of " + text.Count(summary.Revisions, "revision"))
+	const shortestBar, longestBar = 8, 40
+	if room -= l.Width() + deletes.Width() + layout.Gutter; room-revisions.Width() >= shortestBar {
+		deletes, room = append(deletes, revisions), room-revisions.Width()
+	}
+	if room >= shortestBar {
+		// Its width goes in steps, so that it does not twitch with each digit beside it.
+		width := min(longestBar, room/shortestBar*shortestBar)
+		used := layout.BarCells(width, stored, max(stored, capacity))
+		l = append(l, layout.Gap(layout.Gutter), layout.Meter.Of(layout.Bar(used, freed, stored)), layout.Faint.Of(strings.Repeat("·", width-used)))
+	}
+	if room < -layout.Gutter {
+		return l
+	}
+	return append(l, deletes...)
+}
+
+func deletedSize(bytes int64) layout.Span {
+	if bytes == 0 {
+		return layout.Faint.Of(text.Size(0))
+	}
+	return layout.Danger.Of(text.Size(bytes))
+}
+
+func (r *reviewer) goalLine(freed int64) layout.Line {
+	goal := r.Goal()
+	switch {
+	case goal <= 0:
+		return nil
+	case freed >= goal:
+		return layout.Line{layout.Good.Of("goal " + text.Size(goal) + ": reached")}
+	}
+	l := layout.Line{layout.Caution.Of("goal " + text.Size(goal) + ": " + text.Size(goal-freed) + " more")}
+	if r.app.HasTab(screen.FreeMoreTab) && r.app.CurrentTab() != screen.FreeMoreTab {
+		l = append(l, layout.Plain.Of(", press "), layout.Accent.Of("3"))
+	}
+	return l
 }
 
 func describePolicy(p model.Policy) string {
@@ -69,22 +108,4 @@ func describePolicy(p model.Policy) string {
 		}
 	}
 	return strings.Join(parts, "; ")
-}
-
-func (r *reviewer) WriteAlerts(s *layout.Block) {
-	var alerts []layout.Line
-	if len(r.analysis.unread) > 0 {
-		alerts = append(alerts, screen.AlertLine(layout.Danger, text.Count(len(r.analysis.unread), "kind")+" unread: cannot delete", keys.Kinds))
-	}
-	if r.registry.failed() && r.app.ReadOnly == "" {
-		alerts = append(alerts, screen.AlertLine(layout.Danger, "registry failed: cannot delete", keys.Delete))
-	}
-	atTop := r.listed.group == prune.Cluster && !r.listed.entries
-	if counts := auditCounts(r.analysis.audit); atTop && counts != "" {
-		alerts = append(alerts, screen.AlertLine(layout.Caution, counts, keys.Audit))
-	}
-	if atTop && len(r.analysis.warnings) > 0 {
-		alerts = append(alerts, screen.AlertLine(layout.Caution, text.Count(len(r.analysis.warnings), "warning"), keys.Warnings))
-	}
-	s.Flow(alerts...)
 }

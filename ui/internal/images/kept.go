@@ -13,7 +13,7 @@ import (
 var howToFree = map[model.Rule]string{
 	model.RuleInUse:            "Remove old workloads, or lower their revisionHistoryLimit.",
 	model.RulePinned:           "Take old pins out of their file.",
-	model.RuleMentioned:        "Look at each, and mark those whose mention does not matter.",
+	model.RuleMentioned:        "Look at each, and mark those whose reference does not matter.",
 	model.RuleKeepTagRevisions: "Press - in the list, or remove whole tags with --prune-tags.",
 	model.RuleKeepYoungerThan:  "Lower --keep-younger-than.",
 	model.RuleYoungStream:      "Lower --keep-younger-than.",
@@ -49,7 +49,7 @@ func (r *reviewer) keptMenu(kept []prune.Kept) *screen.Menu {
 			layout.Plain.Of(text.Number(k.Entries)), layout.Plain.Of(text.Label(k.Rule)),
 		})
 	}
-	m.Note = text.Size(total) + " stays"
+	m.Note = text.Size(total) + " is kept"
 	m.Columns = func(int) []layout.Column {
 		return []layout.Column{layout.RightColumn("KEPT", sizeWidth), {Width: barWidth}, layout.RightColumn("REVISIONS", 9), {Title: "REASON"}}
 	}
@@ -60,9 +60,7 @@ func (r *reviewer) keptMenu(kept []prune.Kept) *screen.Menu {
 		}
 	}
 	m.Keys = []keys.Action{keys.Open.Does("list the revisions", func() {
-		r.app.Pop()
-		r.list.Show = int(onlyKept)
-		r.list.SetFilter(rulePrefix + string(kept[m.Table.Cursor].Rule))
+		r.ShowFilter(rulePrefix + string(kept[m.Table.Cursor].Rule) + " !" + onlyMarked)
 	}), r.app.Back()}
 	return m
 }

@@ -40,8 +40,8 @@ type ordering[Row prune.Row | prune.GroupInfo] struct {
 
 var (
 	groupOrders = []ordering[prune.GroupInfo]{
-		{"saving", func(g prune.GroupInfo) int64 { return cmp.Or(g.Freed, g.Stored-1<<62) }},
 		{"size", func(g prune.GroupInfo) int64 { return g.Stored }},
+		{"saving", func(g prune.GroupInfo) int64 { return cmp.Or(g.Freed, g.Stored-1<<62) }},
 		{"name", nil},
 		{"revisions", func(g prune.GroupInfo) int64 { return int64(g.End - g.First) }},
 	}
@@ -64,12 +64,15 @@ type listOptions struct {
 // listing is the rows that some options select.
 type listing struct {
 	listOptions
-	ids       []int
-	entries   bool // the rows are entries, and not groups
-	sortedBy  string
-	nameWidth int
-	deepest   int   // the highest position
-	largest   int64 // the most bytes that one row stores
+	ids     []int
+	entries bool // the rows are entries, and not groups
+	// searched is the group that a filter looked in, and namesStreams is set if that has several streams.
+	searched     prune.Group
+	namesStreams bool
+	sortedBy     string
+	nameWidth    int
+	deepest      int   // the highest position
+	largest      int64 // the most bytes that one row stores
 }
 
 // ranked is a row with its sort key.
@@ -80,14 +83,16 @@ type ranked struct {
 
 // newListing gives up early, with some of the rows, when ctx ends.
 func newListing(ctx context.Context, review *prune.Review, c listOptions) listing {
-	l, group := listing{listOptions: c}, review.Group(c.group)
-	if c.filter != "" {
-		group = review.Group(prune.Cluster)
+	l, filter := listing{listOptions: c, searched: c.group}, newEntryFilter(review, c.filter)
+	if filter.namesImage() {
+		l.searched = prune.Cluster
 	}
+	group := review.Group(l.searched)
+	l.namesStreams = c.filter != "" && len(group.Children) > 0
 	var rows []ranked
 	l.entries = c.filter != "" || c.group != prune.Cluster && len(group.Children) == 0
 	if l.entries {
-		rows = l.pickEntries(ctx, review, group)
+		rows = l.pickEntries(ctx, review, group, filter)
 	} else {
 		rows = l.pickGroups(review, group)
 	}
@@ -127,13 +132,12 @@ func (l *listing) pickGroups(review *prune.Review, parent prune.GroupInfo) (rows
 }
 
 // pickEntries shares a large group out among the processors.
-func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group prune.GroupInfo) []ranked {
+func (l *listing) pickEntries(ctx context.Context, review *prune.Review, group prune.GroupInfo, filter *entryFilter) []ranked {
 	l.sortedBy = entryOrders[l.order%len(entryOrders)].name
 	size := int(group.End - group.First)
 	count := min(runtime.GOMAXPROCS(0), 1+size/entriesPerPart)
 	parts, rows := make([]listing, count), make([][]ranked, count)
 	bound := func(part int) prune.Entry { return group.First + prune.Entry(size*part/count) }
-	filter := newEntryFilter(review, l.filter)
 	var workers sync.WaitGroup
 	for i := range parts {
 		workers.Go(func() {
@@ -165,7 +169,7 @@ func (l *listing) scan(ctx context.Context, review *prune.Review, filter *entryF
 			row.key = order.key(entry)
 		}
 		width := len(shortTag(entry.Tag))
-		if l.filter != "" {
+		if l.namesStreams {
 			width += len(entry.Stream.Namespace) + len(entry.Stream.Name) + len("/:")
 		}
 		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, width), max(l.largest, entry.Stored)

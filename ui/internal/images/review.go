@@ -3,7 +3,6 @@ package images
 import (
 	"context"
 
-	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/keys"
@@ -23,6 +22,7 @@ type reviewer struct {
 	// edits holds the size of each change that can be undone.
 	edits    []int
 	listed   listing
+	slow     slowFacts
 	registry *registryCheck
 
 	// opened is the group that the user has opened, and beforeFilter is the row
@@ -42,7 +42,7 @@ type analysis struct {
 
 func (r *reviewer) analyse(review *prune.Review) analysis {
 	audit := review.Audit()
-	warnings := append(text.PrunerWarnings(audit), review.Warnings()...)
+	warnings := review.Warnings()
 	for i, warning := range warnings {
 		warnings[i] = r.adapt(warning)
 	}
@@ -63,6 +63,7 @@ func newReviewer(a *screen.App, config Config) *reviewer {
 	r := &reviewer{app: a, config: config, cancelListing: func() {}}
 	r.list = &screen.List{App: a, Source: r}
 	a.Header = r.header
+	a.UseMouse(config.Mouse)
 	r.addTabs()
 	a.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
 		review, err := r.config.Load(ctx, progress)
@@ -113,13 +114,20 @@ func (r *reviewer) RowActions() []keys.Action {
 	if !r.listed.entries {
 		toggle = "keep all"
 	}
-	return []keys.Action{keys.Toggle.Does(toggle, r.list.OnRow(r.toggle)), keys.Undo.Does("", r.undo), keys.Pin.Does("", r.list.OnRow(r.pin))}
+	actions := []keys.Action{
+		keys.Toggle.Does(toggle, r.list.OnRow(r.toggle)), keys.Undo.Does("", r.undo),
+		keys.Pin.Does("", r.list.OnRow(r.pin)), keys.Copy.Does("", r.list.OnRow(r.copyRow)),
+	}
+	if r.config.YAML != nil {
+		actions = append(actions, keys.YAML.Does("", r.list.OnRow(r.showYAML)))
+	}
+	return actions
 }
 
 func (r *reviewer) ListActions() []keys.Action {
-	return []keys.Action{
+	return append([]keys.Action{
 		keys.Delete.Does("delete…", r.confirmDelete),
-		keys.Kept.Does("what stays", r.showKept),
+		keys.Kept.Does("kept bytes", r.showKept),
 		keys.MarkAll.Does("", r.markAll),
 		keys.KeepAll.Does("", r.keepAll),
 		keys.Reset.Does("", r.reset),
@@ -130,5 +138,5 @@ func (r *reviewer) ListActions() []keys.Action {
 		keys.Audit.Does("", func() { r.app.ShowTab(screen.AuditTab) }),
 		keys.Kinds.Does("kinds", r.showKinds),
 		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.analysis.warnings) }),
-	}
+	}, r.app.ContextActions(r.config.Contexts)...)
 }

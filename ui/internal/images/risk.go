@@ -40,9 +40,12 @@ func tagChange(review *prune.Review, newest prune.Entry) string {
 }
 
 func prunerDeletes(snapshot *model.Snapshot, what string) string {
-	when := "at its next run"
+	return "the cluster's ImagePruner will delete " + what + " anyway, " + nextPrune(snapshot) + "."
+}
+
+func nextPrune(snapshot *model.Snapshot) string {
 	if next := snapshot.Pruner.NextRun; next.After(snapshot.Taken) {
-		when = "in " + text.Age(next.Sub(snapshot.Taken))
+		return "in " + text.Age(next.Sub(snapshot.Taken))
 	}
-	return "the cluster's ImagePruner will delete " + what + " anyway, " + when + "."
+	return "at its next run"
 }

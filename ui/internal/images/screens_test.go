@@ -91,8 +91,8 @@ func TestSpecialStates(t *testing.T) {
 		first, then string
 		deletes     bool
 	}{
-		"a goal ahead":   {goal(3072 * mib), "778 MiB to go", "Freed", true},
-		"a goal reached": {goal(1024 * mib), "goal reached", "Freed", true},
+		"a goal ahead":   {goal(3072 * mib), "goal 3.0 GiB: 778 MiB more", "Freed", true},
+		"a goal reached": {goal(1024 * mib), "goal 1.0 GiB: reached", "Freed", true},
 		"empty":          {func(c *cluster, _ *Config) { c.snapshot = &model.Snapshot{} }, "has no images", "deletes nothing", false},
 		"read-only":      {func(_ *cluster, i *Config) { i.ReadOnly = "--read-only is set" }, "read-only", "--read-only is set", false},
 		"over the limit": {func(_ *cluster, i *Config) {

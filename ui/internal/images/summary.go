@@ -1,7 +1,6 @@
 package images
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ type planSummary struct {
 	counts                 model.Counts
 	summary                model.Summary
 	policy                 model.Policy
-	largest, changes       []layout.Line
+	streams, changes       []layout.Line
 	mentioned, moreChanges int
 	removed, moved         []layout.Line // a stream and its tags
 	removedTags, movedTags int
@@ -26,16 +25,17 @@ type planSummary struct {
 
 func newPlanSummary(review *prune.Review) *planSummary {
 	work := review.Work()
-	p := &planSummary{counts: work.Counts(), summary: review.Summary(), policy: review.Policy(), largest: largestSavings(review)}
+	p := &planSummary{counts: work.Counts(), summary: review.Summary(), policy: review.Policy(), streams: lossesByStream(review)}
 	for _, stream := range work.Streams {
-		add := func(rows *[]layout.Line, count *int, tags []string) {
+		add := func(rows *[]layout.Line, count *int, tags []string, most int) {
 			if len(tags) > 0 {
 				*count += len(tags)
-				*rows = append(*rows, layout.Line{layout.Plain.Of(stream.Stream.String()), layout.Plain.Of(strings.Join(tags, " "))})
+				*rows = append(*rows, layout.Line{layout.Plain.Of(stream.Stream.String()), layout.Plain.Of(text.Some(tags, most))})
 			}
 		}
-		add(&p.removed, &p.removedTags, stream.RemovedTags)
-		add(&p.moved, &p.movedTags, stream.MovedTags)
+		removed, named := namedByHandFirst(stream.RemovedTags)
+		add(&p.removed, &p.removedTags, removed, named)
+		add(&p.moved, &p.movedTags, stream.MovedTags, len(stream.MovedTags))
 	}
 	p.listChanges(review)
 	for _, kind := range review.Snapshot().Kinds {
@@ -74,35 +74,11 @@ func hasRule(rules prune.RuleSet, rule model.Rule) bool {
 	return slices.Contains(slices.Collect(rules.All()), rule)
 }
 
-func largestSavings(review *prune.Review) (rows []layout.Line) {
-	const named = 3
-	all := review.Group(prune.Cluster)
-	var groups []prune.GroupInfo
-	for _, g := range all.Children {
-		if info := review.Group(g); info.Freed > 0 {
-			groups = append(groups, info)
-		}
-	}
-	slices.SortStableFunc(groups, func(a, b prune.GroupInfo) int { return cmp.Compare(b.Freed, a.Freed) })
-	groups, rest := groups[:min(named, len(groups))], all.Freed
-	add := func(name layout.Span, bytes int64) {
-		rows = append(rows, layout.Line{name, layout.Accent.Of(layout.Bar(20, bytes, all.Freed)), layout.Plain.Of(text.Size(bytes))})
-	}
-	for _, g := range groups {
-		add(layout.Plain.Of(g.Name), g.Freed)
-		rest -= g.Freed
-	}
-	if rest > 0 {
-		add(layout.Faint.Of("the rest"), rest)
-	}
-	return rows
-}
-
 func (p *planSummary) write(s *layout.Block) {
 	if p.counts == (model.Counts{}) {
 		return
 	}
-	s.Heading(p.headline())
+	p.writeHeadline(s)
 	if len(p.skipped) > 0 {
 		s.Alert(layout.Caution, "Not read, so not protecting anything: "+strings.Join(p.skipped, ", "))
 	}
@@ -112,21 +88,24 @@ func (p *planSummary) write(s *layout.Block) {
 	if p.moreChanges > 0 {
 		s.Item(layout.Faint, "and "+text.Number(p.moreChanges)+" more, which f shows in the list")
 	}
-	s.Section("Largest", "llr", p.largest)
+	s.Section("Tags that move back to an older image", "ll", p.moved)
+	s.Section("By stream", "rll", p.streams)
+	s.Section("Tags that are removed", "ll", p.removed)
 	s.BlankLine()
 	s.Paragraph(layout.Faint, "The cluster is read again first. Whatever has come into use is spared, and nothing is added. "+screen.WholePlan)
-	s.Section("Tags that move back to an older image", "ll", p.moved)
-	s.Section("Tags that go", "ll", p.removed)
 }
 
-func (p *planSummary) headline() string {
-	switch {
-	case p.counts.Images == 0:
-		return "This frees nothing. Its images stay, so restore can undo it while they do."
-	case p.policy.KeepBlobs:
-		return "This leaves the blobs, so it frees nothing. It cannot be undone."
+func (p *planSummary) writeHeadline(s *layout.Block) {
+	if p.counts.Images == 0 {
+		s.Heading("This frees nothing. Its images are kept, so restore can undo it while they are.")
+		return
 	}
-	return "This frees about " + text.Size(p.summary.FreedBytes) + ", and cannot be undone."
+	effect := "This frees about " + text.Size(p.summary.FreedBytes) + "."
+	if p.policy.KeepBlobs {
+		effect = "This leaves the blobs, so it frees nothing."
+	}
+	s.BlankLine()
+	s.Labelled(layout.Alarm.Of(" DELETING CANNOT BE UNDONE "), layout.Strong, effect)
 }
 
 func (p *planSummary) countRows() (rows []layout.Line) {
@@ -138,8 +117,8 @@ func (p *planSummary) countRows() (rows []layout.Line) {
 	}
 	c := p.counts
 	add(layout.Plain, c.Revisions, "tag revision", ", in "+text.Count(c.Streams, "stream"))
-	add(layout.Danger, p.mentioned, "revision", " that an object mentions, marked by you")
-	add(layout.Caution, p.removedTags, "whole tag", ", named below")
+	add(layout.Danger, p.mentioned, "revision", " that a custom resource references, marked by you")
+	add(layout.Caution, p.removedTags, "whole tag", " removed")
 	add(layout.Caution, p.movedTags, "tag", " moved back to an older image, named below")
 	add(layout.Plain, c.Images, "image", ", with "+text.Count(c.Blobs, "blob")+" and "+text.Count(c.Links(), "repository link"))
 	if p.summary.ImportedBytes > 0 {

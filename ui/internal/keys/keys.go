@@ -48,6 +48,10 @@ var (
 	Filter   = bind("/")
 	Show     = bind("f")
 	Sort     = bind("s")
+	Reverse  = bind("S")
+	Copy     = bind("c")
+	YAML     = bind("Y")
+	Contexts = bind("C")
 	Previous = bind("[ ]", "[")
 	Next     = bind("]")
 
@@ -55,6 +59,7 @@ var (
 	PreviousTab = bind("shift+tab")
 
 	Toggle  = bind("space", " ")
+	Range   = bind("v")
 	MarkAll = bind("D")
 	KeepAll = bind("A")
 	Undo    = bind("u")
@@ -75,6 +80,7 @@ var (
 	Confirm = bind("y")
 	Help    = bind("?")
 	Quit    = bind("q")
+	Suspend = bind("ctrl-z", "ctrl+z")
 	Stop    = bind("ctrl-c", "ctrl+c")
 )
 

@@ -14,12 +14,18 @@ type Box struct {
 	Width, Height      int
 	Title, Note        string
 	Footnote, Position string
+	// Open leaves out the sides, so that a command of several lines can be selected and pasted.
+	Open bool
 }
 
 // Around draws the box, with as much of body as fits.
 func (b Box) Around(body []Line) []Line {
 	inner, side := b.Width-BoxEdges, Faint.Of("│")
-	lines := append(make([]Line, 0, b.Height), edge(inner, "╭", "╮", cutStart(Strong.Of(b.Title), inner-min(inner/2, len(b.Note))-5), Plain.Of(b.Note)))
+	corners := [4]string{"╭", "╮", "╰", "╯"}
+	if b.Open {
+		side, corners = Gap(1), [4]string{"─", "─", "─", "─"}
+	}
+	lines := append(make([]Line, 0, b.Height), edge(inner, corners[0], corners[1], cutStart(Strong.Of(b.Title), inner-min(inner/2, len(b.Note))-5), Plain.Of(b.Note)))
 	for i := range b.Height - BoxEdges {
 		var l Line
 		if i < len(body) {
@@ -27,7 +33,7 @@ func (b Box) Around(body []Line) []Line {
 		}
 		lines = append(lines, append(append(Line{side}, l...), Gap(inner-l.Width()), side))
 	}
-	return append(lines, edge(inner, "╰", "╯", Faint.Of(b.Footnote), Plain.Of(b.Position)))
+	return append(lines, edge(inner, corners[2], corners[3], Faint.Of(b.Footnote), Plain.Of(b.Position)))
 }
 
 // cutStart shortens a title at its start, which is the least specific part.

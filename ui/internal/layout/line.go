@@ -23,6 +23,10 @@ const (
 	Danger
 	Caution
 	Selected
+	// Alarm is the loudest tone, for what cannot be undone.
+	Alarm
+	// Meter is for a Bar whose full part is deleted: that is red, and the rest is quiet.
+	Meter
 )
 
 // styles use the terminal's own colours, so that its theme keeps them legible.
@@ -35,6 +39,7 @@ var styles = [...]lipgloss.Style{
 	Danger:   lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Red)),
 	Caution:  lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Magenta)),
 	Selected: lipgloss.NewStyle().Reverse(true),
+	Alarm:    lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ansi.Red)).Reverse(true).Bold(true),
 }
 
 // Span is text in one tone.
@@ -90,9 +95,13 @@ func (l Line) Cut(width int) Line {
 func (l Line) Render() string {
 	var b strings.Builder
 	for _, s := range l {
-		if s.Tone == Plain || s.Text == "" {
+		switch {
+		case s.Tone == Plain || s.Text == "":
 			b.WriteString(s.Text)
-		} else {
+		case s.Tone == Meter:
+			kept := strings.TrimLeft(s.Text, "█")
+			b.WriteString(Line{{Danger, strings.TrimSuffix(s.Text, kept)}, {Plain, kept}}.Render())
+		default:
 			b.WriteString(styles[s.Tone].Render(s.Text))
 		}
 	}

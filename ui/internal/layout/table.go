@@ -19,6 +19,27 @@ func RightColumn(title string, width int) Column { return Column{title, width, t
 // window is ever drawn, so a key costs the same however long the table is.
 type Table struct {
 	Cursor, top, Height int
+	// anchor is the row where a range began, while one is being selected.
+	anchor    int
+	selecting bool
+}
+
+func (w *Table) StartRange() { w.anchor, w.selecting = w.Cursor, true }
+func (w *Table) EndRange()   { w.selecting = false }
+func (w *Table) Anchor() int { return w.anchor }
+
+// Range returns the first and the last row that are selected.
+func (w *Table) Range() (first, last int, selecting bool) {
+	if !w.selecting {
+		return w.Cursor, w.Cursor, false
+	}
+	return min(w.anchor, w.Cursor), max(w.anchor, w.Cursor), true
+}
+
+// RowAt returns the row that the last Draw put on a line.
+func (w *Table) RowAt(line, rows int) (row int, ok bool) {
+	row = w.top + line - 1
+	return row, 1 <= line && line <= w.Height && row < rows
 }
 
 func (w *Table) Move(by, rows int) { w.Cursor = max(0, min(w.Cursor+by, rows-1)) }
@@ -36,27 +57,40 @@ func (w *Table) Draw(width, height int, columns []Column, rows int, row func(i i
 	body = append(body, AlignRow(width, columns, titles))
 	for i := w.top; i < min(rows, w.top+w.Height); i++ {
 		l := AlignRow(width, columns, row(i))
-		if i == w.Cursor {
-			l = highlight(l)
+		if first, last, _ := w.Range(); first <= i && i <= last {
+			l = highlight(l, i == w.Cursor)
 		}
 		body = append(body, l)
 	}
 	return body, text.Number(w.Cursor+1) + " of " + text.Number(rows)
 }
 
-// highlight marks the cursor's row. A bar stays as it is: reversed, its full part
+// highlight marks a selected row. A bar stays as it is: reversed, its full part
 // would look empty.
-func highlight(row Line) Line {
-	l := Line{Selected.Of(">")}
+func highlight(row Line, isCursor bool) Line {
+	l := Line{Selected.Of("+")}
+	if isCursor {
+		l[0].Text = ">"
+	}
 	for _, s := range append(row[1:], Gap(Margin)) {
 		rest := s.Text
-		if s.Tone == Accent {
+		if s.Tone == Accent || s.Tone == Meter {
 			rest = strings.TrimLeft(s.Text, "█░")
-			l = append(l, Accent.Of(strings.TrimSuffix(s.Text, rest)))
+			l = append(l, s.Tone.Of(strings.TrimSuffix(s.Text, rest)))
 		}
 		l = append(l, Selected.Of(rest))
 	}
 	return l
+}
+
+// LastWidth returns the room that the other columns leave to the last.
+func LastWidth(width int, columns []Column) int {
+	for _, c := range columns[:len(columns)-1] {
+		if c.Width > 0 {
+			width -= c.Width + Gutter
+		}
+	}
+	return width - Gutter - Margin
 }
 
 func AlignRow(width int, columns []Column, row Line) Line {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/ui/internal/layout"
 )
 
 // App is the one bubbletea model. It holds a stack of views, of which the last
@@ -27,6 +29,9 @@ type App struct {
 
 	cluster  model.Cluster
 	ReadOnly string
+	// Terminal takes what is not drawn, and ASCII is set for one that lacks UTF-8.
+	Terminal io.Writer
+	ASCII    bool
 	// Header gives the review's own lines of the header.
 	Header func() Header
 	loaded time.Time
@@ -36,7 +41,11 @@ type App struct {
 	tab    TabNumber // the tab that lies on the home view, or 0
 	prompt *Prompt
 	notice notice
+	places places
+	// filters holds those that were typed, the latest last.
+	filters []string
 	keyboard
+	mouse bool
 	// Unsaved is set while the user's changes are in no file.
 	Unsaved bool
 
@@ -64,7 +73,7 @@ func NewApp(ctx context.Context, cluster model.Cluster, readOnly string) *App {
 	after := func(d time.Duration, then Update) tea.Cmd {
 		return tea.Tick(d, func(time.Time) tea.Msg { return then })
 	}
-	return &App{Context: ctx, cluster: cluster, ReadOnly: readOnly, Clock: Clock{time.Now, after}}
+	return &App{Context: ctx, cluster: cluster, ReadOnly: readOnly, Terminal: io.Discard, Clock: Clock{time.Now, after}}
 }
 
 // Show runs an app, which start sets up, until the user leaves or a signal comes.
@@ -73,6 +82,7 @@ func Show(ctx context.Context, cluster model.Cluster, readOnly string, start fun
 	defer stop()
 	work, cancel := context.WithCancel(ctx)
 	a := NewApp(work, cluster, readOnly)
+	a.Terminal, a.ASCII = os.Stdout, !layout.IsUTF8(os.Getenv)
 	start(a)
 	_, err := tea.NewProgram(a, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	cancel()
@@ -114,10 +124,15 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.Width, a.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24)
 	case tea.KeyMsg:
 		a.receive(msg)
+	case tea.MouseMsg:
+		a.point(msg)
+	case tea.ResumeMsg:
+		a.UseMouse(a.mouse)
 	case Update:
 		msg()
 		a.replay()
 	}
+	a.prefetch()
 	return a, a.flush()
 }
 

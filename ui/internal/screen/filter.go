@@ -1,29 +1,9 @@
 package screen
 
-import "strings"
-
-// Query is a filter as typed: words that must all match, or with a leading !
-// must not all match.
-type Query struct {
-	Words    []string
-	inverted bool
-}
-
-func ParseQuery(filter string) Query {
-	rest, inverted := strings.CutPrefix(filter, "!")
-	words := strings.Fields(strings.ToLower(rest))
-	return Query{words, inverted && len(words) > 0}
-}
-
-// Matches reports whether a row passes, given which words it has.
-func (q Query) Matches(has func(word int) bool) bool {
-	for i := range q.Words {
-		if !has(i) {
-			return q.inverted
-		}
-	}
-	return !q.inverted
-}
+import (
+	"slices"
+	"strings"
+)
 
 // FilteredTitle adds to a title what the list is limited to.
 func FilteredTitle(title, filter, shown string) string {
@@ -42,14 +22,27 @@ func (l *List) SetFilter(filter string) {
 }
 
 func (l *List) askForFilter() {
-	before := l.Filter
-	l.App.Ask(Prompt{
-		Label: "/", Help: "Type parts of a name, a digest or a reason. A leading ! inverts.",
+	a, before := l.App, l.Filter
+	a.Ask(Prompt{
+		Label: "/", Help: l.guide().FilterHint + " A ! excludes; up recalls.", history: a.filters,
 		edited: l.SetFilter, cancelled: func() { l.SetFilter(before) },
 		Accept: func(filter string) {
 			if filter != l.Filter {
 				l.SetFilter(filter)
 			}
+			if filter != "" {
+				a.filters = append(slices.DeleteFunc(a.filters, func(earlier string) bool { return earlier == filter }), filter)
+			}
 		},
 	}, "")
+}
+
+func (l *List) whyNoMatch() string {
+	if problem := ParseQuery(l.Filter).Problem; problem != nil {
+		return problem.Error() + "."
+	}
+	if l.Source.Nested() {
+		return "Nothing here matches. Press esc to clear the filter; from the top, it searches everything."
+	}
+	return "Nothing matches. Press esc to clear the filter."
 }

@@ -1,16 +1,11 @@
 package screen
 
 import (
-	"cmp"
 	"fmt"
-	"net/url"
 	"strings"
-	"time"
 
-	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 )
@@ -30,14 +25,6 @@ type View interface {
 // first, and reports whether it took it.
 type Typist interface {
 	Type(tea.KeyMsg) bool
-}
-
-// Header is the review's part of the frame. Title stands where there are no tabs.
-type Header struct {
-	Title, Scope string
-	Status       layout.Span
-	Changed      int // the number of the user's changes
-	Gauge, Total layout.Line
 }
 
 // notice is the message about the last key, shown until the next.
@@ -69,6 +56,9 @@ func (a *App) View() string {
 	if a.prompt != nil && !a.tooSmall() {
 		rows[len(rows)-1] = a.prompt.render(a.Width)
 	}
+	if a.ASCII {
+		return layout.ASCII(strings.Join(rows, "\n"))
+	}
 	return strings.Join(rows, "\n")
 }
 
@@ -79,12 +69,16 @@ func (a *App) frame() []layout.Line {
 		return s.Lines
 	}
 	title, note, footer := a.top().Caption()
-	lines, footer := a.headerLines(), a.withNotice(footer)
-	box := layout.Box{Width: a.Width, Height: a.height - len(lines) - len(footer) - 1, Title: title, Note: note, Footnote: a.Header().Scope}
+	header := a.Header()
+	lines, footer := a.headerLines(header), a.withNotice(footer)
+	box := layout.Box{Width: a.Width, Height: a.height - len(lines) - len(footer) - 1, Title: title, Note: note, Footnote: header.Scope}
 	pane := a.paneLines(box.Height)
 	if pane != nil {
 		box.Width -= pane[0].Width()
+	} else {
+		_, box.Open = a.top().(interface{ isPage() })
 	}
+	a.places.bodyTop, a.places.bodyWidth = len(lines)+1, box.Width
 	var body []layout.Line
 	body, box.Position = a.top().Draw(box.Width-layout.BoxEdges, box.Height-layout.BoxEdges)
 	for i, l := range box.Around(body) {
@@ -114,83 +108,4 @@ func (a *App) withNotice(footer []layout.Line) []layout.Line {
 // FitFooter drops the lines that would crowd the body out.
 func (a *App) FitFooter(lines []layout.Line) []layout.Line {
 	return lines[:min(len(lines), a.height-MinHeight/2-2)]
-}
-
-func (a *App) headerLines() []layout.Line {
-	h, status := a.Header(), layout.Line{}
-	if a.ReadOnly != "" {
-		status = layout.Line{layout.Caution.Of("read-only"), layout.Gap(layout.Gutter)}
-	}
-	switch r := a.running(); {
-	case r != nil:
-		status = append(status, layout.Plain.Of("running "+a.Clock.Now().Sub(r.began).Truncate(time.Second).String()))
-	case a.busy > 0 && a.Clock.Now().Sub(a.lastAt) > TypingGap:
-		status = append(status, layout.Accent.Of(a.spinner()+" working"))
-	case a.loaded.IsZero():
-	case a.Clock.Now().Sub(a.loaded) < time.Minute:
-		status = append(status, layout.Faint.Of("loaded just now"))
-	default:
-		status = append(status, layout.Faint.Of("loaded "+text.Age(a.Clock.Now().Sub(a.loaded))+" ago"))
-	}
-	if r, ok := a.top().(*run); ok && !r.deletion.PutBackOnly {
-		h.Gauge, h.Total = r.gauge()
-	}
-	if h.Changed > 0 {
-		h.Status = layout.Caution.Of(text.Number(h.Changed) + " changed by you")
-	}
-	gauge := layout.Spread(a.Width, h.Gauge, h.Total)
-	const oneLineFrom = 170
-	if a.Width >= oneLineFrom || len(a.tabs) == 0 {
-		if h.Status.Text != "" {
-			status = append(layout.Line{h.Status, layout.Gap(layout.Gutter)}, status...)
-		}
-		bar := a.tabBar(a.Width / 2)
-		if len(a.tabs) == 0 {
-			bar = layout.Line{layout.Selected.Of(" " + h.Title + " ")}
-		}
-		left := append(a.identity(a.Width-status.Width()-bar.Width()-6), layout.Gap(layout.Gutter))
-		return []layout.Line{layout.Spread(a.Width, append(left, bar...), status), gauge}
-	}
-	if h.Status.Text != "" {
-		status = append(layout.Line{h.Status, layout.Gap(layout.Gutter)}, status...)
-	}
-	return []layout.Line{layout.Spread(a.Width, a.identity(a.Width-status.Width()-4), status), a.tabBar(a.Width), gauge}
-}
-
-// identity names the program, and as much of the cluster and the user as fits.
-func (a *App) identity(room int) layout.Line {
-	l := layout.Line{layout.Accent.Of("prune-review"), layout.Gap(layout.Gutter), layout.Strong.Of(a.clusterName())}
-	add := func(s layout.Span) {
-		if l.Width()+layout.Gutter+s.Width() <= room {
-			l = append(l, layout.Gap(layout.Gutter), s)
-		}
-	}
-	if a.host() != a.clusterName() {
-		add(layout.Plain.Of(a.host()))
-	}
-	if a.cluster.User != "" {
-		add(layout.Plain.Of("as " + a.cluster.User))
-	}
-	return l
-}
-
-// clusterName is the context, unless oc login made it up from the namespace,
-// the host and the user.
-func (a *App) clusterName() string {
-	if strings.Count(a.cluster.Context, "/") >= 2 {
-		return cmp.Or(a.host(), a.cluster.Context)
-	}
-	return cmp.Or(a.cluster.Context, a.host())
-}
-
-func (a *App) host() string {
-	if u, err := url.Parse(a.cluster.Server); err == nil && u.Host != "" {
-		return u.Host
-	}
-	return a.cluster.Server
-}
-
-func (a *App) spinner() string {
-	s := spinner.MiniDot
-	return s.Frames[a.Clock.Now().UnixNano()/int64(s.FPS)%int64(len(s.Frames))]
 }

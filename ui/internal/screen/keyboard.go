@@ -39,6 +39,8 @@ func (a *App) receive(msg tea.KeyMsg) {
 		switch k := (keystroke{one, inBurst}); {
 		case keys.Stop.Matches(one):
 			a.interrupt()
+		case keys.Suspend.Matches(one):
+			a.suspend()
 		case a.busy > 0 && (len(a.waiting) > 0 || !a.answersAtOnce(k)):
 			a.waiting = append(a.waiting, keystroke{one, true})
 		default:
@@ -90,6 +92,8 @@ func (a *App) press(k keystroke) {
 	case a.typed(k):
 	case k.Paste:
 		a.Warn("Pasted text is not taken as keys.")
+	case quits && a.showsPage() && !a.tooSmall():
+		a.Pop()
 	case quits:
 		a.quit()
 	default:
@@ -106,6 +110,20 @@ func (a *App) typed(k keystroke) bool {
 
 // actions are the keys that work now. The view's own come first, and win.
 func (a *App) actions() []keys.Action { return slices.Concat(a.top().Actions(), a.tabActions()) }
+
+// showsPage reports whether something lies on a list or a tab that q closes.
+func (a *App) showsPage() bool {
+	return len(a.views) > 1+min(1, int(a.tab)) && !blocksTabs(a.top())
+}
+
+// suspend refuses during a deletion, whose lock would expire.
+func (a *App) suspend() {
+	if a.running() != nil {
+		a.Warn("A deletion is running. Press ctrl-c to stop it.")
+		return
+	}
+	a.commands = append(a.commands, tea.Suspend)
+}
 
 func (a *App) quit() {
 	switch {

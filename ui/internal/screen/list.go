@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
@@ -16,6 +17,9 @@ type List struct {
 	Filter string
 	// Show and Order count the presses of their keys.
 	Show, Order int
+	reversed    bool
+	// alertLines is how many lines the last frame had above the table.
+	alertLines int
 }
 
 // Current returns the row under the cursor.
@@ -46,11 +50,38 @@ func (l *List) OnRow(do func(id int)) func() {
 
 // Replace shows other rows, with the cursor on the wanted one, or the first.
 func (l *List) Replace(rows []int, wanted int) {
+	if l.reversed {
+		rows = reverse(rows)
+	}
 	l.Rows, l.table.Cursor = rows, max(0, slices.Index(rows, wanted))
+	l.table.EndRange()
+}
+
+// reverse returns a copy in the other order. A last row with a negative number
+// sums up the rest, and stays last.
+func reverse(rows []int) []int {
+	rows = slices.Clone(rows)
+	end := len(rows)
+	if end > 0 && rows[end-1] < 0 {
+		end--
+	}
+	slices.Reverse(rows[:end])
+	return rows
+}
+
+func (l *List) reverseOrder() {
+	wanted, rows := l.FollowedRow(), l.Rows
+	if l.reversed = !l.reversed; !l.reversed {
+		rows = reverse(rows)
+	}
+	l.Replace(rows, wanted)
 }
 
 func (l *List) Caption() (title, note string, footer []layout.Line) {
 	title, note = l.Source.Title()
+	if l.reversed {
+		note = strings.TrimPrefix(note+", reversed", ", ")
+	}
 	if l.App.HasPane() {
 		return title, note, nil
 	}
@@ -64,10 +95,11 @@ func (l *List) Draw(width, height int) (body []layout.Line, position string) {
 	s := layout.Block{Width: width}
 	l.Source.WriteAlerts(&s)
 	s.Lines = s.Lines[:min(len(s.Lines), height/2)]
+	l.alertLines = len(s.Lines)
 	if len(l.Rows) == 0 {
 		s.BlankLine()
 		if l.Filter != "" {
-			s.Paragraph(layout.Plain, "Nothing matches. Press esc to clear the filter.")
+			s.Paragraph(layout.Plain, l.whyNoMatch())
 		} else {
 			s.Paragraph(layout.Plain, l.Source.Empty())
 		}
@@ -95,13 +127,22 @@ func (l *List) Actions() []keys.Action {
 	if back == "" {
 		first = min(2, len(own))
 	}
+	movement := keys.Movement("", l.table.Height, func(by int) { l.table.Move(by, len(l.Rows)) })
+	selecting, startRange := l.rangeActions()
+	if selecting != nil {
+		return slices.Concat(movement, selecting, []keys.Action{l.App.Help()})
+	}
 	return slices.Concat(
-		keys.Movement("", l.table.Height, func(by int) { l.table.Move(by, len(l.Rows)) }),
+		movement,
 		[]keys.Action{keys.Open.Does(open, l.OnRow(l.openRow)), keys.Explain.Does("", l.OnRow(l.explainRow))},
 		l.Source.RowActions(), own[:first],
 		[]keys.Action{
 			keys.Filter.Does("filter", l.askForFilter),
 			keys.Back.Does(back, l.back),
+		},
+		startRange,
+		[]keys.Action{
+			keys.Reverse.Does("", l.reverseOrder),
 			keys.Show.Does("show", func() { l.Show++; l.Source.Arrange() }),
 			keys.Sort.Does("sort", func() { l.Order++; l.Source.Arrange() }),
 		},

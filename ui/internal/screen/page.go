@@ -23,6 +23,8 @@ type Page struct {
 
 func (p *Page) Caption() (title, note string, footer []layout.Line) { return p.Title, p.Note, nil }
 
+func (p *Page) isPage() {}
+
 func (p *Page) layOut(width int) {
 	if p.Fixed != nil && p.laidOut.Width != width {
 		p.laidOut = layout.Block{Width: width}
@@ -64,13 +66,6 @@ func (p *Page) scrolling() []keys.Action {
 }
 
 func (a *App) Back() keys.Action { return keys.Back.Does("back", a.Pop) }
-
-func (a *App) Help() keys.Action {
-	return keys.Help.Does("help", func() {
-		rows := keys.HelpRows(a.actions())
-		a.Push(&Page{Title: "Keys", Keys: []keys.Action{a.Back(), keys.Help.Does("", a.Pop)}, Fixed: func(s *layout.Block) { s.Grid("ll", rows) }})
-	})
-}
 
 func (a *App) ShowWarnings(warnings []string) {
 	if len(warnings) == 0 {

@@ -20,6 +20,8 @@ func (a *App) HasPane() bool { return a.Width >= PaneFrom }
 // BodyWidth is the room for a view that has no pane.
 func (a *App) BodyWidth() int { return a.Width - layout.BoxEdges }
 
+func (a *App) paneBodyWidth() int { return min(a.Width*2/5, 84) - layout.BoxEdges }
+
 // paneLines draws the pane of the view on top, or returns nil.
 func (a *App) paneLines(height int) []layout.Line {
 	view, ok := a.top().(Paned)
@@ -30,8 +32,8 @@ func (a *App) paneLines(height int) []layout.Line {
 	if write == nil {
 		return nil
 	}
-	box := layout.Box{Width: min(a.Width*2/5, 84), Height: height, Title: title}
-	s := layout.Block{Width: box.Width - layout.BoxEdges}
+	box := layout.Box{Width: a.paneBodyWidth() + layout.BoxEdges, Height: height, Title: title}
+	s := layout.Block{Width: a.paneBodyWidth()}
 	write(&s)
 	for len(s.Lines) > 0 && s.Lines[0] == nil {
 		s.Lines = s.Lines[1:]

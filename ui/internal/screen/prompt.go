@@ -22,7 +22,10 @@ type Prompt struct {
 	// Cancelled is called on esc; those two may be nil.
 	Accept, edited func(string)
 	cancelled      func()
-	input          textinput.Model
+	// history holds earlier texts, and recalled counts back from its end.
+	history  []string
+	recalled int
+	input    textinput.Model
 }
 
 func (a *App) Ask(p Prompt, value string) {
@@ -50,9 +53,25 @@ func (p *Prompt) press(a *App, k keystroke) {
 		return
 	}
 	k.Runes = []rune(text.Safe(string(k.Runes)))
-	p.input, _ = p.input.Update(k.KeyMsg)
+	if by, recalls := map[tea.KeyType]int{tea.KeyUp: 1, tea.KeyDown: -1}[k.Type]; recalls {
+		p.recall(by)
+	} else {
+		p.input, _ = p.input.Update(k.KeyMsg)
+	}
 	if p.edited != nil && p.input.Value() != before {
 		p.edited(p.input.Value())
+	}
+}
+
+func (p *Prompt) recall(by int) {
+	next := p.recalled + by
+	if next < 0 || next > len(p.history) {
+		return
+	}
+	p.recalled = next
+	p.input.SetValue("")
+	if next > 0 {
+		p.input.SetValue(p.history[len(p.history)-next])
 	}
 }
 

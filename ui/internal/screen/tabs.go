@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
@@ -41,6 +42,10 @@ type Tab struct {
 func (a *App) AddTab(tab Tab) {
 	a.tabs = append(a.tabs, tab)
 	slices.SortFunc(a.tabs, func(a, b Tab) int { return int(a.Number - b.Number) })
+}
+
+func (a *App) HasTab(number TabNumber) bool {
+	return slices.ContainsFunc(a.tabs, func(t Tab) bool { return t.Number == number })
 }
 
 func (a *App) CurrentTab() TabNumber { return max(a.tab, ImagesTab) }
@@ -93,22 +98,31 @@ func blocksTabs(v View) bool {
 	return false
 }
 
+// shorten cuts a name to its first four letters, or to none, if it has more than most.
+func shorten(name string, most int) string {
+	if len(name) <= most {
+		return name
+	}
+	return name[:min(4, most)]
+}
+
 // tabBar names the tabs. Where room is short, it cuts the names of those that are not open.
 func (a *App) tabBar(room int) (bar layout.Line) {
-	for _, letters := range []int{len("Workloads"), 4, 0} {
-		bar = nil
+	for _, letters := range []int{len("Workloads"), 7, 5, 0} {
+		bar, a.places.tabEnds = nil, nil
 		for _, tab := range a.tabs {
 			number, name := strconv.Itoa(int(tab.Number)), tab.Number.String()
 			if tab.Number == a.CurrentTab() {
 				bar = append(bar, layout.Selected.Of(" "+number+" "+name+" "))
 			} else {
-				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of((name[:min(letters, len(name))] + " ")[:min(letters, len(name))+min(letters, 1)]))
+				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of(strings.TrimPrefix(shorten(name, letters)+" ", " ")))
 			}
 			if tab.Badge != nil && !a.loaded.IsZero() {
 				if badge := tab.Badge(); badge.Text != "" {
 					bar = append(bar, badge, layout.Gap(1))
 				}
 			}
+			a.places.tabEnds = append(a.places.tabEnds, bar.Width())
 		}
 		if bar.Width() <= room {
 			break

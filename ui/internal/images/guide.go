@@ -1,0 +1,34 @@
+package images
+
+import (
+	"github.com/prune-review/prune-review/ui/internal/layout"
+	"github.com/prune-review/prune-review/ui/internal/screen"
+)
+
+// Guide implements screen.Guided.
+func (r *reviewer) Guide() screen.Guide {
+	mark := func(s layout.Span, means string) layout.Line { return layout.Line{s, layout.Plain.Of(means)} }
+	return screen.Guide{
+		FilterHint: "Names, digests, reasons, pr-*, age>30d, size>1Gi.",
+		Filter: []layout.Line{
+			screen.Example("shop/api:v2", "any part of a name"),
+			screen.Example("commit-*", "a pattern for a tag or a stream"),
+			screen.Example("9f2c41d", "a digest, found anywhere"),
+			screen.Example("in use", "words of a verdict or a reason"),
+			screen.Example("job/retrain", "what a workload holds"),
+			screen.Example("age>30d", "also age<1h, size>1Gi, size<10Mi"),
+			screen.Example("api !latest", "the first word, but not the second"),
+			screen.Example("!ci- pr-*", "all that this filter would not find"),
+		},
+		Legend: []layout.Line{
+			mark(layout.Danger.Of("DELETE"), "deleted when you confirm the plan"),
+			mark(layout.Plain.Of("keep"), "kept; space marks it"),
+			mark(layout.Good.Of("in use"), "kept and locked, as is a pinned row"),
+			mark(layout.Accent.Of("mentioned"), "referenced by a custom resource; kept unless you mark it"),
+			mark(layout.Plain.Of("*"), "you changed it"),
+			mark(layout.Plain.Of("FREES"), "bytes that only this row holds; dim if it is kept"),
+			mark(layout.Meter.Of("██░░░"), "bytes that are deleted, and kept"),
+			mark(layout.Faint.Of(sharedName), "layers of several rows, counted once"),
+		},
+	}
+}

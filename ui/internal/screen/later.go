@@ -1,0 +1,46 @@
+package screen
+
+// Prefetcher is a Source with facts that take too long for a frame. While its
+// list is in view, Prefetch is called after each message, and may start work for
+// a Later. explaining is set while the row's explanation is in view.
+type Prefetcher interface {
+	Prefetch(explaining bool)
+}
+
+func (a *App) prefetch() {
+	list, ok := a.top().(*List)
+	page, explaining := a.top().(*explanation)
+	if explaining {
+		list = page.list
+	} else if !ok {
+		return
+	}
+	if source, ok := list.Source.(Prefetcher); ok {
+		source.Prefetch(explaining || a.HasPane())
+	}
+}
+
+// Later holds a value that is made in the background, and the key that it is
+// for. One is made at a time, so a key that is held down starts no pile of work.
+type Later[Key comparable, Value any] struct {
+	Key            Key
+	Value          Value
+	ready, running bool
+}
+
+// Has reports whether Value is that of key.
+func (l *Later[Key, Value]) Has(key Key) bool { return l.ready && l.Key == key }
+
+// Want starts to make the value for key, unless it is there or another is being
+// made. prepare runs at once, and returns the work for the background.
+func (l *Later[Key, Value]) Want(a *App, key Key, prepare func() func() Value) {
+	if l.running || l.Has(key) {
+		return
+	}
+	l.running = true
+	work := prepare()
+	a.Background(func() Update {
+		value := work()
+		return func() { *l = Later[Key, Value]{Key: key, Value: value, ready: true} }
+	})
+}
