@@ -17,16 +17,29 @@ func (r *run) deleteBlobs(ctx context.Context, batch []model.ImageWork) error {
 	for _, image := range batch {
 		blobs = append(blobs, image.Blobs...)
 	}
-	err := pool.Each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error { return r.deleteBlob(ctx, blob) })
+	if r.job.Storage != nil {
+		return r.deleteMeasured(ctx, blobs)
+	}
+	return r.sendBlobDeletes(ctx, blobs, r.blobDeleted)
+}
+
+// sendBlobDeletes calls accepted, from many goroutines, for each delete that the registry confirms.
+func (r *run) sendBlobDeletes(ctx context.Context, blobs []model.Blob, accepted func(model.Blob)) error {
+	err := pool.Each(ctx, r.pool, slices.Values(blobs), func(blob model.Blob) error { return r.deleteBlob(ctx, blob, accepted) })
 	return errors.Join(err, r.job.Journal.Err())
 }
 
-func (r *run) deleteBlob(ctx context.Context, blob model.Blob) error {
+func (r *run) blobDeleted(blob model.Blob) {
+	r.guard.confirmDeleted(blob.Digest)
+	r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Deleted, Digest: blob.Digest, Count: 1, Bytes: blob.Size})
+}
+
+func (r *run) deleteBlob(ctx context.Context, blob model.Blob, accepted func(model.Blob)) error {
 	if r.guard.goneOrSpared(blob.Digest) {
 		return nil
 	}
 	if err := r.job.Journal.Commit(journal.Record{Step: journal.StepBlob, Digest: blob.Digest}); err != nil {
-		return nil // deleteBlobs returns the journal's error
+		return nil // sendBlobDeletes returns the journal's error
 	}
 	err := r.sendDelete(ctx, func(ctx context.Context) error {
 		if !r.guard.beginBlobDelete(blob.Digest) {
@@ -35,8 +48,7 @@ func (r *run) deleteBlob(ctx context.Context, blob model.Blob) error {
 		if err := r.job.Registry.DeleteBlob(ctx, blob.Digest); err != nil {
 			return err
 		}
-		r.guard.confirmDeleted(blob.Digest)
-		r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Deleted, Digest: blob.Digest, Count: 1, Bytes: blob.Size})
+		accepted(blob)
 		return nil
 	})
 	if err != nil && ctx.Err() == nil {

@@ -100,3 +100,10 @@ func (g *guard) goneOrSpared(blob model.Digest) bool {
 	defer g.mu.Unlock()
 	return g.deleted[blob] || g.arrived[blob]
 }
+
+// spared reports whether an arrival has kept a blob's delete from being sent.
+func (g *guard) spared(blob model.Digest) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.arrived[blob] && !g.sent.blobs[blob]
+}

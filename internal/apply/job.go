@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/internal/storage"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -51,6 +52,8 @@ type Job struct {
 	Cluster  Cluster
 	Registry Registry // nil when the policy leaves the registry alone
 	Journal  *journal.Writer
+	// Storage, if set, tells what each deleted blob freed, and whether it is gone.
+	Storage storage.Source
 	// Lock, if set, must be held before Unfinished is read and Journal is opened.
 	Lock pool.Lock
 	// HasBlob, if set, asks the registry before an unfinished run's revision is put back.

@@ -60,6 +60,11 @@ func Run(ctx context.Context, job Job) (model.Result, error) {
 	if r.unchecked {
 		r.reporter.warn(model.StepCatchUpAgain, errUnchecked)
 	}
+	return r.outcome(err)
+}
+
+// outcome turns a failed step into the run's failure.
+func (r *run) outcome(err error) (model.Result, error) {
 	r.reporter.result.Journal = r.job.Journal.Path()
 	if failures := len(r.reporter.result.Failed); err == nil && failures > 0 {
 		err = fmt.Errorf("%d step(s) failed, the first with: %w\nrun again to finish", failures, r.reporter.result.Failed[0].Err)

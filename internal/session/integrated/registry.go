@@ -41,7 +41,7 @@ func (r *Registry) execute(ctx context.Context, run *Run, order session.Job) (re
 	review, cluster := order.Review, order.Review.Snapshot().Cluster
 	job := apply.Job{
 		Snapshot: review.Snapshot(), Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
-		Pins: order.Pins, CatchUp: order.CatchUp, Cluster: r.Client, Lock: run.Lock, Emit: order.Emit, Tuning: r.Tuning,
+		Pins: order.Pins, CatchUp: order.CatchUp, Cluster: r.Client, Storage: order.Storage, Lock: run.Lock, Emit: order.Emit, Tuning: r.Tuning,
 	}
 	job.Unfinished, err = journal.Unfinished(journal.Paths(order.Journal), cluster)
 	if err != nil {
