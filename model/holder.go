@@ -2,6 +2,23 @@ package model
 
 import "time"
 
+// Workload is a top owner, with what it costs. Pods that have no owner, and differ
+// only in name, are one workload.
+type Workload struct {
+	// ObjectID is zero for a file, which Source names.
+	ObjectID
+	Source string
+	// State is active if any of the objects that hold something is.
+	State   State
+	LastRun time.Time
+	// Pods counts those that hold something, and Rollbacks the images that it holds
+	// only in order to roll back to them.
+	Pods, Rollbacks int
+	// Frees is what the policy would free, beyond the plan, if the workload were gone.
+	// IdleFrees is the same if only its idle objects were.
+	Frees, IdleFrees int64
+}
+
 // Holder is how one workload, with all that it owns, holds one revision.
 type Holder struct {
 	// Workload is the top owner. Only Source is set for a file.

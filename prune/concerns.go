@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,15 +23,24 @@ func (r *Review) inScope(name model.StreamName) bool {
 // WarningsAbout is Warnings without those that are surely about other streams
 // than the entries'.
 func (r *Review) WarningsAbout(entries []Entry) []string {
-	streams, bareNames := map[model.StreamName]bool{}, map[string]bool{}
+	streams := map[model.StreamName]bool{}
 	for _, e := range entries {
-		name := r.identify(e).stream
-		streams[name], bareNames[name.Name] = true, true
+		streams[r.identify(e).stream] = true
 	}
-	return r.warnings(func(name model.StreamName) bool { return streams[name] }, func(invalid string) bool {
+	return r.warnings(func(name model.StreamName) bool { return streams[name] }, mayMeanOneOf(slices.Collect(maps.Keys(streams))))
+}
+
+// mayMeanOneOf returns whether an invalid reference may be meant for one of the
+// streams. An image of no known stream may be meant by any.
+func mayMeanOneOf(streams []model.StreamName) func(invalid string) bool {
+	bareNames := map[string]bool{}
+	for _, stream := range streams {
+		bareNames[stream.Name] = true
+	}
+	return func(invalid string) bool {
 		name, known := repositoryMeant(invalid)
 		return !known || bareNames[name] || bareNames[""]
-	})
+	}
 }
 
 // repositoryMeant returns the last part of the repository in an invalid reference,

@@ -22,7 +22,7 @@ func TestWarningsLeaveOutOnlyWhatIsSurelyAboutOtherStreams(t *testing.T) {
 		"a pin of another stream matches nothing":     {pin("blog/web:v9"), false, false},
 		"a pin of this stream matches nothing":        {pin("shop/api:v9"), true, true},
 		"a pin names no stream":                       {pin("shpo/api:latest"), true, true},
-		"an invalid reference to another stream":      {use(host + "/blog/Web:${V}"), true, false},
+		"an invalid reference to another stream":      {use(host + "/blog/Web:${V}"), false, false},
 		"an invalid reference to this stream":         {use(host + "/shop/API:${V}"), true, true},
 		"an invalid reference to any stream":          {use(host + "/shop/${APP}:1"), true, true},
 		"a kind was not read": {func(f *fixture) {

@@ -10,8 +10,16 @@ import (
 // Warnings returns what the user should know before trusting the verdicts. It
 // leaves out what is only about streams that the policy's scope leaves alone.
 func (r *Review) Warnings() []string {
-	// An invalid reference stops a run, whatever its scope.
-	return r.warnings(r.inScope, func(string) bool { return true })
+	if p := &r.policy; p.Namespace == "" && len(p.Include)+len(p.Exclude) == 0 {
+		return r.warnings(r.inScope, func(string) bool { return true })
+	}
+	var streams []model.StreamName
+	for i := range r.streams {
+		if r.inScope(r.streams[i].Name) {
+			streams = append(streams, r.streams[i].Name)
+		}
+	}
+	return r.warnings(r.inScope, mayMeanOneOf(streams))
 }
 
 func (r *Review) warnings(cares concern, caresAboutInvalid func(reference string) bool) []string {

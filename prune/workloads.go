@@ -3,27 +3,14 @@ package prune
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
 
-// Workload is a top owner, with what it and all that it owns hold. Pods that have
-// no owner, and differ only in name, are one workload.
+// Workload is a top owner, with the entries that it and all that it owns hold.
 type Workload struct {
-	// ObjectID is zero for a file, which Source names.
-	model.ObjectID
-	Source string
-	// State is active if any of the objects that hold something is.
-	State   model.State
-	LastRun time.Time
-	// Pods counts those that hold something, and Rollbacks the images that it holds
-	// only in order to roll back to them.
-	Pods, Rollbacks int
-	Holds           []Held
-	// Frees is what the policy would free, beyond the plan, if the workload were gone.
-	// IdleFrees is the same if only its idle objects were.
-	Frees, IdleFrees int64
+	model.Workload
+	Holds []Held
 }
 
 // Held is one entry that a workload holds.
@@ -81,7 +68,7 @@ func (r *Review) gatherWorkloads() []Workload {
 	index := r.ownerIndex()
 	workloads := make([]Workload, len(index.workloads))
 	for i, id := range index.workloads {
-		workloads[i] = Workload{ObjectID: id.ObjectID, Source: id.source, State: model.StateRollback}
+		workloads[i].Workload = model.Workload{ObjectID: id.ObjectID, Source: id.source, State: model.StateRollback}
 	}
 	counted := map[*model.User]bool{}
 	var holders []*Workload

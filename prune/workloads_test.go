@@ -41,9 +41,9 @@ func TestWorkloadsAreTopOwnersWithWhatTheyAloneCost(t *testing.T) {
 	a, b, e := f.entry(t, r, "A"), f.entry(t, r, "B"), f.entry(t, r, "E")
 	size := r.Row(a).Stored
 	want := []Workload{
-		{ObjectID: inShop("Deployment", "api"), Pods: 3, Rollbacks: 1, Frees: size, IdleFrees: size,
+		{Workload: model.Workload{ObjectID: inShop("Deployment", "api"), Pods: 3, Rollbacks: 1, Frees: size, IdleFrees: size},
 			Holds: []Held{{Entry: e, Alone: true}, {Entry: a, State: model.StateRollback, Alone: true}}},
-		{ObjectID: inShop("StatefulSet", "ledger"), State: model.StateScaledToZero, Frees: size, IdleFrees: size,
+		{Workload: model.Workload{ObjectID: inShop("StatefulSet", "ledger"), State: model.StateScaledToZero, Frees: size, IdleFrees: size},
 			Holds: []Held{{Entry: b, State: model.StateScaledToZero, Alone: true}}},
 	}
 	if diff := cmp.Diff(want, r.Workloads()); diff != "" || size == 0 {

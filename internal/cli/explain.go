@@ -19,9 +19,13 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: `Say why a revision stays or goes.
 
 REF is namespace/stream:tag, namespace/stream@digest, a pull spec or a digest.
-A digest may be cut short. A tag stands for all its revisions.`,
+A digest may be cut short. A tag stands for all its revisions.
+
+REF may also be a workload, as kind/name, with -n for its namespace. That lists
+what it holds, and how to release it. A stream of the same name wins.`,
 		Example: `  prune-review explain shop/api:latest
-  prune-review explain 9f2c41d07ab3 --keep-tag-revisions 1`,
+  prune-review explain 9f2c41d07ab3 --keep-tag-revisions 1
+  prune-review explain deployment/api -n shop`,
 		Args: oneArgument("namespace/stream:tag, namespace/stream@digest or a digest"),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.explain(cmd.Context(), &f, args[0]) },
 	}
@@ -32,22 +36,35 @@ A digest may be cut short. A tag stands for all its revisions.`,
 }
 
 func (a *app) explain(ctx context.Context, f *flags.Review, ref string) error {
-	target, err := model.ParseTarget(ref)
-	if err != nil {
-		return err
+	target, notATarget := model.ParseTarget(ref)
+	namespace := ""
+	if _, isObject := parseObjectName(ref); isObject {
+		namespace = f.Policy.TakeNamespace()
+	} else if notATarget != nil {
+		return notATarget
 	}
 	_, review, err := a.loadOnly(ctx, f)
 	if err != nil {
 		return err
 	}
+	if found, err := a.explainWorkload(review, ref, namespace); found {
+		return err
+	}
+	if notATarget != nil {
+		return fmt.Errorf("no workload %s holds an image of this registry", ref)
+	}
+	if policy := review.Policy(); namespace != "" { // ref is a stream after all
+		policy.Namespace = namespace
+		review = review.WithPolicy(policy)
+	}
 	entries := review.Find(target)
 	if len(entries) == 0 {
 		return fmt.Errorf("no revision or image matches %s\nlist them with `%s images -o table`", ref, a.name)
 	}
-	a.warn(review.Warnings()...)
+	a.warn(review.WarningsAbout(entries)...)
 	var explanations []model.Explanation
 	for _, e := range entries {
-		explanations = append(explanations, review.Explain(e))
+		explanations = append(explanations, review.ExplainBriefly(e))
 	}
 	return report.WriteExplanations(a.out, explanations, review.Snapshot().Taken)
 }

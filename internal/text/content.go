@@ -39,6 +39,9 @@ func Content(c model.Content) (facts []Fact) {
 
 // LayerSharing says who else has a layer, as in "with 11 images of this stream, 3 kept".
 func LayerSharing(l model.Layer) string {
+	if l.Config && l.Others == 0 {
+		return "only here: its config"
+	}
 	if l.Others == 0 {
 		return "only here"
 	}

@@ -25,6 +25,14 @@ func Holder(h model.Holder) string {
 	return strings.Join(steps, " → ")
 }
 
+// FieldOf returns the field of a holder's usage, after its object if that is not the workload itself.
+func FieldOf(h model.Holder, u model.Usage) string {
+	if u.Object() == h.Workload {
+		return Safe(u.Field)
+	}
+	return Safe(strings.ToLower(u.Kind) + "/" + u.Name + ": " + u.Field)
+}
+
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 func kindInWords(kind string) string {

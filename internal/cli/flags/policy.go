@@ -34,6 +34,8 @@ type Policy struct {
 	pruneTags          []model.Glob
 	keepTags           int
 	keepYoungTags      model.Duration
+	// namespaceTaken is set when -n is no part of the policy.
+	namespaceTaken bool
 }
 
 // Register adds the flags that protect, and with widening those that delete more.
@@ -109,7 +111,16 @@ func (f *Policy) Layer() policy.Flags {
 		layer.Tags.KeepTagsYoungerThan = &f.keepYoungTags
 	}
 	layer.Scope.KeepImported, layer.Scope.KeepBlobs = f.given("all") && !f.all, f.given("prune-registry") && !f.pruneRegistry
+	if f.namespaceTaken {
+		layer.Scope.Namespace = ""
+	}
 	return layer
+}
+
+// TakeNamespace returns -n and leaves it out of the policy, for when it may say where an object is.
+func (f *Policy) TakeNamespace() string {
+	f.namespaceTaken = true
+	return f.set.Namespace
 }
 
 func (f *Policy) keepsTags() bool { return f.given(keepTagsFlag) || f.given(keepYoungTagsFlag) }

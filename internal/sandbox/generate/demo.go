@@ -53,7 +53,7 @@ func (d demo) build(a app, age time.Duration) sandbox.Image {
 	name := fmt.Sprintf("%s %08x", a.repo, d.random.Uint32())
 	month := int(age / (30 * sandbox.Day))
 	runtimeMiB := map[string]int{"java": 187, "node": 121, "python": 143, "go": 9, "cuda": 2310}[a.runtime]
-	return sandbox.Image{Name: name, Age: age, Layers: []sandbox.Layer{
+	return sandbox.Image{Name: name, Age: age, Labels: buildLabels(a, name, age), Layers: []sandbox.Layer{
 		d.layer(fmt.Sprint("ubi9 ", month/3), 78),
 		d.layer(fmt.Sprint(a.runtime, month/3), runtimeMiB),
 		d.layer(fmt.Sprint(a.repo, " dependencies ", month), a.ownMiB*3/4),
@@ -142,7 +142,10 @@ func (d demo) continuousIntegration(images int) {
 func (d demo) commits(a app, n int, signed bool) {
 	var digests []string
 	for i, age := range d.ages(n, 120*sandbox.Day/time.Duration(n)) {
-		digest := d.Push(fmt.Sprintf("%s:commit-%07x", a.repo, d.random.Uint32()>>4), d.build(a, age))
+		commit := fmt.Sprintf("%07x", d.random.Uint32()>>4)
+		image := d.build(a, age)
+		image.Labels[commitLabel] = commit + image.Labels[commitLabel][len(commit):]
+		digest := d.Push(a.repo+":commit-"+commit, image)
 		digests = append(digests, digest)
 		if i >= n-6 {
 			d.alsoTag(a.repo+":main", digest)

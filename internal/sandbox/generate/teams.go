@@ -15,8 +15,8 @@ func (d demo) payments() {
 	versions := d.releases(api, "latest", 18, 5*sandbox.Day)
 	d.Push(api.repo+":latest", d.build(api, 12*time.Minute))
 	d.deploy("payments/api", sandbox.Ref(api.repo, versions[0]), 6)
-	d.Add(sandbox.NewWorkload("ReplicaSet", d.Meta("payments/api-6c9f7b5d48", 26*sandbox.Day), sandbox.PodSpec(sandbox.Ref(api.repo, versions[5]))))
-	d.Workload("CronJob", "billing/nightly-settle", sandbox.Ref(api.repo, versions[3]))
+	d.rollback("ReplicaSet", "payments/api-6c9f7b5d48", 26*sandbox.Day, sandbox.Ref(api.repo, versions[5]), d.ownedBy("Deployment", "payments/api"))
+	d.suspendedCronJob("billing/nightly-settle", sandbox.Ref(api.repo, versions[3]), 12*sandbox.Day)
 	for tag, i := range []int{14, 7, 0} {
 		d.alsoTag(fmt.Sprint(api.repo, ":v2.", tag+2), versions[i])
 		d.sign(api.repo, versions[i])
@@ -27,10 +27,8 @@ func (d demo) payments() {
 	ledger := app{"payments/ledger", "java", 160}
 	versions = d.releases(ledger, "latest", 12, 9*sandbox.Day)
 	d.Workload("StatefulSet", "billing/ledger-archive", sandbox.Ref(ledger.repo, versions[8])) // scaled to 0
-	d.Workload("StatefulSet", "payments/ledger", sandbox.Ref(ledger.repo, versions[0]))
-	rollback := sandbox.NewWorkload("ControllerRevision", d.Meta("payments/ledger-59d6c7c468", 40*sandbox.Day), sandbox.PodSpec(sandbox.Ref(ledger.repo, versions[4])))
-	rollback.SetOwnerReferences(d.ownedBy("StatefulSet", "payments/ledger"))
-	d.Add(rollback)
+	d.scaledUp("StatefulSet", "payments/ledger", sandbox.Ref(ledger.repo, versions[0]))
+	d.rollback("ControllerRevision", "payments/ledger-59d6c7c468", 40*sandbox.Day, sandbox.Ref(ledger.repo, versions[4]), d.ownedBy("StatefulSet", "payments/ledger"))
 
 	fraud := app{"payments/fraud-check", "python", 120}
 	d.deploy("payments/fraud-check", sandbox.Ref(fraud.repo, d.releases(fraud, "latest", 10, 6*sandbox.Day)[1]), 2)
@@ -56,7 +54,7 @@ func (d demo) shop() {
 	worker := app{"shop/worker", "python", 110}
 	d.Tag(worker.repo+":latest", sandbox.Digest("removed by hand"), 210*sandbox.Day)
 	versions = d.releases(worker, "latest", 9, 8*sandbox.Day)
-	d.Workload("DeploymentConfig", "shop/worker", sandbox.Ref(worker.repo, versions[0]))
+	d.scaledUp("DeploymentConfig", "shop/worker", sandbox.Ref(worker.repo, versions[0]))
 	migration := sandbox.NewWorkload("Pod", d.Meta("shop/migrate-db-x7k2p", 50*sandbox.Day), sandbox.PodSpec(sandbox.Ref(worker.repo, versions[6]))).(*corev1.Pod)
 	migration.Status.Phase = corev1.PodSucceeded
 	d.Add(migration)
@@ -71,14 +69,14 @@ func (d demo) shop() {
 
 	d.Import("shop/redis:7", "registry.example.com/library/redis:7", d.vendored("redis", 44, 150*sandbox.Day))
 	d.Reference("shop/nginx:stable", "registry.example.com/library/nginx:1.27", 200*sandbox.Day)
-	d.Workload("StatefulSet", "shop/redis", sandbox.TagRef("shop/redis:7"))
+	d.scaledUp("StatefulSet", "shop/redis", sandbox.TagRef("shop/redis:7"))
 }
 
 // machineLearning shows large images, a limit on their size, and a kind that nobody knows.
 func (d demo) machineLearning() {
 	trainer := app{"ml-training/trainer", "cuda", 1150}
 	versions := d.releases(trainer, "nightly", 14, 2*sandbox.Day)
-	d.Workload("Job", "ml-training/retrain-ranker", sandbox.Ref(trainer.repo, versions[4]))
+	d.finishedJob("ml-training/retrain-ranker", sandbox.Ref(trainer.repo, versions[4]), 7*sandbox.Day)
 	d.releases(app{"ml-training/notebook", "cuda", 640}, "latest", 7, 15*sandbox.Day)
 	d.Define("ml.acme.example/v1", "Experiment", sandbox.Namespaced)
 	d.AddYAML(fmt.Sprintf(`

@@ -3,11 +3,13 @@ package images
 import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
+	"github.com/prune-review/prune-review/ui/internal/workloads"
 )
 
 // addTabs adds each tab whose hook is set. The reviewer is their tabs.Host.
 func (r *reviewer) addTabs() {
 	r.app.AddTab(screen.Tab{Number: screen.ImagesTab})
 	r.app.AddTab(screen.Tab{Number: screen.AuditTab, Open: r.openAudit, Badge: r.auditBadge})
+	workloads.Add(r.app, r)
 	storagetab.Add(r.app, r, r.config.Storage)
 }

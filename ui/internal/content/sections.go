@@ -1,0 +1,79 @@
+// Package content shows who holds an image and what is in it: the sections of an
+// explanation, the list of its layers, and who shares one.
+package content
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/ui/internal/layout"
+	"github.com/prune-review/prune-review/ui/internal/screen"
+)
+
+// WriteHolders draws each workload, folded, with the path from its field to the image.
+func WriteHolders(s *layout.Block, x model.Explanation, now time.Time) {
+	for i, holder := range x.Holders {
+		if i == 0 || holder.Strength != x.Holders[i-1].Strength {
+			s.Heading(text.HoldersHeading(holder.Strength))
+		}
+		s.Item(layout.Accent, text.Holder(holder))
+		if state := text.State(holder.State, holder.LastRun, now); state != "" {
+			s.Item(layout.Caution, state)
+		}
+		for j, usage := range holder.UsedBy {
+			steps := []string{text.FieldOf(holder, usage)}
+			if j == 0 || usage.Reference != holder.UsedBy[j-1].Reference {
+				// The host says least, so it is cut first.
+				steps = append(steps, layout.Plain.Of(text.ShortDigests(usage.Reference)).CutMiddle(s.Width-layout.Inset-7).Text)
+			}
+			for depth, step := range slices.DeleteFunc(append(steps, usage.Via...), func(step string) bool { return step == "" }) {
+				s.Hanging(layout.Line{layout.Gap(layout.Inset + 3*min(depth, 4)), layout.Faint.Of("└─ ")}, layout.Plain, text.ShortDigests(step))
+			}
+		}
+	}
+	if x.MoreHolders > 0 {
+		s.Item(layout.Faint, "and "+text.Count(x.MoreHolders, "more workload")+", which w writes to a file")
+	}
+	for _, check := range x.Checks {
+		if check.Rule == model.RuleMissingRequest {
+			screen.WriteUsers(s, text.UsersHeading(check.Rule), check.UsedBy)
+		}
+	}
+}
+
+// mostLayers is how many layers an explanation draws. The list of layers has them all.
+const mostLayers = 8
+
+// WriteImage draws what the labels say, and the largest layers.
+func WriteImage(s *layout.Block, x model.Explanation) {
+	var facts []layout.Line
+	for _, fact := range text.Content(x.Content) {
+		facts = append(facts, layout.Line{layout.Faint.Of(fact.Name), layout.Plain.Of(fact.Value)})
+	}
+	s.Grid("ll", facts)
+	layers := slices.DeleteFunc(slices.Clone(x.Content.Layers), func(l model.Layer) bool { return l.Config })
+	if len(layers) == 0 {
+		return
+	}
+	slices.SortStableFunc(layers, func(a, b model.Layer) int { return cmp.Compare(b.Size, a.Size) })
+	var rows []layout.Line
+	for _, layer := range layers[:min(len(layers), mostLayers)] {
+		rows = append(rows, layout.Line{bar(8, layer, layers[0].Size, x), layout.Plain.Of(text.Size(layer.Size)), layout.Plain.Of(text.LayerSharing(layer))})
+	}
+	s.Heading(text.Count(len(layers), "layer") + " (" + Layers.Name() + " lists who shares them)")
+	s.Grid("lrl", rows)
+}
+
+// bar is red for a layer that the plan deletes.
+func bar(width int, layer model.Layer, largest int64, x model.Explanation) layout.Span {
+	tone := layout.Faint
+	imageStays := x.Verdict != model.VerdictDelete || slices.ContainsFunc(x.Reasons, func(r model.Reason) bool { return r.Rule == model.RuleListed })
+	if !imageStays && layer.KeptOthers == 0 {
+		tone = layout.Danger
+	}
+	return tone.Of(strings.Repeat("█", layout.BarCells(width, layer.Size, largest)))
+}
