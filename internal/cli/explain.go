@@ -19,7 +19,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: `Say why a revision stays or goes.
 
 REF is namespace/stream:tag, namespace/stream@digest, a pull spec or a digest.
-A digest may be cut short. A tag stands for all its revisions.
+A digest may be cut short. A tag stands for all its revisions. Of one that
+is gone, it says when, who and by which rule, and exits 1.
 
 REF may also be a workload, as kind/name, with -n for its namespace. That lists
 what it holds, and how to release it. A stream of the same name wins.`,
@@ -43,7 +44,7 @@ func (a *app) explain(ctx context.Context, f *flags.Review, ref string) error {
 	} else if notATarget != nil {
 		return notATarget
 	}
-	_, review, err := a.loadOnly(ctx, f)
+	s, review, err := a.loadOnly(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func (a *app) explain(ctx context.Context, f *flags.Review, ref string) error {
 	}
 	entries := review.Find(target)
 	if len(entries) == 0 {
-		return fmt.Errorf("no revision or image matches %s\nlist them with `%s images -o table`", ref, a.name)
+		return a.explainGone(ctx, s, target, ref)
 	}
 	a.warn(review.WarningsAbout(entries)...)
 	var explanations []model.Explanation

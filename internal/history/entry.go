@@ -25,6 +25,17 @@ type Entry struct {
 	ImageDeleted bool `json:"imageDeleted,omitzero"`
 }
 
+// Key tells entries apart, as model.Revision.Is does the revisions of a tag.
+type Key struct {
+	stream  model.StreamName
+	tag     string
+	digest  model.Digest
+	created int64
+}
+
+// Key returns the entry's identity.
+func (e Entry) Key() Key { return Key{e.Stream, e.Tag, e.Digest, e.Created.Unix()} }
+
 // Detail is a run with its entries.
 type Detail struct {
 	Run      Run

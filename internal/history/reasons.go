@@ -10,19 +10,13 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
-type revisionKey struct {
-	tag     string
-	digest  model.Digest
-	created int64
-}
-
 // Reasons returns the review's reason for each revision of a removal, in order.
 // It is zero for a revision that the review does not delete.
 func Reasons(review *prune.Review, removal model.Removal) []Why {
-	entries := map[revisionKey]prune.Entry{}
+	entries := map[Key]prune.Entry{}
 	for _, e := range review.Find(model.Target{Stream: removal.Stream}) {
 		if row := review.Row(e); row.Verdict == model.VerdictDelete {
-			entries[revisionKey{row.Tag, row.Digest, row.Created.Unix()}] = e
+			entries[Key{row.Stream, row.Tag, row.Digest, row.Created.Unix()}] = e
 		}
 	}
 	var all []Why
@@ -30,7 +24,7 @@ func Reasons(review *prune.Review, removal model.Removal) []Why {
 		for _, position := range tag.Removed {
 			revision := tag.Before.Revisions[position]
 			var why Why
-			if e, found := entries[revisionKey{tag.Before.Name, revision.Digest, revision.Created.Unix()}]; found {
+			if e, found := entries[Key{removal.Stream, tag.Before.Name, revision.Digest, revision.Created.Unix()}]; found {
 				why = whyOf(review, e)
 			}
 			all = append(all, why)

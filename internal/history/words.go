@@ -61,3 +61,25 @@ func (r Run) Fate(e Entry) Action {
 	}
 	return Untagged
 }
+
+// EstimatedNote explains Run.Estimated.
+const EstimatedNote = "It left no summary, so these are the deletions that its journal announced, and their size is unknown."
+
+// Outcome sums the run up, as in "removed 3 revisions, deleted 2 images, freed 1.2 GiB".
+func (r Run) Outcome() string {
+	verb := "removed "
+	if r.Action == Trashed {
+		verb = "trashed "
+	}
+	outcome := verb + text.Count(r.Done.Revisions, "revision") + ", deleted " + text.Count(r.Done.Images, "image")
+	if r.Estimated {
+		return outcome
+	}
+	return outcome + ", freed " + r.Freed()
+}
+
+// Restoration is what putting entries back does, or would do.
+type Restoration struct {
+	// Names are the revisions that come back, and Refused says why others cannot.
+	Names, Refused []string
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/history"
-	"github.com/prune-review/prune-review/model"
 )
 
 // streamEdits are the edits that one run announced for one stream, in order.
@@ -49,20 +48,15 @@ func (s *streamEdits) removed() (entries []history.Entry) {
 	if len(s.edits) == 1 && !s.edits[0].putBack {
 		return s.edits[0].entries
 	}
-	type key struct {
-		tag     string
-		digest  model.Digest
-		created int64
-	}
-	gone := map[key]bool{}
+	gone := map[history.Key]bool{}
 	for _, edit := range s.edits {
 		for _, e := range edit.entries {
-			gone[key{e.Tag, e.Digest, e.Created.Unix()}] = !edit.putBack
+			gone[e.Key()] = !edit.putBack
 		}
 	}
 	for _, edit := range s.edits {
 		for _, e := range edit.entries {
-			if at := (key{e.Tag, e.Digest, e.Created.Unix()}); gone[at] {
+			if at := e.Key(); gone[at] {
 				entries, gone[at] = append(entries, e), false
 			}
 		}

@@ -31,11 +31,6 @@ func (w *Writer) Describe(review *prune.Review) {
 	}
 }
 
-// Trashing records that what the run removes stays in the trash until then.
-func (w *Writer) Trashing(until time.Time) {
-	w.outcome.Action, w.outcome.TrashUntil = history.Trashed, until.UTC().Truncate(time.Second)
-}
-
 func (w *Writer) reasonsFor(removal model.Removal) (reasons []Reason) {
 	if w.review == nil {
 		return nil
@@ -57,6 +52,9 @@ func (w *Writer) Conclude(result model.Result, failure error) (history.Run, erro
 	outcome.Seconds = float64(now.Sub(outcome.Started).Milliseconds()) / 1000
 	outcome.Done, outcome.RestartOwed = history.Counts(result.Counts), result.RestartOwed()
 	outcome.Spared, outcome.Failed, outcome.Success = len(result.Spared), len(result.Failed), failure == nil
+	if result.Trashed > 0 {
+		outcome.Action, outcome.TrashUntil = history.Trashed, result.TrashedUntil.UTC().Truncate(time.Second)
+	}
 	if failure != nil {
 		outcome.Error = fmt.Sprintf("%.400s", failure) // the line must fit in firstAndLast's window
 	}

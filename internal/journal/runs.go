@@ -2,6 +2,7 @@ package journal
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -101,4 +102,16 @@ func readRuns(path string, wanted selection) (details []history.Detail, warnings
 		warnings = append(warnings, err.Error())
 	}
 	return details, warnings
+}
+
+// ClusterOf returns the cluster that a journal is for.
+func ClusterOf(path string) (model.Cluster, error) {
+	if _, err := os.Stat(path); err != nil {
+		return model.Cluster{}, fmt.Errorf("cannot read the journal: %w", err)
+	}
+	first, _ := firstAndLast(path)
+	if first.Kind != journalKind {
+		return model.Cluster{}, notAJournal(path)
+	}
+	return first.Cluster, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/journal"
@@ -25,6 +26,7 @@ type Run struct {
 	cluster  model.Cluster
 	pods     *registryPods
 	closers  []func() error
+	journal  *journal.Writer
 }
 
 // Exclusive does work under the Lease. Before it, it ends the pause of a run
@@ -46,7 +48,10 @@ func (r *Registry) Exclusive(ctx context.Context, cluster model.Cluster, emit fu
 		run.pods.pause, run.pods.restart = nil, false // the run that took it ends the pause
 	}
 	err = errors.Join(err, run.pods.finish(ctx, &result))
-	result.Warned = append(warned, result.Warned...)
+	result.Warned = slices.Concat(warned, result.Warned, run.record(ctx, result, err))
+	if run.journal != nil {
+		err = errors.Join(err, run.journal.Close())
+	}
 	return result, err
 }
 
@@ -72,7 +77,7 @@ func (r *Registry) lock(ctx context.Context, cluster model.Cluster, emit func(mo
 func (run *Run) OpenJournal(path string) (*journal.Writer, error) {
 	writer, err := journal.Open(path, run.cluster)
 	if err == nil {
-		run.closers = append(run.closers, writer.Close)
+		run.journal = writer
 	}
 	return writer, err
 }

@@ -23,7 +23,9 @@ type Registry struct {
 	Endpoint endpoint.Options
 	// PausePushes makes it read-only while blobs go, and Restart replaces its pods afterwards.
 	PausePushes, Restart bool
-	Tuning               apply.Tuning
+	// StateNamespace is empty for the default one.
+	StateNamespace string
+	Tuning         apply.Tuning
 }
 
 // Pending has one line while a run's pause is in force, and else none.
@@ -55,6 +57,7 @@ func (r *Registry) execute(ctx context.Context, run *Run, order session.Job) (re
 		result, err = apply.Recover(ctx, job)
 		return result, errors.Join(refusal, err)
 	}
+	job.Journal.Describe(review)
 	return apply.Run(ctx, job)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/history"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/session"
@@ -17,6 +18,8 @@ type Restore struct {
 	// Log is what the journal at Path held at the start.
 	Log  *journal.Log
 	Path string
+	// Entries, unless it is nil, are all that may come back.
+	Entries []history.Entry
 	// Confirm is false for a dry run, which takes no lock.
 	Confirm bool
 
@@ -55,6 +58,11 @@ func (r *Registry) Restore(ctx context.Context, request Restore) error {
 }
 
 func (r *Registry) restoreTo(ctx context.Context, streams apply.Streams, request Restore) error {
+	if request.Entries != nil {
+		part := *request.Log
+		part.Removals = removalsOf(request.Entries, part.Removals)
+		request.Log = &part
+	}
 	others, err := journal.All(journal.Paths(""), r.Client.Cluster())
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
 )
@@ -58,6 +59,8 @@ type Config struct {
 	WritePlan func(path string, plan model.Plan) error
 	// Delete carries out a review, which is its own to change.
 	Delete func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
+	// History reads past runs, for the History tab.
+	History historytab.Backend
 	// Storage lists the registry's storage and deletes its orphans, for the Storage tab.
 	Storage storagetab.Backend
 }

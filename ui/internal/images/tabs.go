@@ -1,6 +1,7 @@
 package images
 
 import (
+	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
 	"github.com/prune-review/prune-review/ui/internal/workloads"
@@ -11,5 +12,6 @@ func (r *reviewer) addTabs() {
 	r.app.AddTab(screen.Tab{Number: screen.ImagesTab})
 	r.app.AddTab(screen.Tab{Number: screen.AuditTab, Open: r.openAudit, Badge: r.auditBadge})
 	workloads.Add(r.app, r)
+	historytab.Add(r.app, r, r.config.History)
 	storagetab.Add(r.app, r, r.config.Storage)
 }

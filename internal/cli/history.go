@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/cli/flags"
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/history"
+	"github.com/prune-review/prune-review/internal/history/store"
+	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/report"
+	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/model"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	var f flags.Review
+	cmd := &cobra.Command{
+		Use:   "history [RUN]",
+		Short: "List past runs, or what one of them removed and why",
+		Long: `List past runs, or what one of them removed and why.
+
+It reads this machine's journals, and the records that runs anywhere leave in
+the state namespace. RUN is an ID, the start of one, or "last". On a terminal,
+with no RUN and no -o, it opens the History tab of the review.`,
+		Example: `  prune-review history -o table
+  prune-review history last
+  prune-review history 20261225-0300 -o csv > removed.csv`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return oneArgument(`the ID of a run, or "last"`)(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.history(cmd.Context(), &f, args) },
+	}
+	help.Section(cmd, help.DefaultSection, func(set *pflag.FlagSet) {
+		flags.Output(set, &f.Run.Output, "print the list")
+		set.StringVar(&f.Run.Journal, "journal", "", "read this `file` too, beside the journals in your state folder")
+		flags.StateNamespace(set, &f.Source.StateNamespace)
+	})
+	f.Connection.Register(cmd)
+	return cmd
+}
+
+func (a *app) history(ctx context.Context, f *flags.Review, args []string) error {
+	s, err := a.open(f.Options)
+	if err != nil {
+		return err
+	}
+	if f.Run.Journal != "" {
+		cluster, err := journal.ClusterOf(f.Run.Journal)
+		if err = cmp.Or(err, session.RequireCluster(f.Run.Journal, cluster, s.Cluster())); err != nil {
+			return err
+		}
+	}
+	past, form := s.History(), cmp.Or(f.Run.Output, report.Table)
+	listing := past.List(ctx)
+	a.warn(listing.Warnings...)
+	if len(args) == 0 {
+		if len(listing.Runs) == 0 {
+			a.note("No run on %s is known. A confirmed run records itself on its machine, and in the state namespace if there is one.", past.Cluster.Server)
+		}
+		return report.WriteHistory(a.out, listing, time.Now(), form)
+	}
+	run, err := store.Pick(listing.Runs, args[0])
+	if err != nil {
+		return err
+	}
+	detail := past.Detail(ctx, run, history.Query{})
+	a.warn(detail.Warnings...)
+	return report.WritePastRun(a.out, detail, time.Now(), form)
+}
+
+// explainGone prints what the history knows of a target that the review lacks.
+// It always returns an error, since the target cannot be pulled.
+func (a *app) explainGone(ctx context.Context, s *session.Session, target model.Target, ref string) error {
+	found, warnings := s.History().Find(ctx, history.Query{Target: target}, 1)
+	a.warn(warnings...)
+	if len(found) == 0 {
+		return fmt.Errorf("no revision or image matches %s, and no known run removed one\nlist them with `%s images -o table`", ref, a.name)
+	}
+	if err := report.WriteGone(a.out, found, time.Now()); err != nil {
+		return err
+	}
+	run := found[0].Run
+	return fmt.Errorf("no revision or image matches %s any more\nlist all that its run removed with `prune-review history %s`", ref, run.ID)
+}
