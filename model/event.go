@@ -48,8 +48,10 @@ type Event struct {
 	Digest   Digest
 	Manifest bool
 	Subject  string
-	Reason   Reason
-	Err      error
+	// Again is set for a further edit of a stream, which then counts only once.
+	Again  bool
+	Reason Reason
+	Err    error
 }
 
 // Result is what a run did.

@@ -57,6 +57,8 @@ type Inputs struct {
 	InUse        []string `json:"inUse,omitempty"`  // absolute paths
 	AlsoContexts []string `json:"alsoContexts,omitempty"`
 	Helm         bool     `json:"helm,omitempty"`
+	// Registry is nil unless the plan is for any registry.
+	Registry *RegistryInputs `json:"registry,omitempty"`
 }
 
 // Summary counts a plan. A blob counts once, and is freed only when its last
@@ -80,6 +82,7 @@ type PlanRevision struct {
 	Position int // 1 is the newest
 	Digest   Digest
 	Created  time.Time
+	Age      AgeSource // what Created is
 	Action   Action
 	// Size is the whole image with its children. Frees is the part that goes
 	// with it and that no other image holds.

@@ -81,10 +81,17 @@ func (p Pin) HoldsAt(now time.Time) bool { return p.Until.IsZero() || now.Before
 // Target parses Ref.
 func (p Pin) Target() (Target, error) {
 	target, err := ParseTarget(p.Ref)
-	if err == nil && target.Digest == "" && target.Tag == "" {
-		err = fmt.Errorf("%q names no revision: add :tag, :* or @digest", p.Ref)
+	if err != nil {
+		return target, err
 	}
-	return target, err
+	return target, p.requireRevision(target)
+}
+
+func (p Pin) requireRevision(target Target) error {
+	if target.Digest == "" && target.Tag == "" {
+		return fmt.Errorf("%q names no revision: add :tag, :* or @digest", p.Ref)
+	}
+	return nil
 }
 
 // Target is a user's name for some revisions. An empty part matches all.
@@ -99,12 +106,23 @@ const minDigestDigits = 4
 // ParseTarget reads namespace/stream[:tag][@digest], which may follow a host,
 // or a digest on its own. A digest may be cut short.
 func ParseTarget(text string) (Target, error) {
+	target, name, ok := splitTarget(text)
+	stream, isStream := name.Stream()
+	if !ok || name.Path != "" && !isStream {
+		return Target{}, fmt.Errorf("%q names no revision: write namespace/stream:tag, namespace/stream@digest or a digest", strings.TrimSpace(text))
+	}
+	target.Stream = stream
+	return target, nil
+}
+
+// splitTarget returns a target less its stream, and the name before its tag. A digest on its own has none.
+func splitTarget(text string) (Target, ImageRef, bool) {
 	text = strings.TrimSpace(text)
 	if _, rest, ok := strings.Cut(text, "://"); ok {
 		text = rest // as in an imageID
 	}
 	if isDigestPrefix(text) {
-		return Target{Digest: text}, nil
+		return Target{Digest: text}, ImageRef{}, true
 	}
 	name, digest, pinned := strings.Cut(text, "@")
 	target := Target{Digest: digest}
@@ -113,13 +131,8 @@ func ParseTarget(text string) (Target, error) {
 		err = target.Tag.UnmarshalText([]byte(name[colon+1:]))
 		name = name[:colon]
 	}
-	_, repository, valid := splitName(name)
-	stream, isStream := ImageRef{Path: repository}.Stream()
-	if err != nil || !valid || !isStream || pinned && !isDigestPrefix(digest) {
-		return Target{}, fmt.Errorf("%q names no revision: write namespace/stream:tag, namespace/stream@digest or a digest", text)
-	}
-	target.Stream = stream
-	return target, nil
+	host, repository, valid := splitName(name)
+	return target, ImageRef{Host: host, Path: repository}, err == nil && valid && (!pinned || isDigestPrefix(digest))
 }
 
 func isDigestPrefix(text string) bool {
@@ -155,6 +168,9 @@ func (g Glob) IsLiteral() bool { return !strings.ContainsAny(string(g), `*?[\`) 
 func (g Glob) MatchStream(stream StreamName) bool {
 	if !strings.Contains(string(g), "/") {
 		return g.Match(stream.Namespace)
+	}
+	if stream.Namespace != "" && !stream.IsStream() {
+		return g.matchRepository(stream)
 	}
 	return g.Match(stream.String())
 }

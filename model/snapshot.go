@@ -37,6 +37,8 @@ type Snapshot struct {
 	Pruner   *ScheduledPruner
 	Kinds    []KindStatus
 	Warnings []string
+	// Registry is nil for a cluster's streams and Images.
+	Registry *Registry
 	// Dump is nil for what was read from a cluster.
 	Dump *Dump
 	// ImagesVersion and StreamsVersion are the resourceVersions of the two

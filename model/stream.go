@@ -10,11 +10,12 @@ import (
 )
 
 // StreamName is an image stream's namespace and name, and so its repository.
+// RepositoryName gives one for any registry.
 type StreamName struct{ Namespace, Name string }
 
 func (n StreamName) String() string {
-	if n == (StreamName{}) {
-		return ""
+	if n.Name == "" {
+		return n.Namespace
 	}
 	return n.Namespace + "/" + n.Name
 }
@@ -27,13 +28,13 @@ func (n StreamName) Compare(other StreamName) int {
 // MarshalText implements encoding.TextMarshaler.
 func (n StreamName) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
 
-// UnmarshalText implements encoding.TextUnmarshaler. Empty text is no stream.
+// UnmarshalText implements encoding.TextUnmarshaler. It takes a repository of
+// any depth. Empty text is no stream.
 func (n *StreamName) UnmarshalText(text []byte) error {
-	namespace, name, _ := strings.Cut(string(text), "/")
-	if len(text) > 0 && (namespace == "" || name == "" || strings.Contains(name, "/")) {
+	if len(text) > 0 && slices.Contains(strings.Split(string(text), "/"), "") {
 		return fmt.Errorf("%q is not a stream: expected namespace/name", text)
 	}
-	*n = StreamName{Namespace: namespace, Name: name}
+	*n = RepositoryName(string(text))
 	return nil
 }
 
@@ -67,6 +68,9 @@ type Tag struct {
 	Name      string     `json:"name"`
 	Spec      *SpecTag   `json:"spec,omitempty"` // nil for a tag that was only pushed
 	Revisions []Revision `json:"revisions,omitempty"`
+	// Age and Immutable are set only in any registry.
+	Age       AgeSource `json:"age,omitempty"`
+	Immutable bool      `json:"immutable,omitempty"`
 }
 
 // SourceKind is the kind in a spec tag's "from".

@@ -53,7 +53,9 @@ func (c *Counts) Add(event Event) {
 	c.Bytes += event.Bytes
 	switch {
 	case event.Step == StepStreams:
-		c.Streams++
+		if !event.Again {
+			c.Streams++
+		}
 		c.Revisions += event.Count
 	case event.Step == StepLinks && event.Manifest:
 		c.ManifestLinks += event.Count

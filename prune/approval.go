@@ -28,6 +28,9 @@ func idOf(revision model.Revision) revisionID {
 }
 
 func (id identity) key() revisionKey {
+	if id.timeless {
+		id.created = time.Time{}
+	}
 	return revisionKey{tagKey{id.stream, id.tag}, revisionID{id.digest, id.created.Unix()}}
 }
 
@@ -84,6 +87,8 @@ type Approval struct {
 	revisions map[grantKey]*grant
 	images    map[model.Digest]*grant
 	overruled map[mention]bool
+	// manifests holds what each repository loses. It is nil unless the plan is for any registry.
+	manifests map[model.ManifestRef]bool
 	// keptImages are the entries under "images" that stay.
 	keptImages map[model.Digest]bool
 	expected   expectation
@@ -170,6 +175,9 @@ func (a *Approval) grantsFor(key tagKey, revisions []model.Revision) []*grant {
 	grants := make([]*grant, len(revisions))
 	passed := map[*grant]int32{}
 	for i, revision := range revisions {
+		if a.manifests != nil {
+			revision.Created = time.Time{}
+		}
 		g := a.revisions[grantKey{t.id, idOf(revision)}]
 		if g != nil && g.keptDuplicates > 0 && passed[g] < g.keptDuplicates {
 			passed[g]++

@@ -12,6 +12,9 @@ import (
 func Approve(plan model.Plan, insist ...model.Rule) *Approval {
 	a, insisted := newApproval(plan.Taken), setOf(insist...)
 	a.guards |= insisted
+	if _, ok := plan.Cluster.Registry(); ok {
+		a.manifests = map[model.ManifestRef]bool{}
+	}
 	a.expected.freedBytes = plan.Summary.FreedBytes
 	if plan.Revisions != nil {
 		a.approveRevisions(plan.Revisions, insisted)
@@ -26,7 +29,7 @@ func Approve(plan model.Plan, insist ...model.Rule) *Approval {
 func (a *Approval) approveRevisions(revisions iter.Seq[model.PlanRevision], insisted RuleSet) {
 	var kept []revisionKey
 	for revision := range revisions {
-		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created}.key()
+		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created, timeless: a.manifests != nil}.key()
 		if revision.Action != model.Delete {
 			kept = append(kept, key)
 			a.expected.noteKept(revision.Digest, revision.Reasons)
@@ -50,6 +53,9 @@ func (a *Approval) approveImages(images iter.Seq[model.PlanImage], insisted Rule
 			a.keptImages[image.Digest] = true
 			a.expected.noteKept(image.Digest, image.Reasons)
 			continue
+		}
+		if a.manifests != nil {
+			a.manifests[model.ManifestRef{Repository: image.Stream, Digest: image.Digest}] = true
 		}
 		listed := a.noteOverruled(image.Reasons)
 		a.images[image.Digest] = &grant{known: listed &^ insisted, byHand: image.Untagged && markedByHand(listed)}

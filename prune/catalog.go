@@ -58,6 +58,7 @@ type catalog struct {
 
 	imageIndex
 	trashIndex
+	repositories
 	storage
 	removedTags
 	resolved
@@ -75,9 +76,11 @@ func newCatalog(snapshot *model.Snapshot) *catalog {
 	c.addUntagged()
 	c.addGroups()
 	c.linkListings()
+	c.repositories = newRepositories(c)
 	c.storage = newStorage(c)
 	c.removedTags = newRemovedTags(c)
 	c.resolved = resolveAll(c)
+	c.linkManifests()
 	c.ownerIndex = sync.OnceValue(func() *ownerIndex { return newOwnerIndex(c) })
 	c.blobImages = sync.OnceValue(c.countBlobImages)
 	return c
@@ -206,16 +209,18 @@ type identity struct {
 	position int // from 1
 	digest   model.Digest
 	created  time.Time
+	// timeless is set in any registry, where a time may be an estimate that changes.
+	timeless bool
 }
 
 func (c *catalog) identify(e Entry) identity {
 	t := c.tagOf(e)
 	if t == nil {
 		image := &c.images[c.entries[e].image]
-		return identity{stream: c.origin(c.entries[e].image), digest: image.Digest, created: image.Created}
+		return identity{stream: c.origin(c.entries[e].image), digest: image.Digest, created: image.Created, timeless: c.registry != nil}
 	}
 	revision := &t.Revisions[e-t.head]
-	return identity{t.stream.Name, t.Name, int(e-t.head) + 1, revision.Digest, revision.Created}
+	return identity{t.stream.Name, t.Name, int(e-t.head) + 1, revision.Digest, revision.Created, c.registry != nil}
 }
 
 func (id identity) String() string {

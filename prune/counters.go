@@ -120,7 +120,9 @@ func (r *Review) Summary() model.Summary {
 		FreedBytes:      r.freeable(r.groupCounts[Cluster].freed.total),
 		ImportedBytes:   r.freeable(r.deletedImportedBytes),
 	}
-	if !r.policy.KeepBlobs {
+	if r.registry != nil {
+		summary.DeleteBlobs = r.deletedBlobs // for its own collector to delete
+	} else if !r.policy.KeepBlobs {
 		// Each image's manifest is a blob too.
 		summary.DeleteBlobs = r.deletedBlobs + r.deletedImages
 	}

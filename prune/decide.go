@@ -48,6 +48,8 @@ func (r *Review) imageReason(id imageID) (model.Reason, bool) {
 		return model.Reason{}, false
 	case r.waitingEntry(id) != nil:
 		return trashReason(r.waitingEntry(id)), true
+	case r.registry != nil && r.unlistedIn[id].Namespace != "":
+		return model.Reason{Rule: model.RuleListed, Detail: "an untagged manifest of " + r.unlistedIn[id].String()}, true
 	case r.policy.Namespace != "":
 		return model.Reason{Rule: model.RuleNamespace, Detail: r.policy.Namespace}, true
 	case r.policy.UntagOnly:
@@ -85,6 +87,7 @@ func (r *Review) decideEntries(entries []Entry) {
 	decideOne := func(e Entry) {
 		wasDeleted := r.deleted[e]
 		r.rules[e] = r.evaluate(e)
+		r.lockIfShared(e)
 		r.deleted[e] = wasDeleted && r.goes(e)
 		if wasDeleted && !r.deleted[e] {
 			again = r.dependentsOf(again, e)

@@ -57,11 +57,14 @@ func (r *Review) resolvePins() {
 	}
 }
 
-func (r *Review) pinnedBy(pin model.Pin) []Entry {
-	target, err := pin.Target()
-	if err != nil {
-		return nil
+func (r *Review) pinnedBy(pin model.Pin) (entries []Entry) {
+	for _, target := range r.targetsOf(pin) {
+		entries = append(entries, r.pinnedAs(target)...)
 	}
+	return entries
+}
+
+func (r *Review) pinnedAs(target model.Target) []Entry {
 	entries := r.findListed(target)
 	if target.Digest == "" {
 		return slices.DeleteFunc(entries, func(e Entry) bool { return e != r.tagOf(e).head })

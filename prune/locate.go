@@ -64,7 +64,7 @@ func (l locator) named(ref *model.Reference, name string) []*stream {
 func (l locator) candidates(ref *model.Reference, spec model.ImageRef) []candidate {
 	candidates := l.remote(spec)
 	short := spec.Host == "" && !strings.Contains(spec.Path, "/")
-	if !short && !ref.User.ResolveNames {
+	if !short && !ref.User.ResolveNames || l.catalog.registry != nil {
 		return candidates
 	}
 	for _, s := range l.named(ref, path.Base(spec.Path)) {
@@ -87,7 +87,9 @@ func (l locator) candidates(ref *model.Reference, spec model.ImageRef) []candida
 // The host is ignored, because hand-made routes are listed nowhere.
 func (l locator) remote(spec model.ImageRef) []candidate {
 	var candidates []candidate
-	if s := l.streamAt(spec); s != nil {
+	if l.catalog.registry != nil {
+		candidates = l.repositoriesAt(spec)
+	} else if s := l.streamAt(spec); s != nil {
 		candidates = append(candidates, candidate{stream: s, fallback: !l.hosts[spec.Host], publicHost: isPublic(spec.Host)})
 	}
 	for _, mirror := range l.catalog.snapshot.Mirrors {
@@ -125,7 +127,11 @@ func (l locator) appendMirrored(candidates []candidate, mirror model.Mirror, rep
 	}
 	for _, target := range mirror.Mirrors {
 		_, mirrored, _ := strings.Cut(strings.TrimSuffix(target, "/")+rest, "/")
-		if s := l.streamAt(model.ImageRef{Path: mirrored}); s != nil {
+		s := l.catalog.byName[model.RepositoryName(mirrored)]
+		if l.catalog.registry == nil {
+			s = l.streamAt(model.ImageRef{Path: mirrored})
+		}
+		if s != nil {
 			candidates = append(candidates, candidate{stream: s, via: fmt.Sprintf("%s mirrors %s to %s", mirror.Set, mirror.Source, target), fallback: true})
 		}
 	}

@@ -22,6 +22,8 @@ type mode interface {
 	newGuards(*Review, Entry) RuleSet
 	// imageReason tells why an Image stays, where no setting of the policy's scope keeps it.
 	imageReason(*Review, imageID) (model.Reason, bool)
+	// keepsManifest tells whether any registry keeps a manifest in one repository, though its entries go.
+	keepsManifest(*Review, model.ManifestRef, imageID) bool
 	// approvalFor returns the upper bound on an edit of the stream.
 	approvalFor(*Review, model.StreamName) *Approval
 	spared(*Review) []model.Event
@@ -44,6 +46,7 @@ func (underPolicy) deletes(set RuleSet) bool { return set&keeping == 0 && set&de
 func (underPolicy) imageReason(r *Review, id imageID) (model.Reason, bool) {
 	switch age := r.age(r.images[id].Created); {
 	case r.belowExpiredIndex(id):
+	case !r.agesAlone(id):
 	case r.isYoung(age):
 		return model.Reason{Rule: model.RuleKeepYoungerThan, Age: age, MaxAge: time.Duration(r.policy.KeepYoungerThan)}, true
 	case r.firstListing[id] == none && age < r.pushGrace():

@@ -76,6 +76,8 @@ func (m *underApproval) difference(s *subject) string {
 		return ""
 	case s.isUntagged() && !m.approval.covers(s.image):
 		return pushedAgain
+	case s.review.registry != nil && s.isRevision() && s.ageSource() == model.AgePushed && s.tag.Revisions[s.position].Created.After(m.approval.taken):
+		return pushedAgain
 	case s.isNewest() && !g.newest:
 		return "it has become its tag's newest revision"
 	case s.isRevision() && s.image != nil && g.imageless:

@@ -23,6 +23,10 @@ func (r *Review) Plan() model.Plan {
 		},
 		Images: func(yield func(model.PlanImage) bool) {
 			cut := cutRepeats()
+			if r.registry != nil {
+				slices.Values(r.planManifests(cut))(yield)
+				return
+			}
 			for _, image := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 || r.isUntagged(id) }) {
 				if !yield(r.planImage(image, cut)) {
 					return
@@ -54,7 +58,7 @@ func action(deleted bool) model.Action {
 func (r *Review) planRevision(e Entry, cut cutter) model.PlanRevision {
 	row, image := r.Row(e), r.entries[e].image
 	return model.PlanRevision{
-		Stream: row.Stream, Tag: row.Tag, Position: row.Position, Digest: row.Digest, Created: row.Created,
+		Stream: row.Stream, Tag: row.Tag, Position: row.Position, Digest: row.Digest, Created: row.Created, Age: row.Age,
 		Action: action(r.deleted[e]), Size: row.Size, Frees: row.Frees, Reasons: r.reasons(e, cut),
 		Imported: image != none && !r.images[image].Managed, Commit: r.provenanceOf(image).Commit,
 	}

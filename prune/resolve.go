@@ -37,6 +37,7 @@ func resolveAll(c *catalog) resolved {
 	r.resolveRemovedTags()
 	r.resolveSpecTags()
 	r.resolveConfigs()
+	r.mentionMirrored()
 
 	result := resolved{
 		holds: make([]hold, len(r.holds)), firstHold: make([]int32, len(c.entries)+1),

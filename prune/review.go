@@ -90,6 +90,7 @@ type Row struct {
 	Position int // 1 is the newest
 	Digest   model.Digest
 	Created  time.Time
+	Age      model.AgeSource // what Created is
 	Group    Group
 	Verdict  model.Verdict
 	// Toggled is set when the user has overruled the policy; Locked when the
@@ -105,7 +106,7 @@ type Row struct {
 func (r *Review) Row(e Entry) Row {
 	id := r.identify(e)
 	row := Row{
-		Stream: id.stream, Tag: id.tag, Position: id.position, Digest: id.digest, Created: id.created,
+		Stream: id.stream, Tag: id.tag, Position: id.position, Digest: id.digest, Created: id.created, Age: r.ageSource(e),
 		Group: r.entries[e].group, Verdict: r.verdict(e),
 		Toggled: r.toggles[e].overrules(), Locked: r.locked(e),
 		Stored: r.entryStored[e], Frees: r.freeable(r.entryFreed[e]),

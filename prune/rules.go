@@ -34,25 +34,32 @@ var rules = []rule{
 	{name: model.RuleInclude, effect: model.Locks, applies: func(s *subject) bool { return s.scope.notIncluded }},
 	{name: model.RuleExclude, effect: model.Locks, facts: excludeFacts, applies: func(s *subject) bool { return s.scope.excludedBy != "" }},
 	{name: model.RuleUntagOnly, effect: model.Locks, applies: func(s *subject) bool { return s.isUntagged() && s.review.policy.UntagOnly }},
+	{name: model.RuleUnreadRepository, effect: model.Locks, facts: unreadFacts, applies: func(s *subject) bool { return s.unreadCause() != "" }},
+	{name: model.RuleImmutable, effect: model.Locks, applies: func(s *subject) bool { return s.isNewest() && s.tag.Immutable }},
+	{name: model.RuleOtherRepository, effect: model.Locks, facts: otherRepositoryFacts, applies: func(s *subject) bool { return s.otherRepository() != "" }},
+	{name: model.RuleSharesManifest, effect: model.Locks, facts: sharerFacts, applies: never},
 	{name: model.RuleNotInDump, effect: model.Locks, applies: (*subject).outsideDump},
 	{name: model.RuleNotInPlan, effect: model.Locks, applies: func(s *subject) bool { return s.review.mode.planRule(s.e) == model.RuleNotInPlan }},
 
 	{name: model.RuleMentioned, effect: model.Keeps, facts: usersOf(model.Mentioned), applies: func(s *subject) bool { return s.held[model.Mentioned] }},
-	{name: model.RuleSignature, effect: model.Keeps, facts: signedFacts, applies: func(s *subject) bool { return s.isNewest() && s.signedStays() }},
+	{name: model.RuleSignature, effect: model.Keeps, facts: signedFacts, applies: func(s *subject) bool { return s.isNewest() && s.signedStays() || s.referrerStays() }},
 	{name: model.RuleAlias, effect: model.Keeps, applies: func(s *subject) bool { return s.goesOnlyWithTag() && s.tag.aliased }},
 	{name: model.RuleMissingRequest, effect: model.Keeps, facts: requestFacts, applies: func(s *subject) bool { return s.goesOnlyWithTag() && s.streamLacksRequestedTag() }},
 	{name: model.RuleTagStays, effect: model.Keeps, applies: (*subject).olderStays},
 	{name: model.RuleReferenceTag, effect: model.Keeps, applies: (*subject).isReferenceTag},
+	{name: model.RuleUnknownAge, effect: model.Keeps, applies: (*subject).ageUnknown},
 	{name: model.RuleKeepTags, effect: model.Keeps, facts: tagFacts, shownIf: countsTags, applies: func(s *subject) bool { return s.isNewest() && s.retention.amongNewest }},
 	{name: model.RuleKeepYoungTags, effect: model.Keeps, facts: tagFacts, shownIf: agesTags, applies: func(s *subject) bool { return s.isNewest() && s.retention.young }},
 	{name: model.RuleKeepTagRevisions, effect: model.Keeps, facts: positionFacts, shownIf: countsRevisions, applies: func(s *subject) bool {
 		return s.prunesByCount() && s.decidedAlone() && s.position < s.retention.keepRevisions
 	}},
-	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit }, applies: func(s *subject) bool { return s.review.isYoung(s.age) && !s.isInTrash() }},
-	{name: model.RuleYoungStream, effect: model.Keeps, facts: streamAgeFacts, shownIf: (*subject).prunesByCount, applies: func(s *subject) bool { return s.isRevision() && s.review.isYoung(s.review.age(s.tag.stream.Created)) }},
+	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit && s.ageSource() != model.AgeUnknown }, applies: func(s *subject) bool { return s.review.isYoung(s.age) && !s.followsSubject() && !s.isInTrash() }},
+	{name: model.RuleYoungStream, effect: model.Keeps, facts: streamAgeFacts, shownIf: func(s *subject) bool { return s.prunesByCount() && s.review.registry == nil }, applies: func(s *subject) bool { return s.isRevision() && s.review.isYoung(s.review.age(s.tag.stream.Created)) }},
 	{name: model.RuleWithinSizeLimit, effect: model.Keeps, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && !s.overSize() }},
 	{name: model.RuleImportedAgain, effect: model.Keeps, facts: importFacts, applies: func(s *subject) bool { return s.isNewest() && s.tag.Spec.Imports() && !s.tagGoes }},
-	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool { return s.isUntagged() && s.age < s.review.pushGrace() && !s.isInTrash() }},
+	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool {
+		return s.isUntagged() && s.age < s.review.pushGrace() && !s.followsSubject() && !s.isInTrash()
+	}},
 	{name: model.RuleImported, effect: model.Keeps, applies: func(s *subject) bool { return s.isUntagged() && s.review.policy.KeepImported && !s.image.Managed }},
 
 	{name: model.RuleMissingImage, effect: model.Deletes, applies: func(s *subject) bool { return s.image == nil && !s.isReferenceTag() }},
@@ -78,7 +85,7 @@ func countsTags(s *subject) bool {
 }
 
 func agesTags(s *subject) bool {
-	return s.isNewest() && s.retention.rule != nil && s.retention.rule.KeepTagsYoungerThan != nil
+	return s.isNewest() && s.retention.rule != nil && s.retention.rule.KeepTagsYoungerThan != nil && s.tag.Age != model.AgeUnknown
 }
 
 // RuleSet is a set of rules. It is comparable, so it can key a cache.

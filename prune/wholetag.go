@@ -32,7 +32,7 @@ func (s *subject) goesOnlyWithTag() bool {
 }
 
 func (s *subject) signedStays() bool {
-	return !s.tag.signs.IsZero() && s.review.firstKept(s.review.signed[s.tag.id]) != none
+	return !s.tag.signs.IsZero() && (s.review.firstKept(s.review.signed[s.tag.id]) != none || s.review.subjectHeld(s.tag.signs))
 }
 
 // olderStays reports whether removing the newest revision would move the tag

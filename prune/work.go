@@ -10,11 +10,17 @@ import (
 // Work lists the requests that carry the review out. Under a policy with a trash,
 // the only content in it is that which has expired there.
 func (r *Review) Work() model.Work {
+	if r.registry != nil {
+		return r.manifestsAsWork()
+	}
 	return model.Work{Streams: slices.Collect(r.streamsWork), Images: slices.AppendSeq(make([]model.ImageWork, 0, r.deletedImages), r.imagesWork)}
 }
 
 // Deletions yields what a faultless run of Work would report, without holding it all.
 func (r *Review) Deletions() iter.Seq[model.Event] {
+	if r.registry != nil {
+		return r.manifestDeletions
+	}
 	return func(yield func(model.Event) bool) {
 		for stream := range r.streamsWork {
 			if stream.Revisions > 0 && !yield(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: stream.Stream, Count: stream.Revisions}) {

@@ -37,6 +37,7 @@ const (
 	LayersForbidden     Cause = "reading layers is forbidden"
 
 	// These are for any registry but the integrated one.
+	NoCatalog         Cause = "the repositories cannot be listed"
 	BadPlatform       Cause = "bad platform"
 	PlainHTTP         Cause = "plain HTTP"
 	UntrustedRegistry Cause = "untrusted registry"

@@ -52,6 +52,13 @@ func ReadPlan(path string) (model.Plan, error) {
 	if err != nil {
 		return model.Plan{}, err
 	}
+	_, forRegistry := p.rest.Cluster.Registry()
+	if forRegistry != (p.rest.Inputs.Registry != nil) {
+		return model.Plan{}, input.Errorf(path, 0, `"cluster" and "inputs.registry" disagree on whether the plan is for a registry: make the plan again`)
+	}
+	if !forRegistry && p.notAStream != "" {
+		return model.Plan{}, input.Errorf(path, 0, "%q is not a stream: expected namespace/name", p.notAStream)
+	}
 	return model.Plan{
 		Cluster: p.rest.Cluster, Taken: p.rest.Taken, Policy: p.rest.Policy, Inputs: p.rest.Inputs,
 		Summary: p.rest.Summary, Warnings: p.rest.Warnings, Revisions: p.revisions.all(), Images: p.images.all(),
@@ -62,6 +69,8 @@ type planReader struct {
 	rest      planRest
 	revisions chunks[model.PlanRevision]
 	images    chunks[model.PlanImage]
+	// notAStream is a name that only a registry's repository can have.
+	notAStream string
 	// reasons holds each list of reasons that names no user, by its rules.
 	reasons map[string][]model.Reason
 }
@@ -74,25 +83,31 @@ func (p *planReader) readRest(doc input.Document) error {
 	if input.Get(doc.Node(), "revisions") == nil {
 		return doc.Errorf(`the plan has no "revisions"`)
 	}
-	return doc.ErrorAt(checkPolicy(p.rest.Policy), "policy")
+	return doc.ErrorAt(checkPolicy(p.rest.Policy, p.rest.Cluster), "policy")
 }
 
 // checkPolicy refuses what would turn a protection of the recorded policy off.
-func checkPolicy(policy model.Policy) error {
+func checkPolicy(policy model.Policy, cluster model.Cluster) error {
 	if policy.KeepTagRevisions < 0 || policy.KeepYoungerThan < 0 {
 		return errors.New("keepTagRevisions or keepYoungerThan is negative: write 0 or more")
 	}
 	var faults []error
 	for _, pin := range policy.Pins {
 		_, err := pin.Target()
+		if _, ok := cluster.Registry(); ok {
+			_, err = pin.RepositoryTargets()
+		}
 		faults = append(faults, err)
 	}
 	return cmp.Or(faults...)
 }
 
 func (p *planReader) addRevision(e revisionEntry) {
+	if !e.Stream.IsStream() {
+		p.notAStream = e.Stream.String()
+	}
 	p.revisions.add(model.PlanRevision{
-		Stream: sharedStream(e.Stream), Tag: e.Tag, Position: e.Revision, Digest: *e.Digest, Created: e.Created.UTC(),
+		Stream: sharedStream(e.Stream), Tag: e.Tag, Position: e.Revision, Digest: *e.Digest, Created: e.Created.UTC(), Age: e.Age,
 		Action: model.Action(e.Action), Size: e.Size, Frees: e.Frees, Reasons: p.sharedReasons(e.Reasons),
 	})
 }

@@ -27,6 +27,7 @@ type revisionEntry struct {
 	Revision int              `json:"revision"`
 	Digest   *model.Digest    `json:"digest"`
 	Created  *time.Time       `json:"created"`
+	Age      model.AgeSource  `json:"createdFrom,omitzero"`
 	outcome
 }
 
@@ -59,7 +60,7 @@ func newOutcome(a model.Action, size, frees int64, reasons []model.Reason) outco
 
 func newRevisionEntry(r model.PlanRevision) revisionEntry {
 	return revisionEntry{
-		Stream: r.Stream, Tag: r.Tag, Revision: r.Position, Digest: new(r.Digest), Created: new(r.Created.UTC()),
+		Stream: r.Stream, Tag: r.Tag, Revision: r.Position, Digest: new(r.Digest), Created: new(r.Created.UTC()), Age: r.Age,
 		outcome: newOutcome(r.Action, r.Size, r.Frees, r.Reasons),
 	}
 }

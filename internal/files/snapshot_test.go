@@ -53,8 +53,8 @@ func (f filler) fillByKind(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			// A loaded snapshot has neither progress nor documents.
-			if field.Name != "Total" && field.Name != "Document" {
+			// A loaded snapshot has neither progress nor documents, and only a cluster's is saved.
+			if field.Name != "Total" && field.Name != "Document" && field.Name != "Registry" {
 				f.fill(value)
 			}
 		}

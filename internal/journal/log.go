@@ -19,8 +19,10 @@ type Log struct {
 	// Removals, Blobs and Links are those for which a request may have been sent.
 	Removals     []model.Removal
 	Blobs, Links []model.Digest
+	// Manifests is what runs on any registry set out to do.
+	Manifests []Manifest
 	// What lies beyond these counts belongs to runs that did not finish.
-	finishedRemovals, finishedBlobs int
+	finishedRemovals, finishedBlobs, finishedManifests int
 	// length is where the last whole record ends, before its line break.
 	length int
 }
@@ -137,7 +139,13 @@ func (l *Log) add(r Record) error {
 		l.Blobs = append(l.Blobs, r.Digest)
 	case StepLayerLink:
 		l.Links = append(l.Links, r.Digest)
+	case StepManifest:
+		if r.Manifest == nil || !r.Manifest.wellFormed() {
+			return errors.New("the manifest does not fit its digest or its names: the journal was changed")
+		}
+		l.Manifests = append(l.Manifests, *r.Manifest)
 	case stepEnd:
+		l.finishedManifests = len(l.Manifests)
 		l.finishedRemovals, l.finishedBlobs = len(l.Removals), len(l.Blobs)
 	case StepPutBack, StepManifestLink, StepImage, StepSpared, StepFailed:
 	default:

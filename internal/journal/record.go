@@ -22,6 +22,7 @@ const (
 	StepManifestLink Step = "manifest-link"
 	StepBlob         Step = "blob"
 	StepImage        Step = "image"
+	StepManifest     Step = "manifest"
 	StepSpared       Step = "spared"
 	StepFailed       Step = "failed"
 	stepEnd          Step = "end"
@@ -36,6 +37,7 @@ type Record struct {
 	Time       time.Time        `json:"time,omitzero"`
 	Cluster    model.Cluster    `json:"cluster,omitzero"`
 	Removal    *model.Removal   `json:"removal,omitempty"`
+	Manifest   *Manifest        `json:"manifest,omitempty"`
 	Stream     model.StreamName `json:"stream,omitzero"`
 	Digest     model.Digest     `json:"digest,omitzero"`
 	Subject    string           `json:"subject,omitempty"`
