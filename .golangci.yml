@@ -125,6 +125,22 @@ linters:
             - github.com/prune-review/prune-review/internal/state
             - github.com/prune-review/prune-review/internal/text
           deny: *ours
+        storage:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/storage/**"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/prune
+            - github.com/prune-review/prune-review/internal/fault
+            - github.com/prune-review/prune-review/internal/kubeapi
+            - github.com/prune-review/prune-review/internal/operator
+            - github.com/prune-review/prune-review/internal/retry
+            - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/storage
+            - github.com/prune-review/prune-review/internal/text
+          deny: *ours
         executors:
           list-mode: lax
           files:
@@ -140,6 +156,7 @@ linters:
             - github.com/prune-review/prune-review/internal/pool
             - github.com/prune-review/prune-review/internal/retry
             - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/storage$
           deny: *ours
         screen:
           list-mode: lax
@@ -154,6 +171,7 @@ linters:
             - github.com/prune-review/prune-review/internal/suggest
             - github.com/prune-review/prune-review/internal/termquiet
             - github.com/prune-review/prune-review/internal/text
+            - github.com/prune-review/prune-review/internal/storage$
           deny: *ours
         # This covers the application layer, and any package that no rule above names.
         below-the-command-line:

@@ -45,13 +45,14 @@ demo really deletes from them, and touches nothing else.`,
 			if images < 0 {
 				return errors.New("--images must be greater than or equal to 0")
 			}
-			return demo.WithSandbox(generate.Demo(time.Now(), images), func(config kube.Config, folder string) error {
+			cluster := generate.Demo(time.Now(), images)
+			return demo.WithSandbox(cluster, func(config kube.Config, folder string) error {
 				if serve != "" {
 					return a.serveDemo(cmd.Context(), config.Kubeconfig, serve)
 				}
 				// No command that the demo suggests may reach a real cluster.
 				a.invocation.Kubeconfig = " --kubeconfig=" + text.ShellWord(config.Kubeconfig)
-				f.Connection.Config = config
+				f.Connection.Config, f.Storage.Source = config, demo.Storage(cluster)
 				f.Run.Journal = cmp.Or(f.Run.Journal, filepath.Join(folder, "journal"+journal.Extension))
 				return a.review(cmd.Context(), &f.Run, func(tuning apply.Tuning) (session.Options, error) {
 					options, err := f.Options(tuning)

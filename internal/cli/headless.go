@@ -70,7 +70,7 @@ func (a *app) dryRun(ctx context.Context, s *session.Session, f *flags.Run, revi
 			return err
 		}
 	}
-	a.printBytes(review, f.Goal)
+	a.printBytes(review, s.Measured(), f.Goal)
 	a.printPreflight(s.Preflight(ctx, review))
 	if f.Protect {
 		a.previewHolds(ctx, s)
@@ -80,15 +80,20 @@ func (a *app) dryRun(ctx context.Context, s *session.Session, f *flags.Run, revi
 }
 
 func (a *app) deleteHeadless(ctx context.Context, s *session.Session, f *flags.Run, review *prune.Review) (model.Result, error) {
+	return a.showRun(s, f.Output, review.Policy(), func(emit func(model.Event)) (model.Result, error) { return s.Run(ctx, review, emit) })
+}
+
+// showRun prints what a run deletes as it goes, and then its result.
+func (a *app) showRun(s *session.Session, form report.Format, policy model.Policy, run func(emit func(model.Event)) (model.Result, error)) (model.Result, error) {
 	outliveReader()
 	lines, summary := a.out, a.out
-	if f.Output != "" {
+	if form != "" {
 		lines, summary = io.Discard, a.errOut
 	}
-	writeOpening(lines, review.Policy())
+	writeOpening(lines, policy)
 	line := a.newMeter()
 	progress := line.Deleting()
-	result, err := s.Run(ctx, review, func(event model.Event) {
+	result, err := run(func(event model.Event) {
 		if event.Kind == model.Deleted {
 			line.Above(func() { writeDeleted(lines, event) })
 		}
@@ -98,7 +103,7 @@ func (a *app) deleteHeadless(ctx context.Context, s *session.Session, f *flags.R
 		progress(event)
 	})
 	line.Clear()
-	a.printResult(result, summary)
+	a.printResult(result, s.Measured(), summary)
 	return result, err
 }
 

@@ -26,6 +26,7 @@ runs headless, and without --confirm that is a dry run. Every flag of
 	f.Run.RegisterProtect(cmd)
 	f.Policy.Register(cmd, true)
 	f.Source.Register(cmd, true)
+	f.Storage.Register(cmd, "count stored bytes, and check each deletion, in")
 	f.Connection.Register(cmd)
 	return cmd
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // printResult says what a run did. Its last line on summary is oc's.
-func (a *app) printResult(result model.Result, summary io.Writer) {
+func (a *app) printResult(result model.Result, measured bool, summary io.Writer) {
 	a.printSpared(result.Spared)
 	for _, event := range result.Warned {
 		a.printWarning(event)
@@ -26,7 +26,7 @@ func (a *app) printResult(result model.Result, summary io.Writer) {
 		return
 	}
 	if result.Counts.Blobs > 0 {
-		a.note("Freed %s.", text.Size(result.Counts.Bytes))
+		a.note("Freed %s.", text.FreedSize(result.Counts.Bytes, measured))
 	}
 	a.note("Journal: %s", result.Journal)
 	switch {
@@ -46,13 +46,13 @@ func (a *app) printSpared(events []model.Event) {
 	}
 }
 
-func (a *app) printBytes(review *prune.Review, goal int64) {
+func (a *app) printBytes(review *prune.Review, measured bool, goal int64) {
 	plan := review.Summary()
 	if review.Len() == 0 {
 		a.note("The cluster has no images.")
 		return
 	}
-	a.note("The plan frees %s of %s, and removes %s of %s.", text.Size(plan.FreedBytes), text.Size(plan.StoredBytes),
+	a.note("The plan frees %s of %s, and removes %s of %s.", text.FreedSize(plan.FreedBytes, measured), text.Size(plan.StoredBytes),
 		text.Number(plan.DeleteRevisions), text.Count(plan.Revisions, "revision"))
 	if plan.ImportedBytes > 0 {
 		a.note("Imported images free up to %s more, if they were pulled through.", text.Size(plan.ImportedBytes))
@@ -64,6 +64,7 @@ func (a *app) printBytes(review *prune.Review, goal int64) {
 		for _, kept := range review.KeptBytes() {
 			a.note("  %10s  %s", text.Size(kept.Bytes), text.Label(kept.Rule))
 		}
+		a.note("Blobs that no image records are not counted: `prune-review storage` finds them.")
 	default:
 		a.note("That reaches the goal of %s.", text.Size(goal))
 	}

@@ -44,6 +44,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.applyCommand(),
 		a.restoreCommand(),
 		a.auditCommand(),
+		a.storageCommand(),
 		a.protectCommand(),
 		a.tagsCommand(),
 		a.snapshotCommand(),

@@ -17,7 +17,7 @@ import (
 func (a *app) screen(ctx context.Context, s *session.Session, f *flags.Run) error {
 	results, err := ui.ReviewImages(ctx, a.screenOf(ctx, s, f))
 	for _, result := range results {
-		a.printResult(result, a.out)
+		a.printResult(result, s.Measured(), a.out)
 	}
 	return err
 }
@@ -49,6 +49,9 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 		},
 		Obstacles: func(review *prune.Review) []error { return seq.MapSlice(s.Obstacles(review), a.adaptError) },
 		Delete:    adaptRun(a, s.Run), Recover: adaptRun(a, s.Recover),
+	}
+	if s.HasStorage() {
+		images.Storage = storageTab{app: a, session: s, first: f.StorageFirst}
 	}
 	switch {
 	case s.OneNamespace():

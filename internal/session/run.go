@@ -53,7 +53,7 @@ func (s *Session) execute(ctx context.Context, job Job) (model.Result, error) {
 	defer s.reading.Unlock()
 	pins := s.layers.Watch(job.Review)
 	job.Pins = func() ([]model.Pin, error) { return pins(s.sources.pruner) }
-	job.CatchUp, job.Journal = s.catchUp, s.options.Journal
+	job.CatchUp, job.Journal, job.Storage = s.catchUp, s.options.Journal, s.measuredSource()
 	started := time.Now()
 	result, err := s.executor.Execute(ctx, job)
 	if err == nil {

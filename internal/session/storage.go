@@ -22,6 +22,12 @@ type Storage struct {
 // Measured reports whether the session's sizes are read from the storage, and not from the Images.
 func (s *Session) Measured() bool { return s.options.Storage.Measure }
 
+// HasStorage reports whether the storage can be compared with all the Images of a live cluster.
+func (s *Session) HasStorage() bool {
+	_, integrated := s.executor.(OrphanExecutor)
+	return integrated && s.options.Storage.Open != nil
+}
+
 // loadSnapshot reads everything anew.
 func (s *Session) loadSnapshot(ctx context.Context, progress func(model.KindStatus)) (*model.Snapshot, error) {
 	if !s.Measured() {

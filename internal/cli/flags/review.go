@@ -13,6 +13,7 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/session/integrated"
+	"github.com/prune-review/prune-review/internal/storage/locate"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -23,6 +24,9 @@ type Review struct {
 	Policy     Policy
 	Source     Source
 	Connection Connection
+	Storage    Storage
+	// client is set once a session has connected.
+	client *kube.Client
 }
 
 // Source says where the images and their users are read from.
@@ -59,6 +63,10 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 	switch {
 	case f.Run.KeepJournals < 0:
 		return session.Options{}, errors.New("--keep-journals must be greater than 0")
+	case f.Storage.minAge() < 0:
+		return session.Options{}, errors.New("--orphans-older-than must be greater than or equal to 0")
+	case f.Storage.Name != "" && f.Source.From+f.Source.OnlyNamespace != "":
+		return session.Options{}, errors.New("--storage is compared with every Image as it is now, so it cannot be specified with --from nor --only-namespace")
 	case f.Run.Confirm && f.Run.ReadOnly:
 		return session.Options{}, errors.New("--confirm cannot be specified with --read-only")
 	case f.Source.OnlyNamespace != "" && f.Source.From != "":
@@ -77,6 +85,7 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 		ConnectContext: f.Connection.ConnectContext,
 		StateNamespace: f.Source.StateNamespace, Protect: f.Run.Protect,
 		Scan: f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
+		Storage:      f.Storage.options(func() locate.Cluster { return f.client }),
 		KeepJournals: time.Duration(f.Run.KeepJournals),
 	}, f.Policy.validate()
 }
@@ -90,6 +99,7 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 		tuning.Workers = f.Run.Workers
 	}
 	client, err := f.Connection.Connect()
+	f.client = client
 	if f.Source.OnlyNamespace != "" {
 		return session.OneNamespace{Client: client, Name: f.Source.OnlyNamespace}, nil, err
 	}

@@ -24,6 +24,8 @@ type Run struct {
 	AbortOver                      session.Limit
 	Journal, Metrics               string
 	Workers, Verbosity             int
+	// StorageFirst starts the screen on the Storage tab.
+	StorageFirst bool
 }
 
 // Register adds the flags.
@@ -34,18 +36,23 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
 		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
-		set.StringVar(&f.Journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
 		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")
 		set.BoolVar(&f.SkipLinks, "skip-links", false, "leave the repositories' links alone, which halves the requests")
-		set.BoolVar(&f.Restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
-		set.BoolVar(&f.PausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")
-		set.IntVar(&f.Workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")
+		f.registerDeletion(set)
 		set.BoolVar(&f.SummaryJSON, "summary-json", false, "end standard error with the outcome as one line of JSON")
 		set.StringVar(&f.Metrics, "metrics-file", "", "write the outcome to this `file` in Prometheus's text format")
 		set.IntVarP(&f.Verbosity, "loglevel", "v", 0, "from `level` 4, log the reasons of every revision")
 		set.IntVar(&f.Verbosity, "v", 0, "")
 		set.Lookup("v").Hidden = true
 	})
+}
+
+// registerDeletion adds the flags of any run that deletes blobs.
+func (f *Run) registerDeletion(set *pflag.FlagSet) {
+	set.StringVar(&f.Journal, "journal", "", "record a deletion in this `file` (default: a new one in your state folder)")
+	set.BoolVar(&f.Restart, "restart-registry", false, "restart the registry after deleting blobs, so that it forgets them")
+	set.BoolVar(&f.PausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")
+	set.IntVar(&f.Workers, "num-workers", 0, "at most `n` requests in flight (default: adapts to the servers, up to 64)")
 }
 
 // RegisterProtect adds --protect.
