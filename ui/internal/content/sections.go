@@ -48,13 +48,17 @@ func WriteHolders(s *layout.Block, x model.Explanation, now time.Time) {
 // mostLayers is how many layers an explanation draws. The list of layers has them all.
 const mostLayers = 8
 
-// WriteImage draws what the labels say, and the largest layers.
-func WriteImage(s *layout.Block, x model.Explanation) {
+// WriteLabels draws what the labels say, and the image's other tags.
+func WriteLabels(s *layout.Block, c model.Content) {
 	var facts []layout.Line
-	for _, fact := range text.Content(x.Content) {
+	for _, fact := range text.Content(c) {
 		facts = append(facts, layout.Line{layout.Faint.Of(fact.Name), layout.Plain.Of(fact.Value)})
 	}
 	s.Grid("ll", facts)
+}
+
+// WriteLayers draws the largest layers.
+func WriteLayers(s *layout.Block, x model.Explanation) {
 	layers := slices.DeleteFunc(slices.Clone(x.Content.Layers), func(l model.Layer) bool { return l.Config })
 	if len(layers) == 0 {
 		return

@@ -12,6 +12,7 @@ const (
 	actionColumn = iota
 	nameColumn
 	positionColumn
+	commitColumn
 	imageColumn
 	ageColumn
 	sizeColumn
@@ -20,12 +21,16 @@ const (
 	whyColumn
 )
 
-// optionalColumns are added in this order, each if it leaves WHY that much room.
-var optionalColumns = []struct{ column, width, leaves int }{
-	{ageColumn, 4, 20},
-	{imageColumn, 7, len("older than the last 3 pushes")},
-	{sizeColumn, 8, 50},
-	{barColumn, 10, 50},
+// optionalColumn is added if it leaves WHY that much room.
+type optionalColumn struct{ column, width, leaves int }
+
+// optionalColumns returns them in the order in which they are added. A commit says more than a digest.
+func optionalColumns(commits bool) []optionalColumn {
+	const shortWhy = len("older than the last 3 pushes")
+	if commits {
+		return []optionalColumn{{ageColumn, 4, 20}, {commitColumn, 7, shortWhy}, {sizeColumn, 8, 50}, {barColumn, 10, 50}, {imageColumn, 7, 50}}
+	}
+	return []optionalColumn{{ageColumn, 4, 20}, {imageColumn, 7, shortWhy}, {sizeColumn, 8, 50}, {barColumn, 10, 50}}
 }
 
 func (r *reviewer) Columns(width int) []layout.Column {
@@ -39,11 +44,11 @@ func (r *reviewer) Columns(width int) []layout.Column {
 	}
 	columns := []layout.Column{
 		actionColumn: {Title: "ACTION", Width: len("mentioned")}, nameColumn: name,
-		positionColumn: layout.RightColumn("#", len(strconv.Itoa(l.deepest))), imageColumn: {Title: "IMAGE"},
+		positionColumn: layout.RightColumn("#", len(strconv.Itoa(l.deepest))), commitColumn: {Title: "COMMIT"}, imageColumn: {Title: "IMAGE"},
 		ageColumn: layout.RightColumn("AGE", 0), sizeColumn: layout.RightColumn("SIZE", 0),
 		freesColumn: layout.RightColumn("FREES", 8), barColumn: {}, whyColumn: {Title: "WHY"},
 	}
-	for _, optional := range optionalColumns {
+	for _, optional := range optionalColumns(r.listsCommits()) {
 		if layout.LastWidth(width, columns)-optional.width-layout.Gutter >= optional.leaves {
 			columns[optional.column].Width = optional.width
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -31,15 +32,14 @@ func (r *reviewer) writeShared(s *layout.Block) {
 
 func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
 	x, row := r.review.ExplainBriefly(e), r.review.Row(e)
-	screen.WriteVerdict(s, verdictOf(row), text.Sentence(text.Why(x.Reasons)))
+	screen.WriteVerdict(s, content.Verdict(r.review, e), text.Sentence(text.Why(x.Reasons)))
 	if warning := risk(r.review, e); warning != "" {
 		s.Alert(layout.Caution, text.Sentence(warning))
 	}
-	for _, check := range x.Checks {
-		screen.WriteUsers(s, text.UsersHeading(check.Rule), check.UsedBy)
-	}
-	writeChecks(s, x.Checks, x.Verdict)
+	content.WriteHolders(s, x, r.review.Snapshot().Taken)
 	writeStorage(s, x, row, r.review.WouldFree(e))
+	writeChecks(s, x.Checks, x.Verdict)
+	content.WriteLayers(s, x)
 	s.BlankLine()
 	r.writeAdvice(s, x, row, r.review.WouldFree(e))
 }
@@ -95,13 +95,12 @@ func (r *reviewer) writeAdvice(s *layout.Block, x model.Explanation, row prune.R
 	}
 }
 
+func (r *reviewer) showLayers(id int) {
+	if id != sharedRow {
+		content.ShowLayers(r.app, r, prune.Entry(id))
+	}
+}
+
 func inspectCommand(user model.Usage) string {
-	command, kind := "oc ", strings.ToLower(user.Kind)
-	if user.Namespace != "" {
-		command += "-n " + text.ShellWord(user.Namespace) + " "
-	}
-	if strings.Contains(user.Group, ".") {
-		kind += "." + user.Group
-	}
-	return command + "get " + text.ShellWord(kind+"/"+user.Name) + " -o yaml"
+	return text.ObjectCommand("get", user.Object()) + " -o yaml"
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
@@ -38,12 +39,15 @@ type term struct {
 	isDigest bool
 	// entries are those of the images that the word names, and of the indexes above them.
 	entries []prune.Entry
+	// inLabels is nil unless the word may be a commit or a source.
+	inLabels func(model.Provenance) bool
 }
 
 type ruleKey struct {
 	rules   prune.RuleSet
 	verdict model.Verdict
 	current bool // a tag's current image has a wording of its own
+	idle    bool
 }
 
 type ruleMatch struct {
@@ -54,7 +58,7 @@ type ruleMatch struct {
 func newEntryFilter(review *prune.Review, filter string) *entryFilter {
 	f := &entryFilter{Query: screen.ParseQuery(splitPullSpecs(filter)), review: review}
 	for _, word := range f.Words {
-		t := term{word: []byte(word)}
+		t := term{word: []byte(word), inLabels: labelMatcher(word)}
 		if target, err := model.ParseTarget(word); err == nil && target.Digest != "" {
 			t.isDigest, t.entries = true, review.Find(target)
 		}
@@ -87,6 +91,10 @@ var pullSpec = regexp.MustCompile(`^(!?)(?:[^/@]+/([^/@]+/[^/@]+)|([^@]*))(?:@(.
 func splitPullSpecs(filter string) string {
 	var words []string
 	for word := range strings.FieldsSeq(filter) {
+		if strings.HasPrefix(strings.TrimPrefix(word, "!"), sourcePrefix) {
+			words = append(words, word)
+			continue
+		}
 		parts := pullSpec.FindStringSubmatch(word)
 		not, name, digest := parts[1], parts[2]+parts[3], parts[4]
 		if not != "" && digest != "" {
@@ -111,6 +119,9 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 		}
 		if f.IsPattern(i) {
 			return false
+		}
+		if t.inLabels != nil && t.inLabels(f.review.Provenance(e)) {
+			return true
 		}
 		if imageIsGone := row.Size == 0; t.isDigest && imageIsGone && row.Digest.HasPrefix(f.Words[i]) {
 			return true
@@ -150,7 +161,7 @@ func matchesPattern(pattern model.Glob, row *prune.Row) bool {
 // matchRules matches a word at the start of any word of a reason, since "old"
 // should not find what "holds".
 func (f *entryFilter) matchRules(e prune.Entry, row *prune.Row) *ruleMatch {
-	key := ruleKey{f.review.Rules(e), row.Verdict, row.Position == 1}
+	key := ruleKey{f.review.Rules(e), row.Verdict, row.Position == 1, f.review.Idle(e)}
 	if match := f.sets[key]; match != nil {
 		return match
 	}
@@ -171,6 +182,9 @@ func (f *entryFilter) matchRules(e prune.Entry, row *prune.Row) *ruleMatch {
 		if reason.Rule == model.RuleInUse {
 			words = append(words, "used by")
 		}
+	}
+	if key.idle {
+		words = append(words, content.Idle)
 	}
 	if row.Verdict == model.VerdictDelete {
 		words = append(words, onlyMarked)

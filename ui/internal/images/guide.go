@@ -1,6 +1,7 @@
 package images
 
 import (
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -14,6 +15,8 @@ func (r *reviewer) Guide() screen.Guide {
 			screen.Example("shop/api:v2", "any part of a name"),
 			screen.Example("commit-*", "a pattern for a tag or a stream"),
 			screen.Example("9f2c41d", "a digest, found anywhere"),
+			screen.Example("commit:e319", "a commit; from 7 digits, the prefix may go"),
+			screen.Example("source:acme/api", "a part of the source repository"),
 			screen.Example("in use", "words of a verdict or a reason"),
 			screen.Example("job/retrain", "what a workload holds"),
 			screen.Example("age>30d", "also age<1h, size>1Gi, size<10Mi"),
@@ -24,6 +27,7 @@ func (r *reviewer) Guide() screen.Guide {
 			mark(layout.Danger.Of("DELETE"), "deleted when you confirm the plan"),
 			mark(layout.Plain.Of("keep"), "kept; space marks it"),
 			mark(layout.Good.Of("in use"), "kept and locked, as is a pinned row"),
+			mark(layout.Caution.Of(content.Idle), "in use, by workloads that run nothing now"),
 			mark(layout.Accent.Of("mentioned"), "referenced by a custom resource; kept unless you mark it"),
 			mark(layout.Plain.Of("*"), "you changed it"),
 			mark(layout.Plain.Of("FREES"), "bytes that only this row holds; dim if it is kept"),

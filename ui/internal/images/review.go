@@ -5,6 +5,7 @@ import (
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -117,6 +118,9 @@ func (r *reviewer) RowActions() []keys.Action {
 	actions := []keys.Action{
 		keys.Toggle.Does(toggle, r.list.OnRow(r.toggle)), keys.Undo.Does("", r.undo),
 		keys.Pin.Does("", r.list.OnRow(r.pin)), keys.Copy.Does("", r.list.OnRow(r.copyRow)),
+	}
+	if r.listed.entries {
+		actions = append(actions, content.Layers.Does("", r.list.OnRow(r.showLayers)))
 	}
 	if r.config.YAML != nil {
 		actions = append(actions, keys.YAML.Does("", r.list.OnRow(r.showYAML)))

@@ -19,7 +19,7 @@ func risk(review *prune.Review, e prune.Entry) string {
 		return ""
 	}
 	var risks []string
-	for _, reason := range review.Reasons(e) {
+	for _, reason := range review.BriefReasons(e) {
 		if reason.Rule == model.RuleMentioned {
 			risks = append(risks, "it is "+text.Reason(reason))
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -81,9 +82,10 @@ func (r *reviewer) Row(id int, columns []layout.Column) layout.Line {
 	// The verdict column says this already, and the column is narrow.
 	why := strings.TrimPrefix(strings.TrimPrefix(r.why(e), "used by "), "referenced ")
 	return layout.Line{
-		actionColumn:   verdictOf(row),
+		actionColumn:   content.Verdict(r.review, e),
 		nameColumn:     layout.Plain.Of(name).CutMiddle(columns[nameColumn].Width),
 		positionColumn: layout.Plain.Of(position),
+		commitColumn:   layout.Plain.Of(text.Commit(r.review.Provenance(e).Commit)),
 		imageColumn:    layout.Faint.Of(row.Digest.Short()[:min(len(row.Digest.Short()), columns[imageColumn].Width)]),
 		ageColumn:      layout.Plain.Of(r.age(row)),
 		sizeColumn:     layout.Plain.Of(text.Size(row.Size)),
@@ -123,15 +125,6 @@ func shortTag(tag string) string {
 	return cmp.Or(tag, "(none)")
 }
 
-func verdictOf(row prune.Row) layout.Span {
-	tones := [...]layout.Tone{model.VerdictInUse: layout.Good, model.VerdictPinned: layout.Good, model.VerdictMentioned: layout.Accent, model.VerdictDelete: layout.Danger}
-	verdict := tones[row.Verdict].Of(row.Verdict.String())
-	if row.Toggled {
-		verdict.Text += " *"
-	}
-	return verdict
-}
-
 func (r *reviewer) age(row prune.Row) string {
 	return text.Age(r.review.Snapshot().Taken.Sub(row.Created))
 }
@@ -159,6 +152,9 @@ func (r *reviewer) Detail(id, _ int) []layout.Line {
 	}
 	row := r.review.Row(prune.Entry(id))
 	facts := []string{row.Digest.Short(), r.age(row) + " old", text.Size(row.Size)}
+	if commit := r.review.Provenance(prune.Entry(id)).Commit; commit != "" {
+		facts = append(facts, "commit "+text.Commit(commit))
+	}
 	return []layout.Line{
 		{lead, layout.Strong.Of(revisionName(row)), layout.Gap(layout.Gutter), layout.Plain.Of(strings.Join(facts, "  "))},
 		{lead, layout.Plain.Of(text.Sentence(r.why(prune.Entry(id))))},

@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -66,7 +67,7 @@ func (p *planSummary) listChanges(review *prune.Review) {
 	p.mentioned, p.moreChanges = len(overruling), max(0, len(others)-few)
 	for _, e := range append(overruling, others[:len(others)-p.moreChanges]...) {
 		row := review.Row(e)
-		p.changes = append(p.changes, layout.Line{verdictOf(row), layout.Plain.Of(revisionName(row)), layout.Caution.Of(risk(review, e))})
+		p.changes = append(p.changes, layout.Line{content.Verdict(review, e), layout.Plain.Of(revisionName(row)), layout.Caution.Of(risk(review, e))})
 	}
 }
 

@@ -39,7 +39,7 @@ func (t *tab) Title() (title, note string) {
 	}
 	note = "by " + orders[t.list.Order%len(orders)].name
 	if t.idleBytes > 0 && !t.working {
-		note = text.Size(t.idleBytes) + " is held idle, " + note
+		note = text.Size(t.idleBytes) + " idle, " + note
 	}
 	return screen.FilteredTitle("workloads", t.list.Filter, shown), note
 }
@@ -58,8 +58,8 @@ func (t *tab) Empty() string {
 
 func (t *tab) Columns(width int) []layout.Column {
 	return []layout.Column{
-		layout.RightColumn("ONLY HOLDS", sizeWidth), {Title: "NAMESPACE", Width: min(24, width/7)},
-		{Title: "WORKLOAD", Width: min(44, width*3/10+3)}, {Title: "STATE"},
+		layout.RightColumn("ONLY HOLDS", sizeWidth), {Title: "NAMESPACE", Width: min(t.namespaceWidth, width/6)},
+		{Title: "WORKLOAD", Width: min(t.nameWidth, width/3)}, {Title: "STATE"},
 	}
 }
 
@@ -75,8 +75,8 @@ func (t *tab) Row(id int, columns []layout.Column) layout.Line {
 func (t *tab) Detail(id, _ int) []layout.Line {
 	w, lead := t.workloads[id], layout.Gap(layout.Margin)
 	return []layout.Line{
-		{lead, layout.Strong.Of(text.Workload(w.ObjectID, w.Source)), layout.Gap(layout.Gutter), t.state(w)},
-		{lead, layout.Plain.Of(text.WorkloadCost(w.Workload)), layout.Faint.Of(" d says how to release it.")},
+		{lead, layout.Strong.Of(text.Workload(w.ObjectID, w.Source)), layout.Gap(layout.Gutter), layout.Faint.Of("d shows how to release its images")},
+		{lead, layout.Plain.Of(text.WorkloadCost(w.Workload))},
 	}
 }
 

@@ -27,6 +27,8 @@ type tab struct {
 	// searched has the text in which the filter looks, for each workload.
 	searched  []string
 	idleBytes int64
+	// namespaceWidth and nameWidth are those of the longest in the list.
+	namespaceWidth, nameWidth int
 }
 
 // Add gives the app its Workloads tab.
@@ -64,7 +66,7 @@ var orders = []struct {
 	name    string
 	compare func(a, b *prune.Workload) int
 }{
-	{"what it alone holds", nil},
+	{"size", nil},
 	{"name", func(a, b *prune.Workload) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	}},
@@ -78,11 +80,14 @@ func (t *tab) Arrange() {
 		return
 	}
 	var rows []int
+	t.namespaceWidth, t.nameWidth = len("NAMESPACE"), len("WORKLOAD")
 	query := screen.ParseQuery(t.list.Filter)
 	for i := range t.workloads {
-		matches := query.Matches(func(word int) bool { return strings.Contains(t.searched[i], query.Words[word]) })
-		if matches && (!t.onlyIdle() || t.workloads[i].State != model.StateActive) {
+		w := &t.workloads[i]
+		matches := query.MatchesMeasured(0, w.Frees, func(word int) bool { return query.InText(word, t.searched[i]) })
+		if matches && (!t.onlyIdle() || w.State != model.StateActive) {
 			rows = append(rows, i)
+			t.namespaceWidth, t.nameWidth = max(t.namespaceWidth, len(w.Namespace)), max(t.nameWidth, len(w.Kind)+len("/")+len(w.Name)+len(w.Source))
 		}
 	}
 	if compare := orders[t.list.Order%len(orders)].compare; compare != nil {
