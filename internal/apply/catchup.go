@@ -37,7 +37,8 @@ func (r *run) catchUp(ctx context.Context) error {
 		}
 		return errors.Join(context.Cause(ctx), err)
 	}
-	r.job.Snapshot, r.staleAt = snapshot, time.Now().Round(0) // the wall clock counts a sleep too
+	r.job.Snapshot, r.staleAt = r.withoutFrozenTrash(snapshot), time.Now().Round(0) // the wall clock counts a sleep too
+	r.trash.outdated = false
 	if r.job.Stale > 0 {
 		// On the largest clusters, spend at most a fifth of the time catching up.
 		r.staleAt = r.staleAt.Add(max(r.job.Stale, 4*time.Since(started)))
@@ -65,6 +66,9 @@ func (r *run) narrow(ctx context.Context) (*prune.Review, error) {
 	if err := r.recoverUnfinished(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.putBackNeededTrash(ctx); err != nil {
+		return nil, err
+	}
 	review := r.job.Approval.Narrow(r.job.Snapshot, r.job.Policy)
 	r.reporter.spare(model.StepCatchUp, review.Spared())
 	return review, nil
@@ -73,12 +77,29 @@ func (r *run) narrow(ctx context.Context) (*prune.Review, error) {
 // recheck puts back the removed revisions that have come into use, and reviews
 // what is free to go.
 func (r *run) recheck(ctx context.Context, readAgain bool) (*prune.Review, error) {
-	if readAgain {
-		if err := r.catchUp(ctx); err != nil {
-			return nil, err
+	for range maxConflicts {
+		if readAgain || r.trash.outdated {
+			if err := r.catchUp(ctx); err != nil {
+				return nil, err
+			}
+			if err := r.recheckTrash(ctx); err != nil {
+				return nil, err
+			}
+		}
+		review := r.putBackOwn(ctx)
+		r.unchecked = false
+		// A snapshot in which the trash lists an image would hide a new tag of it from the watch.
+		if err := r.freezeTrashAfter(ctx, r.unlistExpired(ctx, review)); err != nil || !r.trash.outdated {
+			return review, errors.Join(err, r.job.Journal.Err())
 		}
 	}
-	review := r.putBackOwn(ctx)
-	r.unchecked = false
-	return review, r.job.Journal.Err()
+	return nil, errors.New("the trash's streams go on listing what has expired\nrun again to finish")
+}
+
+// recheckTrash costs a review, so it looks only when something is about to leave the trash.
+func (r *run) recheckTrash(ctx context.Context) error {
+	if !r.trash.expiring {
+		return nil
+	}
+	return r.putBackNeededTrash(ctx)
 }

@@ -64,6 +64,9 @@ func (r *run) deleteInRounds(ctx context.Context, review *prune.Review, images [
 
 // round works through the images in batches, and returns how far it got.
 func (r *run) round(ctx context.Context, review *prune.Review, images []model.ImageWork) (done int, err error) {
+	if err := r.markDeleting(ctx, images); err != nil {
+		return 0, err
+	}
 	r.guard.startRound(images)
 	ctx, stop, err := r.watch(ctx, review)
 	if err != nil {

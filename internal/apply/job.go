@@ -8,6 +8,7 @@ import (
 	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/internal/storage"
+	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -61,6 +62,10 @@ type Job struct {
 	// PausePushes, if set, returns once the registry accepts no push. It is called
 	// only if blobs are to go. Whoever sets it lets pushes go on after the run.
 	PausePushes func(context.Context) error
+	// Trash is written to only if the snapshots have a trash, or Policy asks for one.
+	Trash trash.Store
+	// Reasons, if set, says why each revision of a removal goes, for the trash's record.
+	Reasons func(model.Removal) []string
 	// Unfinished holds this cluster's journals of runs that were cut short.
 	Unfinished []*journal.Log
 	// Emit is called from one goroutine at a time.

@@ -131,6 +131,9 @@ func (r *run) trustListed(review *prune.Review) {
 		return
 	}
 	for _, s := range r.job.Snapshot.Streams {
+		if s.Name.Namespace == r.job.Snapshot.State.Namespace {
+			continue // the trash lists an untagged image as it found it
+		}
 		for _, t := range s.Tags {
 			for _, revision := range t.Revisions {
 				for _, digest := range review.Needs(revision.Digest) {

@@ -114,7 +114,8 @@ func (r *run) putBackAfterFailure(ctx context.Context) error {
 
 // returnLostSpecs is for a run that stopped between a stream's two writes. Its tags
 // are still listed, and would stay without their spec entries if they are now kept.
-func (r *run) returnLostSpecs(ctx context.Context, removals []model.Removal) {
+func (r *run) returnLostSpecs(ctx context.Context, removals []model.Removal) (complete bool) {
+	complete = true
 	for _, removal := range removals {
 		if !slices.ContainsFunc(removal.Tags, func(t model.TagRemoval) bool { return t.Before.Spec != nil }) {
 			continue
@@ -129,8 +130,9 @@ func (r *run) returnLostSpecs(ctx context.Context, removals []model.Removal) {
 				specs[now.Name] = t.Before
 			}
 		}
-		if len(specs) > 0 {
-			r.returnSpecs(ctx, removal.Stream, specs)
+		if len(specs) > 0 && !r.returnSpecs(ctx, removal.Stream, specs) {
+			complete = false
 		}
 	}
+	return complete
 }

@@ -41,11 +41,13 @@ type run struct {
 	reviewedPins []model.Pin
 	// staleAt is when Snapshot will be too old to delete blobs by.
 	staleAt time.Time
+	trash   trashRun
 }
 
 func newRun(job Job) *run {
+	requests := pool.New(job.Workers, job.Retry)
 	return &run{
-		job: job, pool: pool.New(job.Workers, job.Retry), guard: newGuard(), reportedLost: map[string]bool{},
+		job: job, pool: requests, trash: newTrashRun(job, requests), guard: newGuard(), reportedLost: map[string]bool{},
 		reviewedPins: job.Policy.Pins,
 		reporter:     &reporter{emit: job.Emit, journal: job.Journal, reportedSpared: map[string]bool{}},
 	}
@@ -59,6 +61,9 @@ func Run(ctx context.Context, job Job) (model.Result, error) {
 	err := r.resumeAfterLapses(ctx)
 	if r.unchecked {
 		r.reporter.warn(model.StepCatchUpAgain, errUnchecked)
+	}
+	if !r.reporter.result.TrashedUntil.IsZero() {
+		r.reporter.result.Trashed = r.reporter.result.Counts.Revisions + r.trash.untagged
 	}
 	return r.outcome(err)
 }
@@ -92,7 +97,10 @@ func (r *run) runSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.deleteContent(ctx, review)
+	if err := r.deleteContent(ctx, review); err != nil {
+		return err
+	}
+	return r.finishTrash(ctx)
 }
 
 func (r *run) untag(ctx context.Context) error {
@@ -105,6 +113,14 @@ func (r *run) untag(ctx context.Context) error {
 		return err
 	}
 	work := review.Work()
+	if err := r.freezeTrashAfter(ctx, r.tidyTrash(ctx, review, work.Images)); err != nil {
+		return err
+	}
+	if r.job.Policy.Trash > 0 {
+		if err := r.moveToTrash(ctx, review, work); err != nil {
+			return err
+		}
+	}
 	return r.reporter.step(model.StepStreams, work.Counts().Revisions, func() error { return r.editStreams(ctx, review, work) })
 }
 

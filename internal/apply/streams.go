@@ -63,6 +63,9 @@ func (r *run) editStream(ctx context.Context, review *prune.Review, name model.S
 		if removal.Len() == 0 {
 			return nil // if an earlier attempt got through unanswered, its count stands
 		}
+		if err := r.requireTrashed(removal); err != nil {
+			return err
+		}
 		if err := r.recordRemoval(removal, specs); err != nil {
 			return err
 		}
@@ -110,7 +113,7 @@ func (r *run) recordRemoval(removal model.Removal, specs map[string]model.Tag) e
 // returnSpecs gives its spec entry back to a tag whose status could not be
 // written after it. A tag that was pushed to meanwhile stays without: the entry
 // would point it at its old source again.
-func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[string]model.Tag) {
+func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[string]model.Tag) (complete bool) {
 	err := withStream(ctx, r.pool, r.job.Cluster, name, func(ctx context.Context, streams Streams, stream model.StreamCopy) error {
 		want := slices.Clone(stream.Tags)
 		for i, t := range want {
@@ -128,6 +131,7 @@ func (r *run) returnSpecs(ctx context.Context, name model.StreamName, specs map[
 	if err != nil && !errors.Is(err, model.ErrNotFound) && !pool.Fenced(err) {
 		r.reporter.warn(model.StepStreams, fmt.Errorf("a tag of %s may have lost its spec entry, which the journal holds: %w", name, err))
 	}
+	return err == nil || errors.Is(err, model.ErrNotFound)
 }
 
 // specsDiffer reports whether a spec entry comes or goes. want is in the order of have, and may be longer.

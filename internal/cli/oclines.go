@@ -19,6 +19,8 @@ func writeOpening(w io.Writer, policy model.Policy) {
 func writeDeleted(w io.Writer, event model.Event) {
 	var line string
 	switch {
+	case event.Step == model.StepTrash:
+		return // oc has no such line
 	case event.Step == model.StepStreams:
 		line = fmt.Sprintf("Deleting %d items from image stream %s", event.Count, event.Stream)
 	case event.Step == model.StepLinks && event.Manifest:

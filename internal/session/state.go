@@ -3,10 +3,10 @@ package session
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/state"
+	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -25,18 +25,12 @@ func (s *Session) State() (namespace state.Namespace, ok bool) {
 	return state.In(keeper.StateAPI(), s.options.StateNamespace), true
 }
 
-// addState reads the state namespace. That never fails: unread, its streams are
-// locked and its holds count as workloads, which keeps more.
+// addState reads the state namespace, and the trash in it.
 func (s *Session) addState(ctx context.Context, snapshot *model.Snapshot) {
-	name := cmp.Or(s.options.StateNamespace, state.DefaultNamespace)
-	snapshot.State = model.StateNamespace{Namespace: name}
 	namespace, ok := s.State()
 	if !ok {
+		snapshot.State = model.StateNamespace{Namespace: cmp.Or(s.options.StateNamespace, state.DefaultNamespace)}
 		return
 	}
-	trust, err := namespace.Check(ctx)
-	snapshot.State.Trusted = trust == state.Trusted
-	if err != nil && slices.ContainsFunc(snapshot.Streams, func(s model.Stream) bool { return s.Name.Namespace == name }) {
-		snapshot.Warnings = append(snapshot.Warnings, err.Error()+"; all that it holds stays")
-	}
+	trash.Store{Namespace: namespace}.Read(ctx, snapshot)
 }

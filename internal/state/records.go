@@ -9,8 +9,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/prune-review/prune-review/internal/kubeapi"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -51,6 +53,15 @@ func (r Records[T]) List(ctx context.Context, group string) ([]Shard[T], error) 
 	}
 	slices.SortFunc(shards, func(a, b Shard[T]) int { return strings.Compare(a.Name, b.Name) })
 	return shards, nil
+}
+
+// Names returns the names of all shards, damaged ones too, and decodes none.
+func (r Records[T]) Names(ctx context.Context) ([]string, error) {
+	objects, err := list[metav1.PartialObjectMetadata](ctx, r.Namespace, r.Namespace.configMapsPath(), recordLabel+"="+r.Kind)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the records in %s: %w", r.Namespace.Name, err)
+	}
+	return seq.MapSlice(objects, func(object metav1.PartialObjectMetadata) string { return object.Name }), nil
 }
 
 func (r Records[T]) decode(object corev1.ConfigMap) Shard[T] {

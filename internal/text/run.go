@@ -68,6 +68,7 @@ func Step(step model.Step) string {
 		model.StepBlobs:        "Delete blobs",
 		model.StepImages:       "Delete images",
 		model.StepObjects:      "Delete objects",
+		model.StepTrash:        "Move to the trash",
 		model.StepPause:        "Pause pushes",
 		model.StepResume:       "Resume pushes",
 		model.StepRestart:      "Restart the registry",
