@@ -111,6 +111,7 @@ linters:
             - github.com/prune-review/prune-review/internal/folders
             - github.com/prune-review/prune-review/internal/input
             - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/suggest
             - github.com/prune-review/prune-review/internal/text
           deny: *ours
         holds:

@@ -66,6 +66,12 @@ const (
 	RuleChanged Rule = "changed"
 )
 
+// The Source of a setting that nobody has made, and of one that is being tried.
+const (
+	ByDefault = "default"
+	Unsaved   = "not saved"
+)
+
 // Reason is a rule with its facts. The comment on each Rule names the fields
 // that it sets. Sentences are made from it only when it is shown.
 type Reason struct {
@@ -75,6 +81,8 @@ type Reason struct {
 	Size, MaxSize   int64
 	Detail          string
 	UsedBy          []Usage
+	// Source says where the setting behind it is, as in "policy.yaml:4". It is empty for a flag.
+	Source string
 	// UsedByTotal is zero unless UsedBy is only the start of a longer list.
 	UsedByTotal UsageTotal
 }

@@ -64,6 +64,6 @@ func (r rule) reason(s *subject) (reason model.Reason) {
 	if r.facts != nil {
 		reason = r.facts(s)
 	}
-	reason.Rule = r.name
+	reason.Rule, reason.Source = r.name, s.sourceOf(r.name)
 	return reason
 }

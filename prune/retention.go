@@ -13,7 +13,8 @@ import (
 type retention struct {
 	rule          *model.TagRule // nil unless it removes whole tags
 	keepRevisions int
-	rank          int // from 1, among the stream's tags under the same rule
+	revisionsRule *model.TagRule // nil unless it sets keepRevisions
+	rank          int            // from 1, among the stream's tags under the same rule
 	// amongNewest and young are the two grounds on which the rule keeps the tag.
 	amongNewest, young bool
 	// due is set when the rule has no ground to keep it.
@@ -69,7 +70,7 @@ func (r *Review) retentionOf(t *tag, rules []*model.TagRule) retention {
 	}
 	rule := rules[first]
 	if rule.KeepTagRevisions != nil {
-		kept.keepRevisions = *rule.KeepTagRevisions
+		kept.keepRevisions, kept.revisionsRule = *rule.KeepTagRevisions, rule
 	}
 	if rule.RemovesTags() && !signsKnownImage {
 		kept.rule = rule

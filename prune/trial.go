@@ -62,6 +62,6 @@ func (r *Review) countDeleted(entries []Entry) (count int) {
 
 // decidesLike compares all but what only explains.
 func (k retention) decidesLike(other retention) bool {
-	k.rule, k.rank = other.rule, other.rank
+	k.rule, k.revisionsRule, k.rank = other.rule, other.revisionsRule, other.rank
 	return k == other
 }

@@ -23,10 +23,10 @@ func (l *Layers) Decide(snapshot *model.Snapshot, approval *prune.Approval) (*pr
 	}
 	policy := l.flags.overFile(now.files[0])
 	policy.Pins = now.pins
-	if l.sources[0].name != "" {
+	if l.sources()[0].name != "" {
 		policy.Basis = basisOf(now.files[0], policy)
 	}
-	return prune.New(snapshot, policy), nil
+	return prune.New(snapshot, l.flags.cited(policy, now.files[0])), nil
 }
 
 // Redecide carries into a review the edits since it was decided, and keeps its
@@ -38,13 +38,16 @@ func (l *Layers) Redecide(review *prune.Review) (*prune.Review, error) {
 	}
 	policy := review.Policy()
 	policy.Pins = now.pins
-	if policy.Basis != nil && l.signed == nil {
-		policy = l.flags.follow(policy, now.files[0])
+	if l.signed == nil {
+		if policy.Basis == nil && l.Name() != "" {
+			policy.Basis = &model.PolicyBasis{} // the file was saved since
+		}
+		if policy.Basis != nil {
+			policy = l.flags.follow(policy, now.files[0])
+		}
+		return withPolicy(review, l.flags.cited(policy, now.files[0])), nil
 	}
 	review = withPolicy(review, policy)
-	if l.signed == nil {
-		return review, nil
-	}
 	// What only a toggle keeps may go again after an undo.
 	untoggled := review.Clone()
 	untoggled.Reset()
@@ -90,7 +93,7 @@ func goes(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
 
 // since returns a policy as each source's edits have left it.
 func (l *Layers) since(policy model.Policy, now reading) (policies []laterPolicy) {
-	for i, s := range l.sources {
+	for i, s := range l.sources() {
 		edited, name := policy, s.name
 		switch {
 		case s.name == "":
@@ -101,7 +104,7 @@ func (l *Layers) since(policy model.Policy, now reading) (policies []laterPolicy
 			edited.Basis = guessBasis(policy, now.files[i])
 		}
 		if name == Cluster {
-			name = "the ImagePruner"
+			name = fromPruner
 		}
 		policies = append(policies, laterPolicy{l.flags.follow(edited, now.files[i]), name})
 	}
@@ -119,7 +122,7 @@ func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]mod
 	// The edits are judged on the reviewed snapshot, which still lists what the
 	// run removes. With no source to edit, that snapshot is not held.
 	var going approvedEntries
-	if len(l.sources) > 1 || l.sources[0].name != "" {
+	if len(l.sources()) > 1 || l.sources()[0].name != "" {
 		going = approvedIn(review, policy, goes)
 	}
 	var judged []laterPolicy

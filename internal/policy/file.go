@@ -24,6 +24,8 @@ type File struct {
 	Rules            []model.TagRule
 	Pins             []model.Pin
 	IgnoreTeamPins   bool
+	// RevisionsSource and AgeSource are as in model.Policy.
+	RevisionsSource, AgeSource string
 }
 
 // document is a policy as it is written. Its types refuse bad values.
@@ -56,13 +58,16 @@ func (p pinEntry) pin() model.Pin {
 	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Owner: p.Owner, Until: p.Until.day}
 }
 
-// Read reads a policy file.
+// Read reads a policy file. Each setting, rule and pin has its line as its source.
 func Read(path string) (File, error) {
 	file, err := input.Read(path, maxBytes)
 	if err != nil {
 		return File{}, err
 	}
-	policy, _, err := parse(file)
+	policy, doc, err := parse(file)
+	if err == nil {
+		policy.cite(doc)
+	}
 	return policy, err
 }
 
@@ -88,6 +93,7 @@ func ReadPins(path string) ([]model.Pin, error) {
 			return nil, fault.RulesAmongPins.About("", input.Errorf(file.Name, key.Line, "%s: this file may hold only pins", key.Value))
 		}
 	}
+	policy.cite(doc)
 	return policy.Pins, nil
 }
 

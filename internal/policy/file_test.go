@@ -25,7 +25,7 @@ func TestReadOfVersion1(t *testing.T) {
 			{Ref: "shop/api@sha256:9f2c41d07ab3", Reason: "évidence for the audit", Until: time.Date(2027, 6, 30, 0, 0, 0, 0, time.UTC)},
 			{Ref: "shop/api:v1.*"},
 		},
-	}, got)
+	}, got, whateverTheLine)
 }
 
 func TestPolicySpellings(t *testing.T) {
@@ -45,7 +45,7 @@ func TestPolicySpellings(t *testing.T) {
 	} {
 		got, err := Read(fixture.Save(t, "p.yaml", policyTop+body))
 		fixture.Must(t, err)
-		fixture.Same(t, want, got)
+		fixture.Same(t, want, got, whateverTheLine)
 	}
 }
 

@@ -13,8 +13,8 @@ func FuzzAddPin(f *testing.F) {
 	f.Add(policyTop + "pins: [{ref: 'a/b:c'}] # x\n")
 	f.Add(`{"apiVersion": "prune-review/v1", "kind": "Policy", "pins": null}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		raw, _ := withPin("p", []byte(text), pinEntry{Ref: "a/b:new"})
-		if raw == nil {
+		raw, _ := adding(pinEntry{Ref: "a/b:new"}).edited("p", []byte(text))
+		if raw == nil || string(raw) == text {
 			return
 		}
 		file, err := input.FromBytes("p", raw)

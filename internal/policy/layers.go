@@ -2,8 +2,10 @@ package policy
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -29,12 +31,12 @@ type Signed struct {
 	Name string
 }
 
-// Layers is the policy of one command. It never changes, so any goroutine may use it.
+// Layers is the policy of one command. Any goroutine may use it.
 type Layers struct {
 	flags    Flags
 	pinsFile func(model.Cluster) string
-	// sources starts with the one that was named. A saved plan's own may follow.
-	sources []source
+	// current holds the sources, which Save replaces.
+	current atomic.Pointer[[]source]
 	// planned is a saved plan's policy, and signed is that under the flags. Both may be nil.
 	planned, signed *model.Policy
 }
@@ -47,19 +49,23 @@ func Open(o Options) (*Layers, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.sources = []source{named}
+	sources := []source{named}
 	if o.Signed != nil {
-		l.planned, l.signed = &o.Signed.Policy, new(o.Flags.Over(o.Signed.Policy))
+		l.planned, l.signed = &o.Signed.Policy, new(o.Flags.citedToPlan(o.Flags.Over(o.Signed.Policy)))
 	}
 	if another && o.Signed.Name != "" {
 		own, err := openSource(o.Signed.Name, true)
 		if err != nil {
 			return nil, err
 		}
-		l.sources = append(l.sources, own)
+		sources = append(sources, own)
 	}
+	l.current.Store(&sources)
 	return l, nil
 }
+
+// sources starts with the one that was named. A saved plan's own may follow.
+func (l *Layers) sources() []source { return *l.current.Load() }
 
 func sameSource(a, b string) bool {
 	if !IsFile(a) || !IsFile(b) {
@@ -72,7 +78,7 @@ func sameSource(a, b string) bool {
 
 // SkipKinds returns the kinds that the named file has skipped from the start, and still does.
 func (l *Layers) SkipKinds() ([]string, error) {
-	named := l.sources[0]
+	named := l.sources()[0]
 	if len(named.opened.SkipKinds) == 0 {
 		return nil, nil
 	}
@@ -83,7 +89,7 @@ func (l *Layers) SkipKinds() ([]string, error) {
 
 // AddPin writes to the named file, or else to the cluster's own pins file. It returns the path.
 func (l *Layers) AddPin(cluster model.Cluster, pin model.Pin) (string, error) {
-	path := l.sources[0].name
+	path := l.sources()[0].name
 	if !IsFile(path) {
 		path = l.pinsFile(cluster)
 	}
@@ -93,6 +99,19 @@ func (l *Layers) AddPin(cluster model.Cluster, pin model.Pin) (string, error) {
 	return path, AddPin(path, pin)
 }
 
+// RemovePin takes a pin out of the named file, or else out of the cluster's own pins file. It returns the path.
+func (l *Layers) RemovePin(cluster model.Cluster, pin model.Pin) (string, error) {
+	for _, path := range []string{l.Name(), l.pinsFile(cluster)} {
+		if !IsFile(path) {
+			continue
+		}
+		if file, err := Read(path); err == nil && slices.ContainsFunc(file.Pins, samePinAs(pin)) {
+			return path, removePin(path, pin)
+		}
+	}
+	return "", fmt.Errorf("no policy file that can be read has the pin %s", pin.Ref)
+}
+
 // reading is what every source says at one moment.
 type reading struct {
 	files []File // by source
@@ -100,7 +119,7 @@ type reading struct {
 }
 
 func (l *Layers) read(cluster model.Cluster, pruner *model.ScheduledPruner) (now reading, err error) {
-	for i, s := range l.sources {
+	for i, s := range l.sources() {
 		file, err := s.read(pruner)
 		// Naming another policy is the way on for a plan whose ImagePruner has gone.
 		if err != nil && (i == 0 || !errors.Is(err, ErrNoPruner)) {

@@ -22,7 +22,7 @@ type Origins struct {
 
 // Origins reads the files again.
 func (l *Layers) Origins(snapshot *model.Snapshot) (Origins, error) {
-	named := l.sources[0]
+	named := l.sources()[0]
 	o := Origins{Name: named.name, PinsFile: l.pinsFile(snapshot.Cluster), Overrides: l.flags.overrides()}
 	file, err := named.read(snapshot.Pruner)
 	if err != nil {

@@ -1,29 +1,16 @@
 package policy
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/prune-review/prune-review/internal/files"
-	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
 
-// AddPin adds a pin to a policy file or a pins file, which it creates if need
-// be. It replaces the file only once the new text has been read back as the old
-// policy with that pin.
+// AddPin adds a pin to a policy file or a pins file, unless it has that pin already.
 func AddPin(path string, pin model.Pin) error {
-	entry := pinEntry{Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD")}
+	entry := pinEntry{Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD"), Owner: pin.Owner}
 	if err := entry.Ref.UnmarshalText([]byte(pin.Ref)); err != nil {
 		return err
 	}
@@ -32,82 +19,37 @@ func AddPin(path string, pin model.Pin) error {
 			return err
 		}
 	}
-	if input.NotAFile(path) {
-		return fmt.Errorf("cannot add a pin to %s: it is not a file", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return fmt.Errorf("cannot create %s: %w", path, err)
-	}
-	unlock, err := lock(path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	raw, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	edited, err := withPin(path, raw, entry)
-	if err != nil || edited == nil {
-		return err
-	}
-	return files.Write(path, func(w io.Writer) error {
-		_, err := w.Write(edited)
-		return err
-	})
+	return editFile(path, adding(entry))
 }
 
-// withPin returns a file's new bytes, or nil if it has that pin already.
-func withPin(path string, raw []byte, entry pinEntry) ([]byte, error) {
-	if !utf8.Valid(raw) || bytes.IndexByte(raw, 0) >= 0 {
-		return nil, input.Errorf(path, 0, "only a UTF-8 file is edited: save it as UTF-8, or add the pin %s by hand", entry.Ref)
-	}
-	file, err := input.FromBytes(path, raw)
-	if err != nil {
-		return nil, err
-	}
-	startIfEmpty(file)
-	want, doc, err := parse(file)
-	if err != nil || slices.Contains(want.Pins, entry.pin()) {
-		return nil, err
-	}
-	want.Pins = append(want.Pins, entry.pin())
-	add := appendToYAML
-	if doc.IsJSON() {
-		add = appendToJSON
-	}
-	text, err := add(file.Text, "pins", entry)
-	if err != nil || !readsAs(text, want) {
-		return nil, input.Errorf(path, 0, "cannot edit it and keep its meaning and its comments: add the pin %s by hand", entry.Ref)
-	}
-	if bytes.Contains(raw, []byte("\r\n")) {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-	}
-	if mark := []byte("\uFEFF"); bytes.HasPrefix(raw, mark) {
-		text = append(mark, text...)
-	}
-	return text, nil
+func adding(entry pinEntry) change {
+	return change{byHand: "add the pin " + string(entry.Ref), apply: func(file *File, t tree) error {
+		if slices.Contains(file.Pins, entry.pin()) {
+			return nil
+		}
+		file.Pins = append(file.Pins, entry.pin())
+		return t.add("pins", entry)
+	}}
 }
 
-func startIfEmpty(file *input.File) {
-	if _, err := file.Document(input.Options{}); !errors.Is(err, input.ErrEmpty) {
-		return
-	}
-	start := "apiVersion: %s\nkind: %s\n"
-	if strings.EqualFold(filepath.Ext(file.Name), ".json") {
-		start = "{\n  \"apiVersion\": %q,\n  \"kind\": %q\n}\n"
-	}
-	if len(file.Text) > 0 && !bytes.HasSuffix(file.Text, []byte("\n")) {
-		start = "\n" + start
-	}
-	file.Text = fmt.Appendf(file.Text, start, model.APIVersion, kind)
+// removePin takes one pin out of a file, with its own comments.
+func removePin(path string, pin model.Pin) error {
+	return editFile(path, change{byHand: "remove the pin " + pin.Ref, apply: func(file *File, t tree) error {
+		i := slices.IndexFunc(file.Pins, samePinAs(pin))
+		if i < 0 {
+			return nil
+		}
+		if file.Pins = slices.Delete(file.Pins, i, i+1); len(file.Pins) == 0 {
+			file.Pins = nil
+		}
+		return t.remove("pins", i)
+	}})
 }
 
-func readsAs(text []byte, want File) bool {
-	file, err := input.ReadFrom("", bytes.NewReader(text), maxBytes)
-	if err != nil {
-		return false
+// samePinAs disregards the line, which any edit of the file can move.
+func samePinAs(pin model.Pin) func(model.Pin) bool {
+	return func(other model.Pin) bool {
+		other.Source = pin.Source
+		return other == pin
 	}
-	got, _, err := parse(file)
-	return err == nil && reflect.DeepEqual(got, want)
 }

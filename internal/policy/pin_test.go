@@ -46,7 +46,7 @@ func TestAddPinKeepsThePolicyAndItsComments(t *testing.T) {
 				fixture.Must(t, AddPin(path, newPin))
 				got, err := Read(path)
 				fixture.Must(t, err)
-				fixture.Same(t, want, got)
+				fixture.Same(t, want, got, whateverTheLine)
 			}
 			after := fixture.Load(t, path)
 			fixture.Same(t, comment.FindAllString(text, -1), comment.FindAllString(after, -1))
@@ -75,7 +75,7 @@ func TestAddPinCreatesTheFile(t *testing.T) {
 		}
 		got, err := ReadPins(path)
 		fixture.Must(t, err)
-		fixture.Same(t, want, got)
+		fixture.Same(t, want, got, whateverTheLine)
 		fixture.Same(t, name == "pins.json", strings.HasPrefix(fixture.Load(t, path), "{"))
 	}
 }

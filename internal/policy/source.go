@@ -39,7 +39,10 @@ func (s source) read(pruner *model.ScheduledPruner) (File, error) {
 	case s.name == Cluster && pruner == nil:
 		return File{}, ErrNoPruner
 	case s.name == Cluster:
-		return File{KeepTagRevisions: new(pruner.KeepTagRevisions), KeepYoungerThan: new(pruner.KeepYoungerThan)}, nil
+		return File{
+			KeepTagRevisions: new(pruner.KeepTagRevisions), KeepYoungerThan: new(pruner.KeepYoungerThan),
+			RevisionsSource: fromPruner, AgeSource: fromPruner,
+		}, nil
 	case s.name == "" || input.NotAFile(s.name): // a pipe can be read only once
 		return s.opened, nil
 	}

@@ -1,78 +1,41 @@
 package policy
 
 import (
-	"bytes"
-	"errors"
-	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
-
-	"github.com/prune-review/prune-review/internal/input"
 )
 
-var errCommentLost = errors.New("a comment would be lost")
-
-// appendToYAML adds an item to a top-level list, which it makes if need be.
-func appendToYAML(text []byte, key string, item pinEntry) ([]byte, error) {
-	var tree, added yaml.Node
-	if err := errors.Join(yaml.Unmarshal(text, &tree), added.Encode(item)); err != nil {
-		return nil, err
-	}
-	root := tree.Content[0]
-	list := input.Get(root, key)
-	if list == nil {
-		list = &yaml.Node{}
-		root.Content = append(root.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, list)
-	}
-	if len(list.Content) == 0 {
-		// A block list has no place for a comment on its first line.
-		added.HeadComment = list.LineComment
-		*list = yaml.Node{Kind: yaml.SequenceNode, HeadComment: list.HeadComment, FootComment: list.FootComment}
-	}
-	list.Content = append(list.Content, &added)
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&tree), encoder.Close()); err != nil {
-		return nil, err
-	}
-	// The library drops a comment in a few rare places, such as after "...".
-	hash := []byte("#")
-	if bytes.Count(out.Bytes(), hash) < bytes.Count(text, hash)+bytes.Count([]byte(item.Reason), hash) {
-		return nil, errCommentLost
-	}
-	return out.Bytes(), nil
+// tree is a policy's text in a form that keeps its comments through an edit.
+// Every key is one of the top level.
+type tree interface {
+	// add appends to a list, which it makes if need be.
+	add(key string, item listItem) error
+	remove(key string, index int) error
+	set(key string, value settingValue) error
+	text() ([]byte, error)
 }
 
-// appendToJSON is appendToYAML for JSON, which may have comments.
-func appendToJSON(text []byte, key string, item pinEntry) ([]byte, error) {
-	tree, err := hujson.Parse(text)
-	if err != nil {
-		return nil, err
+// listItem is a pinEntry or a newRule.
+type listItem interface {
+	// comment goes above the item, where the format has a place for it.
+	comment() string
+}
+
+// settingValue is a count or an age.
+type settingValue interface{ isSetting() }
+
+func (pinEntry) comment() string { return "" }
+func (count) isSetting()         {}
+func (ageText) isSetting()       {}
+
+// ageText is an age as it is written.
+type ageText string
+
+func parseTree(text []byte, isJSON bool) (tree, error) {
+	if isJSON {
+		value, err := hujson.Parse(text)
+		return &jsonTree{value}, err
 	}
-	type operation struct {
-		Op    string         `json:"op"`
-		Path  string         `json:"path"`
-		Value jsontext.Value `json:"value"`
-	}
-	value, err := json.Marshal(item)
-	if err != nil {
-		return nil, err
-	}
-	add := operation{Op: "add", Path: "/" + key + "/-", Value: value}
-	if list := tree.Find("/" + key); list == nil || list.Value.Kind() != '[' {
-		add.Path, add.Value = "/"+key, slices.Concat([]byte("["), value, []byte("]"))
-	}
-	patch, err := json.Marshal([]operation{add})
-	if err != nil {
-		return nil, err
-	}
-	if err := tree.Patch(patch); err != nil {
-		return nil, err
-	}
-	tree.Format()
-	return tree.Pack(), nil
+	t := &yamlTree{comments: countComments(text)}
+	return t, yaml.Unmarshal(text, &t.document)
 }

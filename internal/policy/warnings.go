@@ -10,7 +10,7 @@ import (
 
 // Warnings tells of flags that may not do what the user expects.
 func (l *Layers) Warnings(snapshot *model.Snapshot) (warnings []string) {
-	f, file := l.flags, l.sources[0].opened
+	f, file := l.flags, l.sources()[0].opened
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if f.Scope.Namespace != "" {
 		warn("-n only edits streams, and frees no space; --include=%s does both", text.ShellWord(f.Scope.Namespace+"/*"))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/seq"
+	"github.com/prune-review/prune-review/internal/suggest"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
@@ -18,7 +19,8 @@ func writeRules(p page, plan model.Plan) {
 	if policy.OverSizeLimit {
 		rules = append(rules, "Every image within its namespace's size limit.")
 	} else {
-		rules = append(rules, "By default, each tag's "+newest(policy.KeepTagRevisions, "revision")+", and anything under "+policy.KeepYoungerThan.String()+" old.")
+		rules = append(rules, "By default, each tag's "+newest(policy.KeepTagRevisions, "revision")+cited(policy.RevisionsSource)+
+			", and anything under "+policy.KeepYoungerThan.String()+" old"+cited(policy.AgeSource)+".")
 	}
 	rules = append(rules, seq.MapSlice(policy.Rules, ruleSentence)...)
 	for _, optional := range []struct {
@@ -54,9 +56,17 @@ func ruleSentence(rule model.TagRule) string {
 	}
 	subject := "all tags"
 	if len(rule.Tags) > 0 {
-		subject = "the tags " + joinGlobs(rule.Tags)
+		subject = "the tags " + strings.Join(suggest.Templates(rule.Tags), ", ")
 	}
-	return "Of " + subject + " in " + cmp.Or(joinGlobs(rule.Streams), "any stream") + ": " + strings.Join(kept, ", ") + "."
+	return "Of " + subject + " in " + cmp.Or(joinGlobs(rule.Streams), "any stream") + ": " + strings.Join(kept, ", ") + cited(rule.Source) + "."
+}
+
+// cited is empty for a flag, and for the default, which the sentence names already.
+func cited(source string) string {
+	if source == "" || source == model.ByDefault {
+		return ""
+	}
+	return " (" + source + ")"
 }
 
 func newest(n int, noun string) string {
@@ -82,7 +92,7 @@ func writePins(p page, pins []model.Pin, now time.Time) {
 		} else if !pin.HoldsAt(now) {
 			until = cell{text: until.text + ", expired", style: alarming}
 		}
-		p.row(cell{text: pin.Ref, style: literal}, until, cell{text: pin.Reason})
+		p.row(cell{text: pin.Ref, style: literal}, until, cell{text: strings.TrimSpace(pin.Reason + cited(pin.Source))})
 	}
 	p.endTable()
 }

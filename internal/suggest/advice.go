@@ -35,7 +35,7 @@ type Advice struct {
 	Subjects []Subject
 }
 
-// Subject is a stream, a rule or a workload, with the bytes that are its alone.
+// Subject is a stream or a rule, with the bytes that are its alone.
 type Subject struct {
 	Name  string
 	Bytes int64
@@ -103,6 +103,7 @@ func advise(review *prune.Review, streams []stream) []Advice {
 			}
 		}
 	}
+	idleBytes, idle := review.IdleCost()
 	return slices.DeleteFunc([]Advice{
 		ruled.advice(review, RuledTags, "in "+text.Count(ruled.tags, "machine-made tag")+" that your own rules keep",
 			"A tag follows the first rule that matches it, so no new rule reaches these. To free some, lower the limits of those rules."),
@@ -110,6 +111,10 @@ func advise(review *prune.Review, streams []stream) []Advice {
 			"Ask their owners: something outside this cluster may still pull them."),
 		releases.advice(review, ReleaseTags, "in "+text.Count(releases.tags, "release tag")+" that no workload uses",
 			"A customer or a rollback may need a release. If old ones may go, write a rule for them yourself."),
+		{
+			Topic: IdleWorkloads, Bytes: idleBytes, Summary: "held only by " + text.Count(idle, "idle workload"),
+			Next: "They are scaled to 0, suspended or finished, or hold these images for a rollback. The Workloads tab lists them, and how to release each.",
+		},
 	}, func(a Advice) bool { return a.Bytes <= 0 })
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prune-review/prune-review/internal/fixture"
+	"github.com/prune-review/prune-review/internal/suggest/suggesttest"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -49,14 +50,6 @@ var machineNames = []struct {
 	{"2024-01-15_09-30", "<yyyy-mm-dd>_##-##", Date},
 }
 
-// humanNames must never be removed, whenever they are pushed.
-var humanNames = strings.Fields(`latest prod production stable main master develop dev staging edge v1 v2 8 17 3.12 1.4.2 v1.4.2
-	1.4.2-1 1.4.2-rc1 1.4.2-rc.1 1.4.2rc1 v1.4.2-beta.3 1.4.2-alpine 1.4.2-3fa9c1d v1.4.2-0-g3fa9c1d 1.4.2-build.7 1.4.2-20240115
-	1.4.2-prod-g3fa9c1d 1.4.2-rc1-g3fa9c1d 2024.01.15 2024.1 v20240115 v20240115-3fa9c1d release-12 release-20240115 release-3fa9c1d rel-7
-	RELEASE.2024-01-15T09-30-00Z prod-3fa9c1d 3fa9c1d-prod prod-20240115 stable-20240115 backup-20240115 build-latest build-prod
-	build-1.4.2 build-42-release pr-latest pr-12-prod commit-latest commit-v1.2.3 sha-prod main-latest nightly-latest nightly
-	jdk-17 node18 ubi9 17-jre 8-ubi8 r12 hotfix-3fa9c1d latest-amd64 feature-login cafe added - _ a--b`)
-
 func TestMachineMadeNames(t *testing.T) {
 	for _, c := range machineNames {
 		got := shapeOf(c.name)
@@ -67,15 +60,15 @@ func TestMachineMadeNames(t *testing.T) {
 		if !rule.MatchesTag(c.name) {
 			t.Errorf("%s does not match its own patterns %s", c.name, rule.Tags)
 		}
-		if i := slices.IndexFunc(humanNames, rule.MatchesTag); i >= 0 {
-			t.Errorf("the patterns of %s catch %s", c.name, humanNames[i])
+		if i := slices.IndexFunc(suggesttest.HumanNames, rule.MatchesTag); i >= 0 {
+			t.Errorf("the patterns of %s catch %s", c.name, suggesttest.HumanNames[i])
 		}
 		fixture.Same(t, []string{c.template, "v*"}, Templates(append(rule.Tags, "v*")))
 	}
 }
 
 func TestNamesThatPeopleChose(t *testing.T) {
-	for _, name := range humanNames {
+	for _, name := range suggesttest.HumanNames {
 		if got := shapeOf(name); got.kind.MachineMade() {
 			t.Errorf("%s counts as one of the %s", name, got.kind)
 		}
@@ -83,17 +76,17 @@ func TestNamesThatPeopleChose(t *testing.T) {
 }
 
 func TestFamilies(t *testing.T) {
-	c := newCluster()
-	c.push("ci/app", slices.Concat(hashes("commit-%s", 7, 4), series("pr-%d", 9, 3), []string{"v1.0", "v1.1", "latest"})...)
-	c.push("ci/few-numbers", series("%d", 118, 5)...)
-	c.push("ci/years", series("%d", 1995, 30)...)
-	c.push("ci/numbers", series("%d", 118, 20)...)
-	c.push("ci/released-with-hash", series("1.4.%d-g3fa9c1d", 0, 8)...)
-	c.push("ci/described", hashes("1.4.2-g%s", 7, 6)...)
+	c := suggesttest.NewCluster()
+	c.Push("ci/app", slices.Concat(suggesttest.Hashes("commit-%s", 7, 4), suggesttest.Series("pr-%d", 9, 3), []string{"v1.0", "v1.1", "latest"})...)
+	c.Push("ci/few-numbers", suggesttest.Series("%d", 118, 5)...)
+	c.Push("ci/years", suggesttest.Series("%d", 1995, 30)...)
+	c.Push("ci/numbers", suggesttest.Series("%d", 118, 20)...)
+	c.Push("ci/released-with-hash", suggesttest.Series("1.4.%d-g3fa9c1d", 0, 8)...)
+	c.Push("ci/described", suggesttest.Hashes("1.4.2-g%s", 7, 6)...)
 	fixture.Same(t, []Family{
 		{"releases", Release, 45, 450 * mib}, {"###", Number, 20, 200 * mib}, {"#.#.#-g<hex7>", Commit, 6, 60 * mib},
 		{"commit-<hex7>", Commit, 4, 40 * mib}, {"pr-<n>", PullRequest, 3, 30 * mib}, {"named tags", Named, 1, 10 * mib},
-	}, Families(c.review(), prune.Cluster))
+	}, Families(c.Review(), prune.Cluster))
 }
 
 func TestGoals(t *testing.T) {

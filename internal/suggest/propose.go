@@ -127,7 +127,7 @@ func (p *proposer) pick(ways []Way, missing int64, withRevisions bool) []Way {
 	needed, idle := slices.Clone(ways), false
 	for i, way := range ways {
 		if Total(ways[:i]) < missing && (way.Rule != nil || withRevisions) {
-			ways[i].Picked, needed[i].Picked = way.Revisions != 0, way.Bytes != 0
+			ways[i].Picked, needed[i].Picked = way.Revisions > 0, way.Bytes > 0
 			idle = idle || ways[i].Picked != needed[i].Picked
 		}
 	}

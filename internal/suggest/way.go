@@ -66,7 +66,9 @@ func Apply(policy model.Policy, ways []Way) model.Policy {
 func PickedRules(ways []Way) (rules []model.TagRule) {
 	for _, way := range ways {
 		if way.Picked && way.Rule != nil {
-			rules = append(rules, *way.Rule)
+			rule := *way.Rule
+			rule.Source = model.Unsaved
+			rules = append(rules, rule)
 		}
 	}
 	return rules

@@ -149,7 +149,7 @@ func Finding(finding model.Finding) string {
 }
 
 // Check returns the columns of one row of the explain view: the rule, what was
-// measured, and the flag that sets it. The last two may be empty.
+// measured, and the flag or the line that sets it. The last two may be empty.
 func Check(c model.Check) (rule, fact, flag string) {
 	w := wordings[c.Rule]
 	rule = Label(c.Rule)
@@ -159,7 +159,9 @@ func Check(c model.Check) (rule, fact, flag string) {
 	if w.fact != nil {
 		fact = Safe(w.fact(c.Reason))
 	}
-	if w.flag != nil {
+	if c.Source != "" {
+		flag = Safe(c.Source)
+	} else if w.flag != nil {
 		flag = Safe(w.flag(c.Reason))
 	}
 	return rule, fact, flag
