@@ -4,8 +4,7 @@ metadata:
   name: prune-review
   namespace: prune-review
 spec:
-  # Hours away from the stock pruner's midnight.
-  schedule: "0 3 * * *"
+  schedule: 0 3 * * *
   concurrencyPolicy: Forbid
   startingDeadlineSeconds: 3600
   jobTemplate:
@@ -30,9 +29,12 @@ spec:
               args:
                 - images
                 - --confirm=false
+                - --summary-json
+                - --trash=7d
+                - --protect
+                - --keep-journals=30d
                 - --policy=policy/policy.yaml
                 - --certificate-authority=service-ca/service-ca.crt
-                - --summary-json
               env:
                 - {name: HOME, value: /var/lib/prune-review}
               resources:

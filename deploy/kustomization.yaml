@@ -1,4 +1,5 @@
-# A nightly dry run. docs/scheduling.md says how to install it and let it delete.
+# A nightly dry run, as `prune-review schedule` prints it.
+# docs/scheduling.md says how to install it and let it delete.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

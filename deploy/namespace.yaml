@@ -4,6 +4,7 @@ kind: Namespace
 metadata:
   name: prune-review
   labels:
+    prune-review/state: "true"
     pod-security.kubernetes.io/enforce: restricted
     pod-security.kubernetes.io/warn: restricted
 ---
@@ -22,7 +23,7 @@ metadata:
   annotations:
     service.beta.openshift.io/inject-cabundle: "true"
 ---
-# Journals outlive their pods, so that a run can mend one that was killed.
+# Journals outlive their pods, so that a run can recover one that was killed.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

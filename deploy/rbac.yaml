@@ -1,6 +1,5 @@
-# A placeholder, for a stock cluster of October 2024. If yours has any other custom kind, the job
-# refuses to delete until this file is made again, as docs/scheduling.md says.
-# Made by `prune-review rbac`. Make it again when the cluster gains a kind.
+# For a stock cluster of October 2024. If yours has any other custom kind, the job refuses
+# to delete until this file is made again, as docs/scheduling.md says.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -29,6 +28,18 @@ rules:
   - imagestreams/status
   verbs:
   - update
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - imagestreams
+  verbs:
+  - update
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - imagestreams/layers
+  verbs:
+  - get
 - apiGroups:
   - imageregistry.operator.openshift.io
   resourceNames:
@@ -354,6 +365,14 @@ rules:
   - overlappingrangeipreservations
   verbs:
   - list
+- apiGroups:
+  - ""
+  resourceNames:
+  - prune-review
+  resources:
+  - namespaces
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -395,6 +414,53 @@ kind: RoleBinding
 metadata:
   name: prune-review:prune-review:pruner
   namespace: openshift-image-registry
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prune-review:prune-review:pruner
+subjects:
+- kind: ServiceAccount
+  name: pruner
+  namespace: prune-review
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: prune-review:prune-review:pruner
+  namespace: prune-review
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - list
+  - update
+  - delete
+  - create
+- apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - get
+  - update
+  - delete
+  - create
+- apiGroups:
+  - image.openshift.io
+  resources:
+  - imagestreams
+  verbs:
+  - delete
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: prune-review:prune-review:pruner
+  namespace: prune-review
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -13,12 +13,11 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/flags"
 	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/rbac"
-	"github.com/prune-review/prune-review/kube"
 )
 
 type rbacFlags struct {
 	connection           flags.Connection
-	duties               kube.Duties
+	duties               rbac.Duties
 	user, serviceAccount string
 }
 
@@ -30,9 +29,12 @@ func (a *app) rbacCommand() *cobra.Command {
 		Long: `Print the smallest ClusterRole that can review and prune this cluster's images.
 
 It lists the kinds that the cluster serves now, so print it again after
-installing an operator. The command itself changes nothing.`,
+installing an operator. The command itself changes nothing.
+
+Where the state namespace exists, the role can record runs and empty the trash
+there. With --trash or --protect, the manifests create it if need be.`,
 		Example: `  prune-review rbac --user alice --port-forward | oc apply -f -
-  prune-review rbac --service-account prune-review/pruner > deploy/rbac.yaml`,
+  prune-review rbac --service-account prune-review/pruner --trash --protect > deploy/rbac.yaml`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.printRole(cmd, &f) },
 	}
@@ -41,16 +43,19 @@ installing an operator. The command itself changes nothing.`,
 		set.StringVar(&f.serviceAccount, "service-account", "", "also bind it to the service account `ns/name`")
 	})
 	help.Section(cmd, "What it reads", func(set *pflag.FlagSet) {
-		set.Var(flags.ScanValue{WorkloadsOnly: &f.duties.WorkloadsOnly}, "scan", "which `kinds`: all, or only the workloads that oc reads")
-		set.StringSliceVar(&f.duties.Skip, "skip-kind", nil, "leave out one `resource.group`")
-		set.BoolVar(&f.duties.Helm, "helm", false, "Secrets and ConfigMaps, for Helm's releases")
+		set.Var(flags.ScanValue{WorkloadsOnly: &f.duties.Cluster.WorkloadsOnly}, "scan", "which `kinds`: all, or only the workloads that oc reads")
+		set.StringSliceVar(&f.duties.Cluster.Skip, "skip-kind", nil, "leave out one `resource.group`")
+		set.BoolVar(&f.duties.Cluster.Helm, "helm", false, "Secrets and ConfigMaps, for Helm's releases")
 	})
 	help.Section(cmd, "What else it may do", func(set *pflag.FlagSet) {
-		set.BoolVar(&f.duties.RemoveSpecTags, "remove-tags", false, "remove tags from the specs of streams")
-		set.BoolVar(&f.duties.ReadLayers, "restore", false, "check that an image still has its blobs, for restore")
-		set.BoolVar(&f.duties.PortForward, "port-forward", false, "reach a registry that has no route from outside the cluster")
-		set.BoolVar(&f.duties.RestartRegistry, "restart-registry", false, "evict the registry's pods, to restart it")
-		set.BoolVar(&f.duties.PausePushes, "pause-pushes", false, "change the registry's Config, to make it read-only for a run")
+		set.BoolVar(&f.duties.Cluster.RemoveSpecTags, "remove-tags", false, "remove tags from the specs of streams")
+		set.BoolVar(&f.duties.Cluster.ReadLayers, "restore", false, "check that an image still has its blobs, for restore")
+		set.BoolVar(&f.duties.Cluster.PortForward, "port-forward", false, "reach a registry that has no route from outside the cluster")
+		set.BoolVar(&f.duties.Cluster.RestartRegistry, "restart-registry", false, "evict the registry's pods, to restart it")
+		set.BoolVar(&f.duties.Cluster.PausePushes, "pause-pushes", false, "change the registry's Config, to make it read-only for a run")
+		set.BoolVar(&f.duties.State.Trash, "trash", false, "move revisions to the trash, and restore them")
+		set.BoolVar(&f.duties.State.Protect, "protect", false, "write the holds of protect")
+		flags.StateNamespace(set, &f.duties.StateNamespace)
 	})
 	f.connection.Register(cmd)
 	return cmd
@@ -65,7 +70,7 @@ func (a *app) printRole(cmd *cobra.Command, f *rbacFlags) error {
 	if err != nil {
 		return err
 	}
-	role, err := cluster.Role(cmd.Context(), f.duties)
+	role, err := rbac.RoleFor(cmd.Context(), cluster, f.duties)
 	if err != nil {
 		return err
 	}

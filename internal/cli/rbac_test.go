@@ -26,14 +26,15 @@ func printedRole(t *testing.T, args ...string) (out, errOut string, status int) 
 	return stdout.String(), stderr.String(), status
 }
 
-func TestShippedRoleIsCurrent(t *testing.T) {
+func TestRBACCanPrintTheShippedRole(t *testing.T) {
 	shipped, err := os.ReadFile("../../deploy/rbac.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, errOut, _ := printedRole(t, "--service-account=prune-review/pruner")
-	role := string(shipped[bytes.Index(shipped, []byte("# Made by")):])
-	if diff := cmp.Diff(strings.ReplaceAll(role, "\r\n", "\n"), out); diff != "" {
+	out, errOut, _ := printedRole(t, "--service-account=prune-review/pruner", "--trash", "--protect")
+	const start = "apiVersion: rbac."
+	role := string(shipped[bytes.Index(shipped, []byte(start)):])
+	if diff := cmp.Diff(strings.ReplaceAll(role, "\r\n", "\n"), out[strings.Index(out, start):]); diff != "" {
 		t.Errorf("deploy/rbac.yaml (-shipped +printed):\n%s%s", diff, errOut)
 	}
 }
@@ -73,7 +74,7 @@ func TestRoleFlags(t *testing.T) {
 	}
 	for flag, word := range map[string]string{
 		"--helm": "- secrets", "--pause-pushes": "- patch", "--restart-registry": "pods/eviction", "--restore": "imagestreams/layers", "--remove-tags": "- imagestreams\n  verbs:\n  - update",
-		"--scan=workloads": "controllerrevisions", "--skip-kind=podtemplates": "podtemplates",
+		"--scan=workloads": "controllerrevisions", "--skip-kind=podtemplates": "podtemplates", "--trash": "kind: Namespace", "--protect": "- replicasets\n  verbs:\n  - get",
 	} {
 		if out, _, status := printedRole(t, flag); status != 0 || strings.Contains(out, word) == strings.Contains(plain, word) {
 			t.Errorf("%s makes no difference to %q:\n%s", flag, word, out)

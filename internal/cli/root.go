@@ -48,6 +48,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.protectCommand(),
 		a.tagsCommand(),
 		a.snapshotCommand(),
+		a.scheduleCommand(),
 		a.rbacCommand(),
 		a.leftoversCommand(),
 		a.demoCommand(),

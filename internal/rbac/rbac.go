@@ -1,4 +1,4 @@
-// Package rbac writes the manifests that grant a role.
+// Package rbac works out the role of a run, and writes the manifests that grant it.
 package rbac
 
 import (
@@ -12,7 +12,7 @@ import (
 )
 
 // Manifests returns the roles as YAML documents, with their bindings if subject is not nil.
-func Manifests(role kube.Role, subject *rbacv1.Subject) (string, error) {
+func Manifests(role Role, subject *rbacv1.Subject) (string, error) {
 	var documents []string
 	for _, object := range roleObjects(role, subject) {
 		document, err := yaml.Marshal(object)
@@ -26,7 +26,7 @@ func Manifests(role kube.Role, subject *rbacv1.Subject) (string, error) {
 
 // roleObjects names them after the subject, so that applying one subject's
 // rights does not overwrite another's.
-func roleObjects(role kube.Role, subject *rbacv1.Subject) (objects []metav1.Object) {
+func roleObjects(role Role, subject *rbacv1.Subject) (objects []metav1.Object) {
 	name := "prune-review"
 	if subject != nil {
 		name += ":" + strings.NewReplacer("/", "-", "%", "-").Replace(strings.TrimPrefix(subject.Namespace+":"+subject.Name, ":"))
@@ -45,9 +45,15 @@ func roleObjects(role kube.Role, subject *rbacv1.Subject) (objects []metav1.Obje
 			})
 		}
 	}
+	if role.CreatesNamespace {
+		objects = append(objects, labelledNamespace(role.StateNamespace))
+	}
 	add("ClusterRole", "", role.Cluster)
 	if len(role.Registry) > 0 {
 		add("Role", kube.RegistryNamespace, role.Registry)
+	}
+	if role.State != nil {
+		add("Role", role.StateNamespace, role.State.rules())
 	}
 	return objects
 }
