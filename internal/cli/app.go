@@ -20,6 +20,7 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/cli/meter"
 	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/ui"
 )
 
 const (
@@ -45,6 +46,9 @@ type app struct {
 	terminal, errTerminal bool
 	// invocation adapts the commands that messages suggest.
 	invocation text.Invocation
+	// mouse is --mouse, and contexts lets the screen leave for another cluster.
+	mouse    bool
+	contexts *ui.Contexts
 	// tuning is the pace of a run.
 	tuning apply.Tuning
 	// printLast, if set, prints what must come after even the error.

@@ -20,7 +20,7 @@ runs headless, and without --confirm that is a dry run. Every flag of
   prune-review images --prune-tags 'commit-*' --keep-tags 10 -o html > plan.html
   prune-review images --policy policy.yaml --confirm`,
 		Args: noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.review(cmd.Context(), &f.Run, f.Options) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.reviewEachContext(cmd, &f) },
 	}
 	f.Run.Register(cmd)
 	f.Run.RegisterProtect(cmd)

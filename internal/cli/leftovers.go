@@ -84,7 +84,7 @@ func (a *app) showLeftovers(ctx context.Context, f *flags.Leftovers, u *upgrade.
 			review, err := u.Load(ctx)
 			return review, a.adaptError(err)
 		},
-		Refuse: (*upgrade.Review).Refusal, Write: saveReport,
+		Refuse: (*upgrade.Review).Refusal, Write: saveReport, YAML: (*upgrade.Review).YAML, Mouse: a.mouse,
 		Delete: adaptRun(a, func(ctx context.Context, review *upgrade.Review, emit func(model.Event)) (model.Result, error) {
 			return review.Delete(ctx, f.Backup, f.Wait, func(event model.Event) {
 				emit(event)

@@ -29,7 +29,10 @@ to keep or delete it, and deletes nothing until you say so.`
   prune-review images -h  # the rules and their flags`
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: a.name}
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.invocation = invocationOf(a.name, cmd.Flags()) }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		a.invocation = invocationOf(a.name, cmd.Flags())
+		a.mouse, _ = cmd.Flags().GetBool("mouse") // false for a command with no screen
+	}
 	root.SetIn(a.in)
 	root.SetOut(a.out)
 	root.SetErr(a.errOut)

@@ -25,6 +25,7 @@ func (a *app) screen(ctx context.Context, s *session.Session, f *flags.Run) erro
 func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui.Images {
 	images := ui.Images{
 		Cluster: s.Cluster(), Goal: f.Goal, AdaptCommands: a.invocation.Adapt, Skip: s.Skip,
+		Mouse: a.mouse, Contexts: a.contexts, YAML: s.YAML,
 		Load: func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
 			review, err := s.Load(ctx, progress)
 			if err == nil {
@@ -57,7 +58,7 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 	case s.OneNamespace():
 		images.ReadOnly = "other namespaces were not checked"
 	case s.Offline():
-		images.ReadOnly, images.Skip = "--from reviews a file", nil
+		images.ReadOnly, images.Skip, images.YAML = "--from reviews a file", nil, nil
 	case f.ReadOnly:
 		images.ReadOnly = "--read-only is set"
 	default:

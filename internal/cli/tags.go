@@ -77,7 +77,7 @@ func (a *app) browseTags(ctx context.Context, options check.Options) error {
 	_, err := ui.ReviewFindings(ctx, ui.Findings[check.Result]{
 		Title: "Tags", Scope: options.Scope(),
 		Urgent: []model.FindingVerdict{model.TagMissing, model.TagUnresolvable, model.TagUnverified},
-		Write:  saveReport,
+		Write:  saveReport, Mouse: a.mouse,
 		Load: func(ctx context.Context) (check.Result, error) {
 			result, err := check.Run(ctx, options)
 			if err == nil {

@@ -25,8 +25,11 @@ var (
 	dark  = theme{"#16181d", "#d8dce3", map[string]string{"31": "#f2707a", "32": "#8fce7e", "35": "#d48be8", "36": "#5cc4d1"}}
 	light = theme{"#ffffff", "#1c1f24", map[string]string{"31": "#cc0000", "32": "#4e9a06", "35": "#75507b", "36": "#06989a"}}
 
+	// borders are the paths of a box's side and corners, within one cell.
+	borders = map[rune]string{'│': "M4.5 0V19", '╭': "M9 9.5Q4.5 9.5 4.5 19", '╮': "M0 9.5Q4.5 9.5 4.5 19", '╰': "M9 9.5Q4.5 9.5 4.5 0", '╯': "M0 9.5Q4.5 9.5 4.5 0"}
+
 	// piece is an attribute change, a run of one drawing character, or words.
-	piece = regexp.MustCompile(`\x1b\[([0-9;]*)m|█+|░+|─+| +|[^\x1b█░─ ]+(?: [^\x1b█░─ ]+)*`)
+	piece = regexp.MustCompile(`\x1b\[([0-9;]*)m|█+|░+|─+|[│╭╮╰╯]| +|[^\x1b█░─│╭╮╰╯ ]+(?: [^\x1b█░─│╭╮╰╯ ]+)*`)
 )
 
 func main() {
@@ -119,6 +122,8 @@ func (t theme) draw(p pen, x, y int, text string) (shapes string) {
 		return shapes + rect(2, cellHeight-4, opacity/4)
 	case '─':
 		return shapes + rect(cellHeight/2, 1, opacity)
+	case '│', '╭', '╮', '╰', '╯':
+		return shapes + fmt.Sprintf(`<path transform="translate(%d %d)" d="%s" fill="none" stroke="%s" opacity="%.2g"/>`+"\n", x, y, borders[first], colour, opacity)
 	}
 	return shapes + fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" fill="%s" opacity="%.2g" font-weight="%s">%s</text>`+"\n",
 		x, y+cellHeight-5, width, colour, opacity, weight, html.EscapeString(text))

@@ -85,6 +85,7 @@ func (f *Leftovers) Validate(args []string) error {
 // RegisterOutput adds the flags that the demo has too.
 func (f *Leftovers) RegisterOutput(set *pflag.FlagSet) {
 	Output(set, &f.Output, "print the findings")
+	Mouse(set)
 	set.BoolVar(&f.Confirm, "confirm", false, "delete, without the screen")
 }
 

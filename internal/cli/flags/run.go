@@ -34,6 +34,7 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.BoolVar(&f.Confirm, "confirm", false, "delete, with no screen")
 		Output(set, &f.Output, "print the plan, with no screen")
 		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
+		Mouse(set)
 		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")

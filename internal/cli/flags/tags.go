@@ -54,7 +54,10 @@ func (f *Tags) Register(cmd *cobra.Command) {
 		set.StringVar(&f.check.Platform, "platform", "", "count an image in a registry only if it has this `os/arch`")
 		set.StringVar(&f.check.Allow, "allow", "", "a `file` of requests that may be missing, each with a reason")
 	})
-	help.Section(cmd, "Output", func(set *pflag.FlagSet) { Output(set, &f.Output, "print the report") })
+	help.Section(cmd, "Output", func(set *pflag.FlagSet) {
+		Output(set, &f.Output, "print the report")
+		Mouse(set)
+	})
 	f.connection.Register(cmd)
 }
 

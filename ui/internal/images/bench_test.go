@@ -15,6 +15,7 @@ import (
 
 // largeSnapshot has 200,000 images of ten layers and 500,000 revisions, half of
 // them in one namespace, and a pod and a replica set for every fifth image.
+// One image is run by 50,000 pods in 500 namespaces.
 func largeSnapshot() *model.Snapshot {
 	b := snapshotBuilder{&model.Snapshot{Taken: screentest.Now, Pruner: newSnapshot().Pruner}}
 	for s := range 2000 {
@@ -40,6 +41,10 @@ func largeSnapshot() *model.Snapshot {
 			}
 		}
 		b.Streams = append(b.Streams, model.Stream{Name: name, Created: screentest.Now.Add(-400 * day), Tags: tags})
+	}
+	for i := range 50_000 {
+		b.use("Pod", "crowd-"+strconv.Itoa(i), "spec.containers[0].image", "team-0/service-0@"+digestOf("0 7").String(), model.InUse)
+		b.References[len(b.References)-1].User.Namespace = "tenant-" + strconv.Itoa(i%500)
 	}
 	return b.Snapshot
 }
@@ -77,6 +82,41 @@ func BenchmarkKey(b *testing.B) {
 				b.StartTimer()
 			}
 			d.Press("enter esc esc")
+		})
+	}
+}
+
+// BenchmarkFrame measures from a key to the frame that answers it, in colour at
+// 200x50 with the pane open. What the key leaves to the background is not timed.
+func BenchmarkFrame(b *testing.B) {
+	defer lipgloss.SetColorProfile(lipgloss.ColorProfile())
+	lipgloss.SetColorProfile(termenv.ANSI)
+	d := openCluster(b, func(c *cluster, _ *Config) { c.snapshot = largeSnapshot() })
+	d.Resize(200, 50)
+	crowded := "/ " + digestOf("0 7").Short() + " enter "
+	for _, c := range []struct{ name, before, key, after, sees string }{
+		{"move among namespaces", "", "j", "k", "Bytes by reason"},
+		{"move to the largest namespace", "j", "k", "j", "Bytes by reason"},
+		{"move among streams", "enter", "j", "k", "Bytes by reason"},
+		{"move among revisions", "/ team enter", "j", "k", "Rules"},
+		{"move on 50,000 pods", crowded, "j", "k", "crowd-"},
+		{"explain 50,000 pods", crowded, "d", "esc", "crowd-"},
+		{"toggle", "enter enter G k", "space", "", "Rules"},
+		{"toggle under a filter", "/ team space delete enter", "space", "", "Deleting all"},
+		{"type a filter", "/ service-1", "2", "ctrl+u service-1", "Rules"},
+		{"reverse everything", "/ team enter", "S", "S", "Rules"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			d.Press("esc esc esc U g " + c.before)
+			d.Sees(c.sees)
+			for b.Loop() {
+				d.Paused = true
+				d.Send(screentest.KeyMsg(c.key))
+				b.StopTimer()
+				d.Resume().Press(c.after)
+				b.StartTimer()
+			}
+			d.Press("esc")
 		})
 	}
 }

@@ -3,6 +3,7 @@ package images
 import (
 	"strconv"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 )
@@ -65,7 +66,7 @@ func (l *listing) groupColumns(width int) []layout.Column {
 		{Title: name, Width: min(max(l.nameWidth, len(name))+2, width/3)}, layout.RightColumn("STORED", sizeWidth), layout.RightColumn("", len("100%")),
 		{Title: "█ DELETE ░ KEEP"}, layout.RightColumn("FREES", sizeWidth), {Title: "TO DELETE"},
 	}
-	const longestCount = len("123 of 12,345")
+	longestCount := max(len("TO DELETE"), 2*len(text.Number(l.mostEntries))+len(" of "))
 	if room := layout.LastWidth(width, columns) - longestCount - layout.Gutter; room >= 5 {
 		if columns[3].Width = min(50, room); room < layout.Plain.Of(columns[3].Title).Width() {
 			columns[3].Title = ""

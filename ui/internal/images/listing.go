@@ -71,6 +71,7 @@ type listing struct {
 	namesStreams bool
 	sortedBy     string
 	nameWidth    int
+	mostEntries  int   // in one group
 	deepest      int   // the highest position
 	largest      int64 // the most bytes that one row stores
 }
@@ -127,6 +128,7 @@ func (l *listing) pickGroups(review *prune.Review, parent prune.GroupInfo) (rows
 			row.key = order.key(g)
 		}
 		rows, l.nameWidth, l.largest = append(rows, row), max(l.nameWidth, len(g.Name)), max(l.largest, g.Stored)
+		l.mostEntries = max(l.mostEntries, int(g.End-g.First))
 	}
 	return rows
 }

@@ -1,0 +1,40 @@
+package kubeapi
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+)
+
+const (
+	hidden      = "(hidden)"
+	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+)
+
+// secretFields holds, by kind, the fields whose values are never shown. A
+// Secret's annotations may repeat its data, or hold a token.
+var secretFields = map[string][][]string{
+	"Secret": {{"data"}, {"stringData"}, {"metadata", "annotations"}},
+	"Route":  {{"spec", "tls", "key"}},
+}
+
+// Show returns an object as YAML for a person: without its secrets, and without
+// the bookkeeping that repeats its fields.
+func Show(kind string, object map[string]any) ([]byte, error) {
+	object = runtime.DeepCopyJSON(object)
+	unstructured.RemoveNestedField(object, "metadata", "managedFields")
+	unstructured.RemoveNestedField(object, "metadata", "annotations", lastApplied)
+	for _, path := range secretFields[kind] {
+		value, found, _ := unstructured.NestedFieldNoCopy(object, path...)
+		if entries, isMap := value.(map[string]any); isMap {
+			for key := range entries {
+				entries[key] = hidden
+			}
+		} else if found {
+			if err := unstructured.SetNestedField(object, hidden, path...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return yaml.Marshal(object)
+}
