@@ -47,6 +47,11 @@ demo really deletes from them, and touches nothing else.`,
 			}
 			cluster := generate.Demo(time.Now(), images)
 			return demo.WithSandbox(cluster, func(config kube.Config, folder string) error {
+				if images == 0 {
+					if err := demo.AddHistory(cmd.Context(), config, time.Now()); err != nil {
+						return err
+					}
+				}
 				if serve != "" {
 					return a.serveDemo(cmd.Context(), config.Kubeconfig, serve)
 				}

@@ -46,6 +46,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.explainCommand(),
 		a.applyCommand(),
 		a.restoreCommand(),
+		a.historyCommand(),
 		a.auditCommand(),
 		a.storageCommand(),
 		a.protectCommand(),

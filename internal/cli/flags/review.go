@@ -105,5 +105,6 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 	}
 	return session.Live{Client: client}, &integrated.Registry{
 		Client: client, Endpoint: f.Connection.Registry, PausePushes: f.Run.PausePushes, Restart: f.Run.Restart, Tuning: tuning,
+		StateNamespace: f.Source.StateNamespace,
 	}, err
 }
