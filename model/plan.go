@@ -39,15 +39,14 @@ type Plan struct {
 	Namespaces iter.Seq[PlanNamespace]
 }
 
-// PlanNamespace is the bytes of one namespace, or of all untagged images.
+// PlanNamespace is the bytes of one namespace, or of a group of untagged images, whose name is in brackets.
 type PlanNamespace struct {
-	Name     string
-	Untagged bool
+	Name string
 	// Stored is every layer of its images. Own is those that no other namespace
 	// has, and Freed is how much of Own goes. Pinned is the layers of what is pinned.
 	Stored, Own, Freed, Pinned int64
-	// FreedByStream is Freed for each stream. Untagged images count for "namespace/stream".
-	FreedByStream map[string]int64
+	// FreedByStream is Freed for each stream; for untagged images, the one that they were pushed to.
+	FreedByStream map[StreamName]int64
 }
 
 // Inputs names what a plan's protections came from, so that applying it can
@@ -104,6 +103,8 @@ type PlanImage struct {
 	Action      Action
 	Size, Frees int64
 	Reasons     []Reason
+	// Group names the PlanNamespace of an untagged image. It is for reports, and is not saved.
+	Group string
 	// Imported and Commit are as in PlanRevision.
 	Imported bool
 	Commit   string

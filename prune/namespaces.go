@@ -8,9 +8,9 @@ func (r *Review) planNamespaces(yield func(model.PlanNamespace) bool) {
 	countedAsStored, countedAsPinned := make([]Group, r.blobs.Len()), make([]Group, r.blobs.Len())
 	for _, g := range r.groups[Cluster].children {
 		info := r.Group(g)
-		namespace := model.PlanNamespace{Name: info.Name, Untagged: info.Untagged, Own: info.Stored, Freed: info.Freed, FreedByStream: map[string]int64{}}
+		namespace := model.PlanNamespace{Name: info.Name, Own: info.Stored, Freed: info.Freed, FreedByStream: map[model.StreamName]int64{}}
 		for _, stream := range info.Children {
-			namespace.FreedByStream[r.groups[stream].name] = r.Group(stream).Freed
+			namespace.FreedByStream[r.identify(r.groups[stream].first).stream] = r.Group(stream).Freed
 		}
 		countOnce := func(e Entry, counted []Group) (bytes int64) {
 			for _, blob := range r.familyBlobs(r.entries[e].image) {

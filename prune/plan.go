@@ -72,6 +72,7 @@ func (r *Review) planImage(id imageID, cut cutter) model.PlanImage {
 	}
 	if e := r.firstListing[id]; planned.Untagged {
 		planned.Frees, planned.Reasons = r.Row(e).Frees, r.reasons(e, cut)
+		planned.Group = r.groups[r.groups[r.entries[e].group].parent].name
 	} else {
 		planned.Reasons = []model.Reason{{Rule: model.RuleUntagged}}
 	}

@@ -39,7 +39,7 @@ func (a *app) headless(ctx context.Context, s *session.Session, f *flags.Run, ou
 	a.printSpared(spared)
 	outcome.Spared = len(spared)
 	if f.Output != "" {
-		if err := report.WritePlan(a.out, s.WithInputs(review.Plan()), f.Output); err != nil {
+		if err := writePlan(a.out, s, f, review.Plan(), f.Output); err != nil {
 			return fmt.Errorf("cannot write the plan, so nothing was deleted: %w", err)
 		}
 	}

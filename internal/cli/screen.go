@@ -46,7 +46,7 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 			return path, a.adaptError(err)
 		},
 		WritePlan: func(path string, plan model.Plan) error {
-			return writeAs(path, func(w io.Writer, form report.Format) error { return report.WritePlan(w, s.WithInputs(plan), form) })
+			return writeAs(path, func(w io.Writer, form report.Format) error { return writePlan(w, s, f, plan, form) })
 		},
 		Obstacles: func(review *prune.Review) []error { return seq.MapSlice(s.Obstacles(review), a.adaptError) },
 		Delete:    adaptRun(a, s.Run), Recover: adaptRun(a, s.Recover),

@@ -22,7 +22,7 @@ const (
 func planText(t testing.TB, plan model.Plan, format Format) string {
 	t.Helper()
 	var out strings.Builder
-	if err := WritePlan(&out, plan, format); err != nil {
+	if err := WritePlan(&out, plan, format, Objections{}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -19,7 +18,7 @@ func beginNamespace(p page, t *totals, now time.Time) {
 	if t.untagged > 0 {
 		parts = append(parts, text.Count(t.untagged, "untagged image"))
 	}
-	sentence := "The plan removes " + strings.Join(parts, " and ") + " here, which frees " + text.Size(t.frees) + " before shared layers."
+	sentence := "The plan removes " + strings.Join(parts, " and ") + " here, which frees " + text.Size(t.frees) + "."
 	if t.tags > 0 {
 		sentence += " " + text.Count(t.tags, "whole tag") + " will be gone."
 	}
@@ -31,7 +30,7 @@ func beginNamespace(p page, t *totals, now time.Time) {
 		writeStreams(p, t, now)
 	}
 	p.table([]column{
-		{title: "Image"}, {title: "Tag"}, {title: "Age", numeric: true}, {title: "Size", numeric: true}, {title: "Frees", numeric: true}, {title: "Why"},
+		{title: "Image"}, {title: "Tag"}, {title: "Commit"}, {title: "Age", numeric: true}, {title: "Size", numeric: true}, {title: "Frees", numeric: true}, {title: "Why"},
 	}, t.revisions+t.untagged)
 }
 
@@ -71,8 +70,8 @@ func removalCells(r removal, now time.Time, largest int64) []cell {
 	case tagStays:
 	}
 	return []cell{
-		{text: r.pinRef(), style: literal}, tag, {text: age(r.PlanRevision, now)},
-		sizeBar(r.Size, largest), {text: text.Size(r.Frees)}, {text: text.Why(r.Reasons)},
+		{text: r.pinRef(), style: literal}, tag, {text: text.Commit(r.Commit), style: literal}, {text: age(r.PlanRevision, now)},
+		sizeBar(r.Size, largest), {text: freesOf(r.PlanRevision)}, {text: text.Why(r.Reasons)},
 	}
 }
 
@@ -89,7 +88,7 @@ func (r removal) pinRef() string {
 }
 
 func (t *totals) id() string    { return "namespace-" + t.namespace }
-func (t *totals) title() string { return cmp.Or(t.namespace, "(no namespace)") }
+func (t *totals) title() string { return t.namespace }
 
 func number(n int) cell { return cell{text: text.Number(n)} }
 

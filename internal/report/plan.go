@@ -18,7 +18,10 @@ import (
 // WritePlan writes a plan as a stream. JSON and YAML hold all of it, and package
 // files reads them. Table and CSV list every revision and untagged image. Markdown and
 // HTML are a report of what goes, for sign-off.
-func WritePlan(w io.Writer, plan model.Plan, format Format) error {
+func WritePlan(w io.Writer, plan model.Plan, format Format, objections Objections) error {
+	if plan.Namespaces == nil {
+		plan.Namespaces = slices.Values([]model.PlanNamespace{})
+	}
 	if plan.Revisions == nil {
 		plan.Revisions = slices.Values([]model.PlanRevision{})
 	}
@@ -34,7 +37,7 @@ func WritePlan(w io.Writer, plan model.Plan, format Format) error {
 		case CSV:
 			return writePlanCSV(w, plan)
 		case Markdown, HTML:
-			writeSignOff(newPage(w, format), plan)
+			writeSignOff(newPage(w, format), plan, objections)
 			return nil
 		}
 		return unknownFormat(string(format))
@@ -58,7 +61,10 @@ func planRows(plan model.Plan) iter.Seq[model.PlanRevision] {
 }
 
 func untaggedRow(i model.PlanImage) model.PlanRevision {
-	return model.PlanRevision{Stream: i.Stream, Digest: i.Digest, Created: i.Created, Action: i.Action, Size: i.Size, Frees: i.Frees, Reasons: i.Reasons}
+	return model.PlanRevision{
+		Stream: i.Stream, Digest: i.Digest, Created: i.Created, Action: i.Action, Size: i.Size, Frees: i.Frees, Reasons: i.Reasons,
+		Imported: i.Imported, Commit: i.Commit,
+	}
 }
 
 func writePlanTable(w *bufio.Writer, plan model.Plan) error {
@@ -69,7 +75,7 @@ func writePlanTable(w *bufio.Writer, plan model.Plan) error {
 	err := writeTable(w, columns, planRows(plan), func(cells []string, r model.PlanRevision) []string {
 		frees, action := "", "keep"
 		if r.Action == model.Delete {
-			frees, action = text.Size(r.Frees), model.VerdictDelete.String()
+			frees, action = freesOf(r), model.VerdictDelete.String()
 		}
 		return append(cells, r.Stream.String(), r.Tag, position(r), r.Digest.Short(), age(r, plan.Taken), text.Size(r.Size), frees, action)
 	}, func(r model.PlanRevision) string { return text.Why(r.Reasons) })
@@ -86,6 +92,14 @@ func writePlanCSV(w *bufio.Writer, plan model.Plan) error {
 			strconv.FormatInt(r.Size, 10), strconv.FormatInt(r.Frees, 10), strings.Join(rules, " "), text.Why(r.Reasons),
 		}
 	}))
+}
+
+// freesOf labels an imported image, whose layers the registry may never have stored.
+func freesOf(r model.PlanRevision) string {
+	if r.Imported && r.Frees == 0 {
+		return "imported"
+	}
+	return text.Size(r.Frees)
 }
 
 func position(r model.PlanRevision) string {

@@ -9,15 +9,50 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/model"
 )
 
+// reviewedPlan is the sample plan with what only a review knows.
+func reviewedPlan() model.Plan {
+	const mib = 1 << 20
+	plan := fixture.Plan()
+	plan.Goal, plan.Capacity = 500*mib, 2560*mib
+	plan.Namespaces = slices.Values([]model.PlanNamespace{
+		{Name: "archive", Stored: 900 * mib, Own: 800 * mib},
+		{Name: "blog", Stored: 400 * mib, Own: 300 * mib, Freed: 60 * mib},
+		{Name: "shop", Stored: 800 * mib, Own: 700 * mib, Freed: 230 * mib, Pinned: 240 * mib},
+		{Name: "(untagged)", Stored: 99 * mib, Own: 89 * mib, Freed: 89 * mib},
+	})
+	revisions := slices.Collect(plan.Revisions)
+	revisions[1].Imported, revisions[1].Frees, revisions[2].Commit = true, 0, "5eedc0de77"
+	plan.Revisions = slices.Values(revisions)
+	return plan
+}
+
+func TestTheReportSaysByWhenAndToWhomToObject(t *testing.T) {
+	deadline := time.Date(2027, 1, 8, 0, 0, 0, 0, time.UTC)
+	for objections, want := range map[Objections]string{
+		{deadline, "<ops>"}:  "tell &lt;ops&gt; by Friday 8 January 2027.",
+		{Deadline: deadline}: "tell whoever runs this clean-up by Friday",
+		{Contact: "ops"}:     "tell ops before the plan is applied.",
+	} {
+		for _, format := range []Format{Markdown, HTML} {
+			var out strings.Builder
+			fixture.Must(t, WritePlan(&out, reviewedPlan(), format, objections))
+			if opening, _, _ := strings.Cut(out.String(), "By namespace"); !strings.Contains(opening, want) {
+				t.Errorf("%s lacks %q:\n%s", format, want, opening)
+			}
+		}
+	}
+}
+
 func TestWritePlan(t *testing.T) {
 	for _, name := range Names() {
 		t.Run(name, func(t *testing.T) {
-			golden(t, "plan."+name, strings.Replace(planText(t, fixture.Plan(), Format(name)), pageStyle, "", 1))
+			golden(t, "plan."+name, strings.Replace(planText(t, reviewedPlan(), Format(name)), pageStyle, "", 1))
 		})
 	}
 }
@@ -38,8 +73,11 @@ func TestALongSectionIsSummarisedByStream(t *testing.T) {
 		revisions = append(revisions, fixture.Revision("ci/api", "main", position, model.Delete))
 	}
 	plan := model.Plan{Taken: fixture.Taken, Revisions: slices.Values(append(revisions, fixture.Revision("ci/web", "main", 1, model.Delete)))}
+	plan.Namespaces = slices.Values([]model.PlanNamespace{
+		{Name: "ci", FreedByStream: map[model.StreamName]int64{fixture.Stream("ci/api"): 12 << 30, fixture.Stream("ci/web"): 60 << 20}},
+	})
 	for format, want := range map[Format]string{
-		Markdown: "| api | 200 | 1 | 0 | 9d to 4y | 11.7 GiB |\n| web | 1 | 1 | 0 | 9d to 9d | 60 MiB |\n",
+		Markdown: "| ci/api | 200 | 1 | 0 | 9d to 4y | 12.0 GiB |\n| ci/web | 1 | 1 | 0 | 9d to 9d | 60 MiB |\n",
 		HTML:     "</table></div>\n<details><summary>Show all 201 rows",
 	} {
 		if !strings.Contains(planText(t, plan, format), want) {
@@ -61,14 +99,15 @@ func TestFormatFlag(t *testing.T) {
 	fixture.Must(t, format.Set("MD"))
 	fixture.Same(t, Markdown, format)
 	fixture.Fails(t, format.Set("wide"), "use one of table, json")
-	fixture.Fails(t, WritePlan(io.Discard, model.Plan{}, ""), "not a format")
+	fixture.Fails(t, WritePlan(io.Discard, model.Plan{}, "", Objections{}), "not a format")
 }
 
 func TestOutsideTextStaysText(t *testing.T) {
 	plan := model.Plan{
 		Cluster: model.Cluster{Server: fixture.Hostile}, Warnings: []string{fixture.Hostile}, Summary: model.Summary{DeleteRevisions: 1},
-		Policy:    model.Policy{Pins: []model.Pin{{Ref: fixture.Hostile, Reason: fixture.Hostile}}},
-		Revisions: slices.Values([]model.PlanRevision{fixture.Revision(fixture.Hostile, fixture.Hostile, 1, model.Delete, model.Reason{Rule: model.RuleChanged, Detail: fixture.Hostile})}),
+		Namespaces: slices.Values([]model.PlanNamespace{{Name: fixture.Hostile}}),
+		Policy:     model.Policy{Pins: []model.Pin{{Ref: fixture.Hostile, Reason: fixture.Hostile}}},
+		Revisions:  slices.Values([]model.PlanRevision{fixture.Revision(fixture.Hostile, fixture.Hostile, 1, model.Delete, model.Reason{Rule: model.RuleChanged, Detail: fixture.Hostile})}),
 	}
 	report := model.NewReport(fixture.Hostile, []model.Finding{{Subject: fixture.Hostile, Verdict: model.Broken, Reasons: []model.FindingReason{{Message: fixture.Hostile}}}}, []string{fixture.Hostile})
 	for _, name := range Names() {
@@ -105,7 +144,7 @@ func (brokenWriter) Write([]byte) (int, error) { return 0, iotest.ErrTimeout }
 
 func TestWriteErrorsAreReported(t *testing.T) {
 	for _, name := range Names() {
-		if err := WritePlan(brokenWriter{}, fixture.Plan(), Format(name)); !errors.Is(err, iotest.ErrTimeout) {
+		if err := WritePlan(brokenWriter{}, fixture.Plan(), Format(name), Objections{}); !errors.Is(err, iotest.ErrTimeout) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -115,7 +154,7 @@ func BenchmarkWritePlan(b *testing.B) {
 	for _, name := range Names() {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				fixture.Must(b, WritePlan(io.Discard, fixture.LargePlan(500_000), Format(name)))
+				fixture.Must(b, WritePlan(io.Discard, fixture.LargePlan(500_000), Format(name), Objections{}))
 			}
 		})
 	}

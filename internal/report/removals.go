@@ -23,42 +23,30 @@ const (
 type removal struct {
 	model.PlanRevision
 	effect effect
+	// section is its namespace, or its group of untagged images, as on the screen.
+	section string
 }
 
-// removals yields what goes, by namespace. It holds one tag's revisions at a
-// time, and the untagged images, which the plan orders by digest.
+// removals yields what goes, by namespace, and then the untagged images. It holds one tag's
+// revisions at a time.
 func removals(plan model.Plan) iter.Seq[removal] {
 	var untagged []removal
 	for image := range plan.Images {
 		if image.Untagged && image.Action == model.Delete {
-			untagged = append(untagged, removal{PlanRevision: untaggedRow(image), effect: noTag})
+			untagged = append(untagged, removal{PlanRevision: untaggedRow(image), effect: noTag, section: cmp.Or(image.Group, "(untagged)")})
 		}
 	}
 	slices.SortStableFunc(untagged, func(a, b removal) int {
-		return cmp.Or(compareNamespaces(a.Stream.Namespace, b.Stream.Namespace), a.Stream.Compare(b.Stream), b.Created.Compare(a.Created))
+		return cmp.Or(cmp.Compare(a.section, b.section), a.Stream.Compare(b.Stream), b.Created.Compare(a.Created))
 	})
 	return func(yield func(removal) bool) {
-		rest := untagged
 		for r := range taggedRemovals(plan.Revisions) {
-			for ; len(rest) > 0 && compareNamespaces(rest[0].Stream.Namespace, r.Stream.Namespace) < 0; rest = rest[1:] {
-				if !yield(rest[0]) {
-					return
-				}
-			}
 			if !yield(r) {
 				return
 			}
 		}
-		slices.Values(rest)(yield)
+		slices.Values(untagged)(yield)
 	}
-}
-
-// compareNamespaces puts the images of no namespace last.
-func compareNamespaces(a, b string) int {
-	if a == "" || b == "" {
-		return cmp.Compare(b, a)
-	}
-	return cmp.Compare(a, b)
 }
 
 func taggedRemovals(revisions iter.Seq[model.PlanRevision]) iter.Seq[removal] {
@@ -66,7 +54,7 @@ func taggedRemovals(revisions iter.Seq[model.PlanRevision]) iter.Seq[removal] {
 		for tag := range seq.Runs(revisions, sameTag) {
 			someStay := slices.ContainsFunc(tag, func(r model.PlanRevision) bool { return r.Action != model.Delete })
 			for _, r := range tag {
-				going := removal{PlanRevision: r}
+				going := removal{PlanRevision: r, section: r.Stream.Namespace}
 				if !someStay {
 					going.effect = tagGoes
 				} else if r.Position == 1 {

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"iter"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
@@ -17,11 +15,11 @@ type totals struct {
 	streams                          []*totals
 	oldest, newest                   time.Time
 	revisions, tags, moved, untagged int
-	frees, largest                   int64
+	// frees is the figure of the screen, with the layers that its rows share.
+	frees, largest int64
 }
 
 func (t *totals) add(r removal) {
-	t.frees += r.Frees
 	t.largest = max(t.largest, r.Size)
 	if t.oldest.IsZero() || r.Created.Before(t.oldest) {
 		t.oldest = r.Created
@@ -44,27 +42,28 @@ func (t *totals) add(r removal) {
 // namespaceTotals holds each namespace that loses something.
 type namespaceTotals map[string]*totals
 
-func addUp(going iter.Seq[removal]) (byNamespace namespaceTotals, total totals) {
-	byNamespace = namespaceTotals{}
-	byStream := map[model.StreamName]*totals{}
+func addUp(going iter.Seq[removal], all []model.PlanNamespace) (bySection namespaceTotals, total totals) {
+	bytes := map[string]model.PlanNamespace{}
+	for _, n := range all {
+		bytes[n.Name] = n
+	}
+	type sectionStream struct {
+		section string
+		stream  model.StreamName
+	}
+	bySection, byStream := namespaceTotals{}, map[sectionStream]*totals{}
 	for r := range going {
-		namespace := r.Stream.Namespace
-		if byNamespace[namespace] == nil {
-			byNamespace[namespace] = &totals{namespace: namespace}
+		section, stream := r.section, sectionStream{r.section, r.Stream}
+		if bySection[section] == nil {
+			bySection[section] = &totals{namespace: section, frees: bytes[section].Freed}
 		}
-		if byStream[r.Stream] == nil {
-			byStream[r.Stream] = &totals{stream: r.Stream.Name}
-			byNamespace[namespace].streams = append(byNamespace[namespace].streams, byStream[r.Stream])
+		if byStream[stream] == nil {
+			byStream[stream] = &totals{stream: cmp.Or(r.Stream.String(), "(no stream)"), frees: bytes[section].FreedByStream[r.Stream]}
+			bySection[section].streams = append(bySection[section].streams, byStream[stream])
 		}
-		byStream[r.Stream].add(r)
-		byNamespace[namespace].add(r)
+		byStream[stream].add(r)
+		bySection[section].add(r)
 		total.add(r)
 	}
-	return byNamespace, total
-}
-
-func (t namespaceTotals) largestFirst() []*totals {
-	return slices.SortedFunc(maps.Values(t), func(a, b *totals) int {
-		return cmp.Or(cmp.Compare(b.frees, a.frees), compareNamespaces(a.namespace, b.namespace))
-	})
+	return bySection, total
 }

@@ -20,6 +20,7 @@ type Run struct {
 	SkipLinks                      bool
 	KeepJournals                   model.Duration
 	Output                         report.Format
+	Objections                     report.Objections
 	Goal                           int64
 	AbortOver                      session.Limit
 	Journal, Metrics               string
@@ -36,6 +37,7 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
 		Mouse(set)
 		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
+		registerObjections(set, &f.Objections)
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")
 		set.BoolVar(&f.SkipLinks, "skip-links", false, "leave the repositories' links alone, which halves the requests")

@@ -45,7 +45,7 @@ revisions:
   created: "2026-12-07T08:00:00Z"
   action: delete
   size: 293601280
-  frees: 62914560
+  frees: 0
   reasons:
   - rule: old-revision
     message: older than the last push
