@@ -15,11 +15,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// How many orphans and uploads are listed: in a report that was asked for, and otherwise.
-const (
-	reportedOrphans = 100_000
-	shownOrphans    = 10
-)
+// shownOrphans is how many orphans and uploads are named when no report was asked for.
+const shownOrphans = 10
 
 func (a *app) storageCommand() *cobra.Command {
 	var f flags.Review
@@ -85,7 +82,7 @@ func (a *app) printComparison(c *storage.Comparison, split storage.Split, form r
 }
 
 func storageReport(c *storage.Comparison, form report.Format) model.Report {
-	findings := c.Report(reportedOrphans)
+	findings := c.Report(storage.MostReported)
 	if form == report.JSON || form == report.YAML {
 		c.AddBytes(&findings)
 	}

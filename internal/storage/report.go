@@ -23,6 +23,9 @@ const (
 	ruleUploading model.Rule = "unfinished-upload"
 )
 
+// MostReported is as many orphans as a report can name within the memory of a listing.
+const MostReported = 100_000
+
 // Report names every damaged image, and at most that many of the largest
 // orphans and uploads. Its summary counts them all.
 func (c *Comparison) Report(most int) model.Report {
