@@ -45,6 +45,9 @@ demo really deletes from them, and touches nothing else.`,
 			if images < 0 {
 				return errors.New("--images must be greater than or equal to 0")
 			}
+			if images > 0 && a.errTerminal {
+				a.note("Making a cluster of about %s...", text.Count(images, "image"))
+			}
 			cluster := generate.Demo(time.Now(), images)
 			return demo.WithSandbox(cluster, func(config kube.Config, folder string) error {
 				if images == 0 {

@@ -19,10 +19,8 @@ func auditAlerts(audit model.Report, snapshot *model.Snapshot) (alerts []string)
 		}
 		alerts = append(alerts, "the ImagePruner will delete "+needed+" still needed, "+nextPrune(snapshot))
 	}
-	for _, verdict := range []model.FindingVerdict{model.Broken, model.Invalid} {
-		if n := audit.Summary[verdict]; n > 0 {
-			alerts = append(alerts, text.Count(n, string(verdict)+" reference"))
-		}
+	if n := audit.Summary[model.Broken] + audit.Summary[model.Invalid]; n > 0 {
+		alerts = append(alerts, text.Count(n, "broken or invalid reference"))
 	}
 	if audit.Pruner != nil && len(audit.Pruner.Problems) > 0 {
 		alerts = append(alerts, "the ImagePruner fails")

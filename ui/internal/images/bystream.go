@@ -29,7 +29,7 @@ func lossesByStream(review *prune.Review) (rows []layout.Line) {
 	for _, stream := range streams {
 		name := stream.Name
 		if !stream.Untagged {
-			name = review.Group(stream.Parent).Name + "/" + name
+			name = review.Row(stream.First).Stream.String()
 		}
 		rows = append(rows, layout.Line{deletedSize(stream.Freed), layout.Plain.Of(name), layout.Plain.Of(describeLoss(review, stream))})
 		shared -= stream.Freed
@@ -50,8 +50,10 @@ func describeLoss(review *prune.Review, stream prune.GroupInfo) string {
 		row := review.Row(e)
 		tag := tags[row.Tag]
 		if tag.revisions++; row.Verdict == model.VerdictDelete {
-			age := review.Snapshot().Taken.Sub(row.Created)
-			tag.deleted, newest, oldest = tag.deleted+1, min(newest, age), max(oldest, age)
+			tag.deleted++
+			if age := review.Snapshot().Taken.Sub(row.Created); row.Age != model.AgeUnknown {
+				newest, oldest = min(newest, age), max(oldest, age)
+			}
 		}
 		tags[row.Tag] = tag
 	}
@@ -63,19 +65,21 @@ func describeLoss(review *prune.Review, stream prune.GroupInfo) string {
 			others += tag.deleted
 		}
 	}
-	var parts []string
+	var what string
 	switch {
 	case stream.Untagged:
-		parts = []string{text.Count(stream.Deleted, "untagged image")}
+		what = text.Count(stream.Deleted, "untagged image")
 	case removed == 0:
-		parts = []string{text.Number(others) + " of " + text.Count(int(stream.End-stream.First), "revision")}
+		what = text.Number(others) + " of " + text.Count(int(stream.End-stream.First), "revision")
 	case others == 0:
-		parts = []string{text.Number(removed) + " of " + text.Count(len(tags), "tag")}
+		what = text.Number(removed) + " of " + text.Count(len(tags), "tag")
 	default:
-		parts = []string{text.Number(removed) + " of " + text.Count(len(tags), "tag") + " and " + text.Count(others, "more revision")}
+		what = text.Number(removed) + " of " + text.Count(len(tags), "tag") + " and " + text.Count(others, "more revision")
 	}
-	ages := slices.Compact([]string{text.Age(newest), text.Age(oldest)})
-	return strings.Join(append(parts, strings.Join(ages, " to ")+" old"), ", ")
+	if newest > oldest { // no age is known
+		return what
+	}
+	return what + ", " + strings.Join(slices.Compact([]string{text.Age(newest), text.Age(oldest)}), " to ") + " old"
 }
 
 // namedByHandFirst orders removed tags, and says how many to name: every one that

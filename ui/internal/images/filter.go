@@ -112,6 +112,9 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 	if row.Group != f.group || row.Tag != f.tag {
 		f.matchName(row)
 	}
+	if row.Age == model.AgeUnknown && f.Compares() {
+		return false
+	}
 	return f.MatchesMeasured(f.review.Snapshot().Taken.Sub(row.Created), row.Size, func(i int) bool {
 		t := &f.terms[i]
 		if _, serves := slices.BinarySearch(t.entries, e); t.inName || serves {

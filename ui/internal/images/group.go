@@ -44,7 +44,9 @@ func newGroupFacts(review *prune.Review, g prune.Group) (f groupFacts) {
 	slices.SortStableFunc(f.streams, func(a, b barRow) int { return cmp.Compare(b.whole, a.whole) })
 	if !info.Untagged {
 		for _, family := range suggest.Families(review, g) {
-			f.families = append(f.families, barRow{family.Name + ", " + text.Count(family.Tags, "tag"), text.Size(family.Bytes), family.Bytes, 0})
+			if family.Bytes > 0 {
+				f.families = append(f.families, barRow{family.Name + ", " + text.Count(family.Tags, "tag"), text.Size(family.Bytes), family.Bytes, 0})
+			}
 		}
 	}
 	if info.Freed > 0 {
@@ -63,6 +65,9 @@ func countAges(review *prune.Review, g prune.GroupInfo) []barRow {
 	rows := make([]barRow, len(ageBands))
 	for e := g.First; e < g.End; e++ {
 		row := review.Row(e)
+		if row.Age == model.AgeUnknown {
+			continue
+		}
 		age := review.Snapshot().Taken.Sub(row.Created)
 		band := &rows[slices.IndexFunc(ageBands, func(b ageBand) bool { return age <= b.under })]
 		if band.whole++; row.Verdict == model.VerdictDelete {
@@ -92,6 +97,16 @@ func (r *reviewer) writeGroup(s *layout.Block, g prune.Group) {
 	writeChart(s, "Revisions by age", facts.ages)
 	s.BlankLine()
 	s.Paragraph(layout.Faint, "Layers that are also used outside "+info.Name+" count in a "+sharedName+" row.")
+}
+
+// groupDetail stands in for the pane on a narrow terminal.
+func (r *reviewer) groupDetail(g prune.Group) []layout.Line {
+	lead, info := layout.Gap(layout.Margin), r.review.Group(g)
+	name := layout.Line{lead, layout.Strong.Of(info.Name)}
+	if facts, ready := r.groupFacts(g); ready && len(facts.families) > 0 {
+		name = append(name, layout.Plain.Of("  "+facts.families[0].figure+" in "+facts.families[0].label))
+	}
+	return []layout.Line{name, {lead, layout.Plain.Of(describeGroup(info))}}
 }
 
 func writeChart(s *layout.Block, title string, rows []barRow) {

@@ -28,7 +28,9 @@ func (r *reviewer) pullSpec(id int) string {
 		return r.review.Group(prune.Group(id)).Name
 	}
 	spec, streams := name.String(), r.review.Snapshot().Streams
-	if i := slices.IndexFunc(streams, func(s model.Stream) bool { return s.Name == name }); i >= 0 {
+	if host, ok := r.review.Snapshot().Cluster.Registry(); ok {
+		spec = host + "/" + spec
+	} else if i := slices.IndexFunc(streams, func(s model.Stream) bool { return s.Name == name }); i >= 0 {
 		if host := cmp.Or(streams[i].PublicHost, streams[i].InternalHost); host != "" {
 			spec = host + "/" + spec
 		}

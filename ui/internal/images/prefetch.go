@@ -40,12 +40,12 @@ func (r *reviewer) frozenReview() *prune.Review {
 }
 
 // Prefetch implements screen.Prefetcher.
-func (r *reviewer) Prefetch(explaining bool) {
+func (r *reviewer) Prefetch() {
 	id, hasRow := r.list.Current()
 	if !hasRow {
 		return
 	}
-	if g := prune.Group(id); explaining && r.Opens(id) && r.review.Len() > quickUpTo {
+	if g := prune.Group(id); r.Opens(id) && r.review.Len() > quickUpTo {
 		r.slow.group.Want(r.app, groupKey{g, r.version}, func() func() groupFacts {
 			review := r.frozenReview()
 			return func() groupFacts { return newGroupFacts(review, g) }

@@ -147,8 +147,7 @@ func (r *reviewer) Detail(id, _ int) []layout.Line {
 	case id == sharedRow:
 		return []layout.Line{{lead, layout.Strong.Of(sharedName)}, {lead, layout.Plain.Of("Layers that several of these rows hold. Each is deleted with its last holder.")}}
 	case !r.listed.entries:
-		g := r.review.Group(prune.Group(id))
-		return []layout.Line{{lead, layout.Strong.Of(g.Name)}, {lead, layout.Plain.Of(describeGroup(g))}}
+		return r.groupDetail(prune.Group(id))
 	}
 	row := r.review.Row(prune.Entry(id))
 	facts := []string{row.Digest.Short(), r.age(row) + " old", text.Size(row.Size)}

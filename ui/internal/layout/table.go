@@ -52,7 +52,9 @@ func (w *Table) Draw(width, height int, columns []Column, rows int, row func(i i
 
 	titles := make(Line, len(columns))
 	for i, c := range columns {
-		titles[i] = Faint.Of(c.Title)
+		if titles[i] = Faint.Of(c.Title); strings.HasPrefix(c.Title, "█") { // the legend of a Meter
+			titles[i].Tone = Meter
+		}
 	}
 	body = append(body, AlignRow(width, columns, titles))
 	for i := w.top; i < min(rows, w.top+w.Height); i++ {
@@ -65,7 +67,7 @@ func (w *Table) Draw(width, height int, columns []Column, rows int, row func(i i
 	return body, text.Number(w.Cursor+1) + " of " + text.Number(rows)
 }
 
-// highlight marks a selected row. A bar stays as it is: reversed, its full part
+// highlight marks a selected row. What is red stays red. A bar stays as it is: reversed, its full part
 // would look empty.
 func highlight(row Line, isCursor bool) Line {
 	l := Line{Selected.Of("+")}
@@ -78,7 +80,11 @@ func highlight(row Line, isCursor bool) Line {
 			rest = strings.TrimLeft(s.Text, "█░")
 			l = append(l, s.Tone.Of(strings.TrimSuffix(s.Text, rest)))
 		}
-		l = append(l, Selected.Of(rest))
+		if s.Tone == Danger {
+			l = append(l, Alarm.Of(rest))
+		} else {
+			l = append(l, Selected.Of(rest))
+		}
 	}
 	return l
 }

@@ -2,21 +2,20 @@ package screen
 
 // Prefetcher is a Source with facts that take too long for a frame. While its
 // list is in view, Prefetch is called after each message, and may start work for
-// a Later. explaining is set while the row's explanation is in view.
+// a Later.
 type Prefetcher interface {
-	Prefetch(explaining bool)
+	Prefetch()
 }
 
 func (a *App) prefetch() {
 	list, ok := a.top().(*List)
-	page, explaining := a.top().(*explanation)
-	if explaining {
+	if page, explaining := a.top().(*explanation); explaining {
 		list = page.list
 	} else if !ok {
 		return
 	}
 	if source, ok := list.Source.(Prefetcher); ok {
-		source.Prefetch(explaining || a.HasPane())
+		source.Prefetch()
 	}
 }
 
