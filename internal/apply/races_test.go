@@ -31,6 +31,8 @@ type races struct {
 	hangUp func()
 	// unchecked is set when the look after the last blob has failed.
 	unchecked bool
+	// shown holds the warnings that are printed at once, and so outlive a kill.
+	shown string
 }
 
 func (s *servers) WatchOnce(ctx context.Context, from *model.Snapshot, arrived func(model.Arrival)) (func() error, error) {
@@ -134,11 +136,18 @@ func (w *world) excuse(digests []model.Digest) {
 	}
 }
 
+func (s *servers) show(event model.Event) {
+	if !s.dead && event.Kind == model.Warned && event.Step == model.StepCatchUp && strings.Contains(event.Err.Error(), "may be broken") {
+		s.races.shown += event.Err.Error()
+	}
+}
+
 // checkReported is the invariant that no image breaks unreported. A run that
 // could not look leaves that to the next. What is reported is pushed again.
 func (s *servers) checkReported(result model.Result, err error, hadEarlierDamage bool) {
 	s.finishSlowPush()
 	var told strings.Builder
+	told.WriteString(s.races.shown)
 	for _, event := range slices.Concat(result.Failed, result.Warned) {
 		if message := event.Err.Error(); !s.dead && strings.Contains(message, "may be broken") {
 			told.WriteString(message)

@@ -72,7 +72,7 @@ func simulate(seed uint64, folder string, b bug) (model.Counts, error) {
 func (s *simulation) review(with *servers) *prune.Review {
 	with.world, with.bug = s.world, s.bug
 	review := prune.New(s.snapshot(with.maybeAct), s.policy)
-	for n := s.rand.IntN(3); with.faults > 0 && n > 0; n-- {
+	for n := s.rand.IntN(3); with.faults > 0 && review.Len() > 0 && n > 0; n-- {
 		review.Toggle(prune.Entry(s.rand.IntN(review.Len())))
 	}
 	with.approve(review)
@@ -114,7 +114,7 @@ func (s *simulation) run(with *servers, interrupt bool) (model.Result, error) {
 func (s *simulation) job(with *servers, review *prune.Review) (job Job, err error) {
 	job = Job{
 		Snapshot: review.Snapshot(), Policy: s.policy, Approval: prune.Approve(review.Plan()),
-		CatchUp: with.catchUp, Cluster: with, Registry: with, Emit: func(model.Event) {},
+		CatchUp: with.catchUp, Cluster: with, Registry: with, Emit: with.show,
 		// One worker makes a seed repeat exactly.
 		Tuning: Tuning{Workers: 1, Retry: retry.Schedule{Attempts: 2, Patience: time.Hour}, Batch: 1 + s.rand.IntN(5), Stale: pick(s.world, []time.Duration{0, time.Hour})},
 	}

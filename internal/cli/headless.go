@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/prune-review/prune-review/internal/cli/advice"
 	"github.com/prune-review/prune-review/internal/cli/flags"
@@ -93,7 +94,14 @@ func (a *app) showRun(s *session.Session, form report.Format, policy model.Polic
 	writeOpening(lines, policy)
 	line := a.newMeter()
 	progress := line.Deleting()
+	shown := map[string]bool{}
 	result, err := run(func(event model.Event) {
+		// What recovery finds is found only once, so a kill must not lose it.
+		if event.Kind == model.Warned && event.Step == model.StepCatchUp {
+			shown[event.Err.Error()] = true
+			line.Above(func() { a.printWarning(event) })
+			return
+		}
 		if event.Kind == model.Deleted {
 			line.Above(func() { writeDeleted(lines, event) })
 		}
@@ -103,7 +111,9 @@ func (a *app) showRun(s *session.Session, form report.Format, policy model.Polic
 		progress(event)
 	})
 	line.Clear()
-	a.printResult(result, s.Measured(), summary)
+	rest := result
+	rest.Warned = slices.DeleteFunc(slices.Clone(result.Warned), func(event model.Event) bool { return shown[event.Err.Error()] })
+	a.printResult(rest, s.Measured(), summary)
 	return result, err
 }
 
