@@ -60,6 +60,11 @@ func (a *app) history(ctx context.Context, f *flags.Review, args []string) error
 			return err
 		}
 	}
+	if a.terminal && len(args) == 0 && f.Run.Output == "" {
+		screen := a.screenOf(ctx, s, &f.Run)
+		screen.History = historyTab{app: a, session: s, opensFirst: true}
+		return a.showImages(ctx, s, screen)
+	}
 	past, form := s.History(), cmp.Or(f.Run.Output, report.Table)
 	listing := past.List(ctx)
 	a.warn(listing.Warnings...)

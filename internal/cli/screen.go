@@ -15,7 +15,11 @@ import (
 
 // screen hands the review screen the session's functions, with the errors worded as on standard error.
 func (a *app) screen(ctx context.Context, s *session.Session, f *flags.Run) error {
-	results, err := ui.ReviewImages(ctx, a.screenOf(ctx, s, f))
+	return a.showImages(ctx, s, a.screenOf(ctx, s, f))
+}
+
+func (a *app) showImages(ctx context.Context, s *session.Session, images ui.Images) error {
+	results, err := ui.ReviewImages(ctx, images)
 	for _, result := range results {
 		a.printResult(result, s.Measured(), a.out)
 	}
@@ -25,7 +29,7 @@ func (a *app) screen(ctx context.Context, s *session.Session, f *flags.Run) erro
 func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui.Images {
 	images := ui.Images{
 		Cluster: s.Cluster(), Goal: f.Goal, AdaptCommands: a.invocation.Adapt, Skip: s.Skip,
-		Mouse: a.mouse, Contexts: a.contexts, YAML: s.YAML,
+		Mouse: a.mouse, Contexts: a.contexts, YAML: s.YAML, History: historyTab{app: a, session: s},
 		Load: func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
 			review, err := s.Load(ctx, progress)
 			if err == nil {
