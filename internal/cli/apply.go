@@ -36,6 +36,7 @@ again, so whatever they have come to keep stays. Flags can only keep more.`,
 	}
 	f.Run.Register(cmd)
 	f.Policy.Register(cmd, false)
+	f.Policy.RegisterTrash(cmd)
 	f.Source.Register(cmd, false)
 	f.Connection.Register(cmd)
 	return cmd

@@ -14,6 +14,7 @@ import (
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/session/integrated"
 	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -21,17 +22,27 @@ func (a *app) restoreCommand() *cobra.Command {
 	var connection flags.Connection
 	var confirm bool
 	cmd := &cobra.Command{
-		Use:   "restore JOURNAL",
+		Use:   "restore JOURNAL [REF...]",
 		Short: "Put back the revisions that a run removed",
 		Long: `Put back the revisions that a run removed, in their old order.
 
 That works for as long as their images exist, so it undoes --untag-only. It
-names and refuses an image that is gone or that has lost a blob.`,
+names and refuses an image that is gone or that has lost a blob. With REFs it
+puts back only those.
+
+` + refHelp,
 		Example: `  prune-review images --untag-only --confirm --journal run.jsonl
-  prune-review restore run.jsonl --confirm`,
-		Args: oneArgument("the journal whose path a confirmed run printed"),
+  prune-review restore run.jsonl --confirm
+  prune-review restore run.jsonl shop/api:v2 --confirm`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return oneArgument("the journal whose path a confirmed run printed")(cmd, args[:min(1, len(args))])
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.restore(cmd.Context(), args[0], &connection, confirm)
+			refs, err := trash.ParseRefs(args[1:])
+			if err != nil {
+				return err
+			}
+			return a.restore(cmd.Context(), args[0], refs, &connection, confirm)
 		},
 	}
 	help.Section(cmd, help.DefaultSection, func(set *pflag.FlagSet) {
@@ -41,7 +52,7 @@ names and refuses an image that is gone or that has lost a blob.`,
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, path string, connection *flags.Connection, confirm bool) error {
+func (a *app) restore(ctx context.Context, path string, refs trash.Refs, connection *flags.Connection, confirm bool) error {
 	log, err := journal.Read(path)
 	if err != nil {
 		return err
@@ -54,7 +65,7 @@ func (a *app) restore(ctx context.Context, path string, connection *flags.Connec
 	var found *apply.Restorable
 	restored := 0
 	err = (&integrated.Registry{Client: client, Endpoint: connection.Registry, Tuning: a.tuning}).Restore(ctx, integrated.Restore{
-		Log: log, Path: path, Confirm: confirm, Progress: line.Loading(), Emit: a.printWarning,
+		Log: log, Path: path, Refs: refs, Confirm: confirm, Progress: line.Loading(), Emit: a.printWarning,
 		Checked: func(checked apply.Restorable) {
 			line.Clear()
 			found = &checked

@@ -39,6 +39,7 @@ func (l *Layers) Redecide(review *prune.Review) (*prune.Review, error) {
 	policy := review.Policy()
 	policy.Pins = now.pins
 	if l.signed == nil {
+		policy.Trash = valueOr(l.flags.Trash, now.files[0].Trash)
 		if policy.Basis == nil && l.Name() != "" {
 			policy.Basis = &model.PolicyBasis{} // the file was saved since
 		}
@@ -65,6 +66,9 @@ func withPolicy(review *prune.Review, policy model.Policy) *prune.Review {
 func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Review {
 	policy := review.Policy()
 	policies := append(l.since(*l.signed, now), laterPolicy{l.flags.raiseTags(*l.signed), "a flag"})
+	for _, file := range now.files {
+		policy.Trash = max(policy.Trash, file.Trash)
+	}
 	floor := 0
 	for _, p := range policies {
 		floor = max(floor, p.policy.KeepTagRevisions)

@@ -20,6 +20,7 @@ const (
 type File struct {
 	KeepTagRevisions *int
 	KeepYoungerThan  *model.Duration
+	Trash            model.Duration
 	SkipKinds        []string
 	Rules            []model.TagRule
 	Pins             []model.Pin
@@ -33,6 +34,7 @@ type document struct {
 	files.Header
 	KeepTagRevisions *count              `json:"keepTagRevisions"`
 	KeepYoungerThan  *span               `json:"keepYoungerThan"`
+	Trash            *span               `json:"trash"`
 	SkipKinds        names[resourceName] `json:"skipKinds"`
 	Rules            []ruleEntry         `json:"rules"`
 	Pins             []pinEntry          `json:"pins"`
@@ -104,6 +106,7 @@ func parse(file *input.File) (File, input.Document, error) {
 		return File{}, doc, err
 	}
 	policy := File{KeepTagRevisions: (*int)(written.KeepTagRevisions), KeepYoungerThan: (*model.Duration)(written.KeepYoungerThan)}
+	policy.Trash = valueOr((*model.Duration)(written.Trash), 0)
 	policy.IgnoreTeamPins = written.TeamPins != nil && !*written.TeamPins
 	for _, skipped := range written.SkipKinds {
 		policy.SkipKinds = append(policy.SkipKinds, string(skipped))

@@ -12,6 +12,7 @@ import (
 type Flags struct {
 	KeepTagRevisions *int
 	KeepYoungerThan  *model.Duration
+	Trash            *model.Duration
 	// Tags is a rule that removes whole tags. With no patterns, it only raises
 	// the limits of a saved plan's rules.
 	Tags model.TagRule
@@ -49,6 +50,7 @@ func (f Flags) Insisted() (rules []model.Rule) {
 func (f Flags) Over(policy model.Policy) model.Policy {
 	policy.KeepTagRevisions = valueOr(f.KeepTagRevisions, policy.KeepTagRevisions)
 	policy.KeepYoungerThan = valueOr(f.KeepYoungerThan, policy.KeepYoungerThan)
+	policy.Trash = max(policy.Trash, valueOr(f.Trash, 0))
 	policy.Namespace = cmp.Or(f.Scope.Namespace, policy.Namespace)
 	if len(f.Scope.Include) > 0 {
 		policy.Include = f.Scope.Include
@@ -69,6 +71,7 @@ func (f Flags) overFile(file File) model.Policy {
 	policy := model.DefaultPolicy()
 	policy.KeepTagRevisions = valueOr(file.KeepTagRevisions, policy.KeepTagRevisions)
 	policy.KeepYoungerThan = valueOr(file.KeepYoungerThan, policy.KeepYoungerThan)
+	policy.Trash = valueOr(f.Trash, file.Trash)
 	policy.OverSizeLimit, policy.IgnoreTeamPins = f.Scope.OverSizeLimit, file.IgnoreTeamPins
 	if !policy.OverSizeLimit {
 		policy.Rules = slices.Clone(file.Rules)

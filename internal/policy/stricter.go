@@ -66,7 +66,7 @@ func (a approvedEntries) newlyKept(policies []laterPolicy) (pins []model.Pin) {
 // retention is the part of a policy that two are compared by.
 func retention(policy model.Policy) model.Policy {
 	policy = withSource(policy, "")
-	policy.Pins, policy.Basis = nil, nil
+	policy.Pins, policy.Basis, policy.Trash = nil, nil, 0
 	if len(policy.Rules) == 0 {
 		policy.Rules = nil
 	}

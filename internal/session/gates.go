@@ -16,7 +16,7 @@ import (
 
 // Obstacles returns what stops a review from being carried out. Run asks it too.
 func (s *Session) Obstacles(review *prune.Review) []error {
-	found := []error{RequireComplete(review.Snapshot()), s.options.Limit.refuse(review.Loss())}
+	found := []error{RequireComplete(review.Snapshot()), s.options.Limit.refuse(review.Loss()), s.refuseTrash(review.Policy())}
 	return slices.DeleteFunc(found, func(err error) bool { return err == nil })
 }
 

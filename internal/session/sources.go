@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/inuse"
 	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -22,6 +23,9 @@ type sources struct {
 	removedRead bool
 	// pruner is the ImagePruner of the last snapshot.
 	pruner *model.ScheduledPruner
+	// trashUnread is why the last snapshot lacks the trash, and emptying is the part of it whose time is taken to be up.
+	trashUnread error
+	emptying    trash.Keys
 	// last is the last snapshot, and files is inuse.Users.Sources for it.
 	last  *model.Snapshot
 	files map[string][]string

@@ -32,5 +32,6 @@ func (s *Session) addState(ctx context.Context, snapshot *model.Snapshot) {
 		snapshot.State = model.StateNamespace{Namespace: cmp.Or(s.options.StateNamespace, state.DefaultNamespace)}
 		return
 	}
-	trash.Store{Namespace: namespace}.Read(ctx, snapshot)
+	s.sources.trashUnread = trash.Store{Namespace: namespace}.Read(ctx, snapshot)
+	expireNow(snapshot, s.sources.emptying)
 }

@@ -60,14 +60,17 @@ func withUsers(format string) func(model.Reason) string {
 }
 
 var wordings = map[model.Rule]wording{
-	model.RuleInUse:     {label: "in use", phrase: withUsers("used by %s"), fact: references},
-	model.RulePinned:    {label: "pinned", phrase: pinned, fact: detail},
-	model.RulePointedAt: {label: "another stream pulls from it", phrase: withDetail("%s is pulled from here"), fact: detail},
-	model.RuleNamespace: {label: "outside what -n prunes", phrase: withDetail("-n edits only the streams of %s"), flag: withDetail("--namespace=%s")},
-	model.RuleNotInDump: {label: "the dump may lack what needs it"},
-	model.RuleNotInPlan: {label: "the saved plan does not delete it"},
-	model.RuleInclude:   {label: "outside --include", flag: always("--include")},
-	model.RuleExclude:   {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
+	model.RuleInUse:          {label: "in use", phrase: withUsers("used by %s"), fact: references},
+	model.RulePinned:         {label: "pinned", phrase: pinned, fact: detail},
+	model.RulePointedAt:      {label: "another stream pulls from it", phrase: withDetail("%s is pulled from here"), fact: detail},
+	model.RuleNamespace:      {label: "outside what -n prunes", phrase: withDetail("-n edits only the streams of %s"), flag: withDetail("--namespace=%s")},
+	model.RuleNotInDump:      {label: "the dump may lack what needs it"},
+	model.RuleStateNamespace: {label: "in the state namespace"},
+	model.RuleInTrash:        {label: "in the trash", phrase: withDetail("in the trash: %s"), fact: detail},
+	model.RuleTrashExpired:   {label: "its time in the trash is up", phrase: withDetail("its time in the trash is up: %s"), fact: detail},
+	model.RuleNotInPlan:      {label: "the saved plan does not delete it"},
+	model.RuleInclude:        {label: "outside --include", flag: always("--include")},
+	model.RuleExclude:        {label: "excluded", phrase: withDetail("excluded by %s"), flag: withDetail("--exclude=%s")},
 
 	model.RuleMentioned: {label: "referenced by a custom resource", phrase: withUsers("referenced by %s"), users: "Referenced by", fact: references},
 	model.RuleKeepTagRevisions: {

@@ -9,9 +9,10 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Read sets a snapshot's State, and adds its warnings. It never fails: what it
-// cannot read or trust is reviewed as the streams and workloads that it is, which keeps more.
-func (s Store) Read(ctx context.Context, snapshot *model.Snapshot) {
+// Read sets a snapshot's State, and adds its warnings. The snapshot is good even
+// with an error: what cannot be read or trusted is reviewed as the streams and
+// workloads that it is, which keeps more.
+func (s Store) Read(ctx context.Context, snapshot *model.Snapshot) error {
 	snapshot.State = model.StateNamespace{Namespace: s.Namespace.Name}
 	seen := Observe(snapshot)
 	trust, err := s.Namespace.Check(ctx)
@@ -22,14 +23,14 @@ func (s Store) Read(ctx context.Context, snapshot *model.Snapshot) {
 	warn := func(format string, args ...any) {
 		snapshot.Warnings = append(snapshot.Warnings, fmt.Sprintf(format, args...))
 	}
-	if err != nil || trust != state.Trusted {
-		if err == nil {
-			err = fmt.Errorf("the namespace %s lacks the label %s=true", s.Namespace.Name, state.TrustLabel)
-		}
-		if len(seen.listed) > 0 {
-			warn("nothing in the trash expires or comes back: %v", err)
-		}
-		return
+	if err == nil && trust == state.Untrusted {
+		err = fmt.Errorf("the namespace %s lacks the label %s=true, so it is not trusted", s.Namespace.Name, state.TrustLabel)
+	}
+	if err != nil && len(seen.listed) > 0 {
+		warn("nothing in the trash expires or comes back: %v", err)
+	}
+	if err != nil || trust == state.Absent {
+		return err
 	}
 	snapshot.State.Trusted = true
 	const release = "the images of imagestream/%[2]s stay until you run: oc delete configmap,imagestream,replicaset %[2]s -n %[3]s --ignore-not-found"
@@ -48,6 +49,7 @@ func (s Store) Read(ctx context.Context, snapshot *model.Snapshot) {
 			warn("%v; "+release, "the trash's record configmap/"+name+" is missing", name, s.Namespace.Name)
 		}
 	}
+	return nil
 }
 
 func (s Store) soundShard(record state.Shard[item], seen Observed) (shard model.TrashShard, err error) {

@@ -51,6 +51,13 @@ func (refs Refs) Match(stream model.StreamName, tag string, digest model.Digest)
 	return matched
 }
 
+// Of returns the part of a removal that they name.
+func (refs Refs) Of(removal model.Removal) model.Removal {
+	return removal.Where(func(t model.Tag, position int) bool {
+		return refs.Match(removal.Stream, t.Name, t.Revisions[position].Digest)
+	})
+}
+
 // Unmatched refuses those that Match has found nothing for, since each may be a slip.
 func (refs Refs) Unmatched(where string) error {
 	var failures []error

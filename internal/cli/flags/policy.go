@@ -69,7 +69,7 @@ func (f *Policy) Register(cmd *cobra.Command, widening bool) {
 func (f *Policy) validate() error {
 	for flag, value := range map[string]int64{
 		keepRevisionsFlag: int64(f.set.KeepTagRevisions), keepYoungerFlag: int64(f.set.KeepYoungerThan),
-		keepTagsFlag: int64(f.keepTags), keepYoungTagsFlag: int64(f.keepYoungTags),
+		keepTagsFlag: int64(f.keepTags), keepYoungTagsFlag: int64(f.keepYoungTags), trashFlag: int64(f.set.Trash),
 	} {
 		if value < 0 {
 			return fmt.Errorf("--%s must be greater than or equal to 0", flag)
@@ -103,6 +103,9 @@ func (f *Policy) Layer() policy.Flags {
 	}
 	if f.given(keepYoungerFlag) {
 		layer.KeepYoungerThan = &f.set.KeepYoungerThan
+	}
+	if f.given(trashFlag) {
+		layer.Trash = &f.set.Trash
 	}
 	if f.given(keepTagsFlag) {
 		layer.Tags.KeepTags = &f.keepTags

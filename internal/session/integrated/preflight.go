@@ -26,7 +26,7 @@ func (r *Registry) CheckAccess(ctx context.Context, snapshot *model.Snapshot, ru
 
 // Preflight implements session.Executor.
 func (r *Registry) Preflight(ctx context.Context, review *prune.Review) []error {
-	problems := r.missingRights(ctx, review)
+	problems := append(r.missingRights(ctx, review), r.checkTrash(ctx, review.Policy()))
 	if usesRegistry(review.Policy()) {
 		problems = append(problems, r.checkRegistry(ctx, review.Snapshot()))
 		if r.Restart && !r.PausePushes {

@@ -50,6 +50,9 @@ func (r *Registry) execute(ctx context.Context, run *Run, order session.Job) (re
 		return result, err
 	}
 	refusal := r.addRegistry(ctx, run, &job, !order.RecoverOnly && !session.DeletesNothing(review))
+	if err := r.addTrash(ctx, &job, review, refusal == nil && !order.RecoverOnly); err != nil {
+		refusal = err
+	}
 	if refusal == nil && !order.RecoverOnly {
 		job.Journal, refusal = run.OpenJournal(order.Journal)
 	}

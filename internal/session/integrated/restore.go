@@ -8,7 +8,9 @@ import (
 	"github.com/prune-review/prune-review/internal/history"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -20,6 +22,8 @@ type Restore struct {
 	Path string
 	// Entries, unless it is nil, are all that may come back.
 	Entries []history.Entry
+	// Refs, if there are any, name all that may come back.
+	Refs trash.Refs
 	// Confirm is false for a dry run, which takes no lock.
 	Confirm bool
 
@@ -61,6 +65,14 @@ func (r *Registry) restoreTo(ctx context.Context, streams apply.Streams, request
 	if request.Entries != nil {
 		part := *request.Log
 		part.Removals = removalsOf(request.Entries, part.Removals)
+		request.Log = &part
+	}
+	if len(request.Refs) > 0 {
+		part := *request.Log
+		part.Removals = seq.MapSlice(part.Removals, request.Refs.Of)
+		if err := request.Refs.Unmatched(request.Path); err != nil {
+			return err
+		}
 		request.Log = &part
 	}
 	others, err := journal.All(journal.Paths(""), r.Client.Cluster())
