@@ -142,11 +142,13 @@ func TestThePaneOfALargeClusterComesLaterAndFollowsEdits(t *testing.T) {
 		}
 		snapshotBuilder{c.snapshot}.stream("large", "app", 10*mib, tags...)
 	})
-	d.Paused = true
 	d.Resize(160, 50)
+	d.Sees("pr-<n>, 1,250 tags", "deleted by the plan")
+	d.Paused = true
+	d.Press("j")
 	d.Lacks("Bytes by reason")
-	d.Resume().Sees("pr-<n>, 1,250 tags", "deleted by the plan")
-	d.Press("space")
+	d.Resume().Sees("Bytes by reason")
+	d.Press("k space")
 	d.Sees("kept by you")
 	d.Lacks("deleted by the plan")
 }

@@ -14,9 +14,8 @@ const quickUpTo = 5000
 type slowFacts struct {
 	group   screen.Later[groupKey, groupFacts]
 	matches screen.Later[matchesKey, matchTotals]
-	// clone is the review at cloneVersion. The background reads it, and nothing changes it.
-	clone        *prune.Review
-	cloneVersion int
+	// clone is the review at a version. The background reads it, and nothing changes it.
+	clone screen.Later[int, *prune.Review]
 }
 
 type groupKey struct {
@@ -32,31 +31,27 @@ type matchesKey struct {
 // matchTotals is the size of what a filter finds, and what deleting all of it frees.
 type matchTotals struct{ size, frees int64 }
 
-func (r *reviewer) frozenReview() *prune.Review {
-	if r.slow.clone == nil || r.slow.cloneVersion != r.version {
-		r.slow.clone, r.slow.cloneVersion = r.review.Clone(), r.version
-	}
-	return r.slow.clone
-}
-
 // Prefetch implements screen.Prefetcher.
 func (r *reviewer) Prefetch() {
 	id, hasRow := r.list.Current()
-	if !hasRow {
+	needsGroup := hasRow && r.Opens(id) && r.review.Len() > quickUpTo
+	needsMatches := hasRow && r.listed.filter != "" && r.listed.filter == r.list.Filter
+	if !needsGroup && !needsMatches || !r.cloneIsCurrent() {
 		return
 	}
-	if g := prune.Group(id); r.Opens(id) && r.review.Len() > quickUpTo {
-		r.slow.group.Want(r.app, groupKey{g, r.version}, func() func() groupFacts {
-			review := r.frozenReview()
-			return func() groupFacts { return newGroupFacts(review, g) }
-		})
+	review, rows := r.slow.clone.Value, r.list.Rows
+	if g := prune.Group(id); needsGroup {
+		r.slow.group.Want(r.app.Background, groupKey{g, r.version}, func() groupFacts { return newGroupFacts(review, g) })
 	}
-	if rows := r.list.Rows; r.listed.filter != "" && r.listed.filter == r.list.Filter {
-		r.slow.matches.Want(r.app, matchesKey{r.listed.listOptions, r.version}, func() func() matchTotals {
-			review := r.frozenReview()
-			return func() matchTotals { return newMatchTotals(review, entriesOf(rows)) }
-		})
+	if needsMatches {
+		r.slow.matches.Want(r.app.Background, matchesKey{r.listed.listOptions, r.version}, func() matchTotals { return newMatchTotals(review, entriesOf(rows)) })
 	}
+}
+
+// cloneIsCurrent starts a clone if it is not. Keys wait for that, as they would change what it reads.
+func (r *reviewer) cloneIsCurrent() bool {
+	r.slow.clone.Want(r.app.Await, r.version, r.review.Clone)
+	return r.slow.clone.Has(r.version)
 }
 
 func (r *reviewer) groupFacts(g prune.Group) (_ groupFacts, ready bool) {

@@ -30,15 +30,14 @@ type Later[Key comparable, Value any] struct {
 // Has reports whether Value is that of key.
 func (l *Later[Key, Value]) Has(key Key) bool { return l.ready && l.Key == key }
 
-// Want starts to make the value for key, unless it is there or another is being
-// made. prepare runs at once, and returns the work for the background.
-func (l *Later[Key, Value]) Want(a *App, key Key, prepare func() func() Value) {
+// Want starts work for key, unless its value is there or another is being made.
+// start is App.Background or App.Await.
+func (l *Later[Key, Value]) Want(start func(func() Update), key Key, work func() Value) {
 	if l.running || l.Has(key) {
 		return
 	}
 	l.running = true
-	work := prepare()
-	a.Background(func() Update {
+	start(func() Update {
 		value := work()
 		return func() { *l = Later[Key, Value]{Key: key, Value: value, ready: true} }
 	})
