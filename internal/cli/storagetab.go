@@ -19,6 +19,7 @@ type storageTab struct {
 	first   bool
 }
 
+func (t storageTab) Measured() bool   { return t.session.Measured() }
 func (t storageTab) OpensFirst() bool { return t.first }
 
 func (t storageTab) CompareLoaded(review *prune.Review) *storage.Comparison {

@@ -82,7 +82,11 @@ func countsSentence(report model.Report) string {
 		return "No findings."
 	}
 	counts := seq.MapSlice(verdicts(report), func(v model.FindingVerdict) string { return text.Number(report.Summary[v]) + " " + string(v) })
-	return text.Count(len(report.Findings), "finding") + ": " + strings.Join(counts, ", ") + "."
+	total := 0 // a long report may list only some
+	for _, count := range report.Summary {
+		total += count
+	}
+	return text.Count(total, "finding") + ": " + strings.Join(counts, ", ") + "."
 }
 
 func auditSentences(report model.Report) []string {

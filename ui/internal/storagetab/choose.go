@@ -8,13 +8,16 @@ import (
 )
 
 func (t *tab) RowActions() []keys.Action {
-	return []keys.Action{keys.Toggle.Does("keep/delete", t.list.OnRow(t.toggle)), keys.Undo.Does("", t.undoLast)}
+	return []keys.Action{
+		keys.Toggle.Does("keep/delete", t.list.OnRow(t.toggle)), keys.Undo.Does("", t.undoLast),
+		keys.Copy.Does("", t.list.OnRow(func(id int) { t.app.Copy(t.row(id).name()) })),
+	}
 }
 
 func (t *tab) ListActions() []keys.Action {
 	return []keys.Action{
 		keys.Delete.Does("delete orphans…", t.confirmDelete),
-		keys.KeepAll.Does("", func() { t.setListed(true) }), keys.MarkAll.Does("", func() { t.setListed(false) }),
+		keys.KeepAll.Does("", func() { t.KeepRows(t.list.Rows) }), keys.MarkAll.Does("", func() { t.MarkRows(t.list.Rows) }),
 		keys.Write.Does("write", t.writeReport), keys.Reload.Does("list again", t.listStorage),
 	}
 }
@@ -42,10 +45,21 @@ func (t *tab) showImage(digest model.Digest) {
 	}
 }
 
-// setListed keeps or deletes every old orphan in the list.
-func (t *tab) setListed(keep bool) {
+// These implement screen.RangeSource.
+
+func (t *tab) SelectsRanges() bool { return true }
+func (t *tab) KeepRows(ids []int)  { t.setRows(ids, true) }
+func (t *tab) MarkRows(ids []int)  { t.setRows(ids, false) }
+
+func (t *tab) Marked(id int) bool {
+	orphan := t.row(id).orphan
+	return orphan != nil && t.choice.Deletes(orphan)
+}
+
+// setRows keeps or deletes the old orphans among the rows.
+func (t *tab) setRows(ids []int, keep bool) {
 	var changed []model.Digest
-	for _, id := range t.list.Rows {
+	for _, id := range ids {
 		if orphan := t.row(id).orphan; orphan != nil && t.choice.Comparison.Old(orphan) && t.choice.Kept[orphan.Digest] != keep {
 			changed = append(changed, orphan.Digest)
 		}

@@ -31,7 +31,7 @@ func writeSummary(s *layout.Block, c *storage.Comparison, count int, bytes int64
 	s.BlankLine()
 	s.Alert(layout.Danger, "This cannot be undone.")
 	s.BlankLine()
-	s.Paragraph(layout.Strong, "Deletes "+text.Count(count, "orphan")+", and frees "+text.Size(bytes)+" of "+text.Size(c.StoredBytes)+".")
+	s.Paragraph(layout.Strong, "Deletes "+text.Count(count, "orphan")+", and frees "+text.Size(bytes)+" of "+text.Size(c.StoredBytes+c.UploadBytes)+".")
 	s.Item(layout.Plain, "No image records them, and no push has uploaded or mounted one for "+model.Duration(c.MinAge).String()+". Both are checked again first.")
 	if staying := len(c.Orphans) - count; staying > 0 {
 		s.Item(layout.Plain, "It keeps "+text.Count(staying, "orphan")+", "+text.Size(c.OrphanBytes-bytes)+": the recent ones, and those that you keep.")

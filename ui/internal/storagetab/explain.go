@@ -1,6 +1,8 @@
 package storagetab
 
 import (
+	"strings"
+
 	"github.com/prune-review/prune-review/internal/storage"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
@@ -28,7 +30,7 @@ func (t *tab) WriteAlerts(s *layout.Block) {
 	for i, part := range t.split.Parts() {
 		rows = append(rows, layout.Line{
 			layout.Plain.Of(part.Name), layout.Strong.Of(text.Size(part.Bytes)),
-			tones[i].Of(layout.Bar(max(4, min(20, s.Width-58)), part.Bytes, total)), layout.Faint.Of(part.Meaning),
+			tones[i].Of(strings.Repeat("█", layout.BarCells(max(4, min(20, s.Width-56)), part.Bytes, total))), layout.Faint.Of(part.Meaning),
 		})
 	}
 	s.Grid("lrll", append(rows, layout.Line{layout.Strong.Of("stored"), layout.Strong.Of(text.Size(total)), {}, {}}))

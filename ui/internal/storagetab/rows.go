@@ -72,10 +72,11 @@ func (t *tab) Arrange() {
 	var ids []int
 	for id := range len(c.Damaged) + len(c.Orphans) + len(c.Uploads) {
 		r := t.row(id)
+		size, touched := r.facts()
 		has := func(word int) bool {
-			return strings.Contains(r.name(), query.Words[word]) || strings.Contains(strings.ToLower(r.kind()+" "+t.verdict(r).Text), query.Words[word])
+			return query.InText(word, strings.ToLower(r.name()+" "+r.kind()+" "+t.verdict(r).Text))
 		}
-		if (t.shownKind() == "" || t.shownKind() == r.kind()) && query.Matches(has) {
+		if (t.shownKind() == "" || t.shownKind() == r.kind()) && query.MatchesMeasured(c.Now.Sub(touched), size, has) {
 			ids = append(ids, id)
 		}
 	}

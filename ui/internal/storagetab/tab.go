@@ -23,6 +23,8 @@ type Backend interface {
 	OrphanObstacles(storage.Choice) []error
 	DeleteOrphans(ctx context.Context, choice storage.Choice, emit func(model.Event)) (model.Result, error)
 	WriteReport(path string, comparison *storage.Comparison) error
+	// Measured reports whether the review's own sizes come from the storage.
+	Measured() bool
 	// OpensFirst reports whether the screen starts on this tab.
 	OpensFirst() bool
 }
