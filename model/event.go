@@ -61,6 +61,8 @@ type Result struct {
 	Spared, Failed, Warned []Event
 	// Journal is the path of the run's journal, if it got as far as opening one.
 	Journal string
+	// Registry is set after a run on any registry, whose own collector then frees Counts.Bytes.
+	Registry *Capabilities
 	// Restarted is set when all of the registry's pods were replaced afterwards.
 	Restarted bool
 	// LoneReplica is set when one pod served every deletion, and so knows of them.

@@ -17,6 +17,8 @@ type retention struct {
 	rank          int            // from 1, among the stream's tags under the same rule
 	// amongNewest and young are the two grounds on which the rule keeps the tag.
 	amongNewest, young bool
+	// undated is set for a tag of unknown age, which takes no place among the newest.
+	undated bool
 	// due is set when the rule has no ground to keep it.
 	due bool
 	// goesWhole is set when all its revisions are meant to go together.
@@ -45,7 +47,7 @@ func (r *Review) planStream(all []retention, s *stream) {
 	for i := range s.tags {
 		t := &s.tags[i]
 		all[t.id] = r.retentionOf(t, rules)
-		if rule := all[t.id].rule; rule != nil && t.signs.IsZero() {
+		if rule := all[t.id].rule; rule != nil && t.signs.IsZero() && !all[t.id].undated {
 			ranked[rule] = append(ranked[rule], t)
 		}
 	}
@@ -73,7 +75,7 @@ func (r *Review) retentionOf(t *tag, rules []*model.TagRule) retention {
 		kept.keepRevisions, kept.revisionsRule = *rule.KeepTagRevisions, rule
 	}
 	if rule.RemovesTags() && !signsKnownImage {
-		kept.rule = rule
+		kept.rule, kept.undated = rule, t.Age == model.AgeUnknown
 		kept.young = rule.KeepTagsYoungerThan != nil && r.age(t.Revisions[0].Created) < time.Duration(*rule.KeepTagsYoungerThan)
 	}
 	return kept
@@ -89,7 +91,10 @@ func rank(all []retention, rule *model.TagRule, tags []*tag) {
 	})
 	for i, t := range tags {
 		all[t.id].rank = i + 1
-		all[t.id].amongNewest = rule.KeepTags != nil && i < *rule.KeepTags
+		if i > 0 && unordered(tags[i-1], t) {
+			all[t.id].rank = all[tags[i-1].id].rank
+		}
+		all[t.id].amongNewest = rule.KeepTags != nil && all[t.id].rank <= *rule.KeepTags
 	}
 }
 

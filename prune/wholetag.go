@@ -5,7 +5,7 @@ package prune
 
 // followPolicy makes a tag due when its rule has no ground to keep it.
 func (k *retention) followPolicy() {
-	k.due = k.rule != nil && !k.amongNewest && !k.young
+	k.due = k.rule != nil && !k.undated && !k.amongNewest && !k.young
 	k.goesWhole = k.due
 }
 

@@ -27,6 +27,9 @@ again, so whatever they have come to keep stays. Flags can only keep more.`,
 			if err != nil {
 				return err
 			}
+			if registry := plan.Registry(); registry != nil {
+				f.Registry.Inputs = *registry
+			}
 			return a.review(cmd.Context(), &f.Run, func(tuning apply.Tuning) (session.Options, error) {
 				options, err := f.Options(tuning)
 				options.Plan = plan

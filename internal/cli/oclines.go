@@ -19,6 +19,8 @@ func writeOpening(w io.Writer, policy model.Policy) {
 func writeDeleted(w io.Writer, event model.Event) {
 	var line string
 	switch {
+	case event.Subject != "": // only any registry names what it deleted
+		line = registryLine(event)
 	case event.Step == model.StepTrash:
 		return // oc has no such line
 	case event.Step == model.StepStreams:

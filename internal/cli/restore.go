@@ -28,7 +28,7 @@ func (a *app) restoreCommand() *cobra.Command {
 
 That works for as long as their images exist, so it undoes --untag-only. It
 names and refuses an image that is gone or that has lost a blob. With REFs it
-puts back only those.
+puts back only those. After "registry" it works until that collects its garbage.
 
 ` + refHelp,
 		Example: `  prune-review images --untag-only --confirm --journal run.jsonl
@@ -38,11 +38,7 @@ puts back only those.
 			return oneArgument("the journal whose path a confirmed run printed")(cmd, args[:min(1, len(args))])
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			refs, err := trash.ParseRefs(args[1:])
-			if err != nil {
-				return err
-			}
-			return a.restore(cmd.Context(), args[0], refs, &connection, confirm)
+			return a.restore(cmd.Context(), args[0], args[1:], &connection, confirm)
 		},
 	}
 	help.Section(cmd, help.DefaultSection, func(set *pflag.FlagSet) {
@@ -52,8 +48,15 @@ puts back only those.
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, path string, refs trash.Refs, connection *flags.Connection, confirm bool) error {
+func (a *app) restore(ctx context.Context, path string, names []string, connection *flags.Connection, confirm bool) error {
 	log, err := journal.Read(path)
+	if err != nil {
+		return err
+	}
+	if _, ok := log.Cluster.Registry(); ok {
+		return a.restoreRegistry(ctx, log, names, connection, confirm)
+	}
+	refs, err := trash.ParseRefs(names)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,9 @@ func (a *app) printResult(result model.Result, measured bool, summary io.Writer)
 	}
 	a.note("Journal: %s", result.Journal)
 	switch {
+	case result.Registry != nil && result.Counts.Revisions+result.Counts.Images > 0:
+		a.note("Up to %s can now be freed. %s", text.Size(result.Counts.Bytes), text.Reclaim(*result.Registry))
+		a.note("%s:\n  prune-review restore %s --confirm", text.Undo(*result.Registry), text.ShellWord(result.Journal))
 	case result.RestartOwed():
 		a.note("%s", strings.Join(append([]string{text.Restart(result)}, result.RestartCommands...), "\n  "))
 	case result.Counts.Blobs > 0:
@@ -49,11 +52,19 @@ func (a *app) printSpared(events []model.Event) {
 func (a *app) printBytes(review *prune.Review, measured bool, goal int64) {
 	plan := review.Summary()
 	if review.Len() == 0 {
-		a.note("The cluster has no images.")
+		holder := "cluster"
+		if review.Snapshot().Registry != nil {
+			holder = "registry"
+		}
+		a.note("The %s has no images.", holder)
 		return
 	}
 	a.note("The plan frees %s of %s, and removes %s of %s.", text.FreedSize(plan.FreedBytes, measured), text.Size(plan.StoredBytes),
 		text.Number(plan.DeleteRevisions), text.Count(plan.Revisions, "revision"))
+	registry := review.Snapshot().Registry
+	if registry != nil && plan.FreedBytes > 0 {
+		a.note("%s", text.Reclaim(registry.Capabilities))
+	}
 	if plan.ImportedBytes > 0 {
 		a.note("Imported images free up to %s more, if they were pulled through.", text.Size(plan.ImportedBytes))
 	}
@@ -64,7 +75,9 @@ func (a *app) printBytes(review *prune.Review, measured bool, goal int64) {
 		for _, kept := range review.KeptBytes() {
 			a.note("  %10s  %s", text.Size(kept.Bytes), text.Label(kept.Rule))
 		}
-		a.note("Blobs that no image records are not counted: `prune-review storage` finds them.")
+		if registry == nil {
+			a.note("Blobs that no image records are not counted: `prune-review storage` finds them.")
+		}
 	default:
 		a.note("That reaches the goal of %s.", text.Size(goal))
 	}

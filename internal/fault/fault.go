@@ -37,6 +37,7 @@ const (
 	LayersForbidden     Cause = "reading layers is forbidden"
 
 	// These are for any registry but the integrated one.
+	UsersUnreadable   Cause = "the cluster of the users cannot be read"
 	NoCatalog         Cause = "the repositories cannot be listed"
 	BadPlatform       Cause = "bad platform"
 	PlainHTTP         Cause = "plain HTTP"

@@ -141,6 +141,11 @@ func (w *Writer) Append(r Record) {
 // Commit writes a line to the disk itself. Lines that wait share one sync.
 func (w *Writer) Commit(r Record) error {
 	w.Append(r)
+	return w.Sync()
+}
+
+// Sync writes the lines so far to the disk itself.
+func (w *Writer) Sync() error {
 	mine := w.linesWritten()
 	w.syncing.Lock()
 	defer w.syncing.Unlock()

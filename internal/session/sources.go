@@ -73,6 +73,9 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 	if err := s.addContexts(ctx, snapshot, scan); err != nil {
 		return nil, err
 	}
+	if err := s.complete(ctx, snapshot, scan.Progress); err != nil {
+		return nil, err
+	}
 	s.disregardHolds(ctx, snapshot, listed)
 	s.sources.last = snapshot
 	// These warnings cost a second index of the registry, so catch-ups go without.

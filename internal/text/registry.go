@@ -15,3 +15,15 @@ func init() {
 		model.RuleUnknownAge:       {label: "its age is unknown", flag: always("--age-from")},
 	})
 }
+
+// Reclaim says when a registry gives some bytes back, and what its API cannot see.
+func Reclaim(registry model.Capabilities) string {
+	unseen := "Repositories that were not read may hold the same layers, so less may come back."
+	if registry.Sees == model.SeesTags {
+		unseen = "Repositories that were not read, and untagged manifests, which this registry does not list, may hold the same layers, so less may come back."
+	}
+	return "The space comes back " + registry.Reclaim + ". " + unseen
+}
+
+// Undo says whether, and how long, a deletion in a registry can be undone.
+func Undo(registry model.Capabilities) string { return "Restore works " + registry.Undo }

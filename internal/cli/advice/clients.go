@@ -34,6 +34,8 @@ var clientRows = []row{
 	adding(fault.NotIntegrated, "%s\ngive this cluster's registry with --registry-url, or leave the flag out to have it found"),
 	replacing(fault.LayersForbidden, "a role that has it", "`prune-review rbac --restore`"),
 
+	adding(fault.UsersUnreadable, "%s\nif no cluster uses this registry, pass --no-cluster"),
+	adding(fault.NoCatalog, "%s\nname each one with --repository"),
 	adding(fault.BadPlatform, "--platform %s"),
 	adding(fault.PlainHTTP, "%s; allow plain HTTP with --force-insecure"),
 	adding(fault.UntrustedRegistry, "%s; give its authority with --certificate-authority, or accept the risk with --force-insecure"),

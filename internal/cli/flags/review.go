@@ -25,6 +25,7 @@ type Review struct {
 	Source     Source
 	Connection Connection
 	Storage    Storage
+	Registry   AnyRegistry
 	// client is set once a session has connected.
 	client *kube.Client
 }
@@ -60,7 +61,12 @@ func (f *Source) Register(cmd *cobra.Command, offline bool) {
 // Options checks the flags, and returns the options of a session on the
 // cluster's integrated registry, or on the file of --from.
 func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
-	switch {
+	if f.Registry.Inputs.Address != "" {
+		return f.registryOptions(tuning)
+	}
+	switch ofRegistry := f.Connection.firstGiven(anyRegistryOnly); {
+	case ofRegistry != "":
+		return session.Options{}, fmt.Errorf("--%s needs --registry", ofRegistry)
 	case f.Run.KeepJournals < 0:
 		return session.Options{}, errors.New("--keep-journals must be greater than 0")
 	case f.Storage.minAge() < 0:

@@ -15,7 +15,7 @@ func (r *Reader) Learn(content []byte) error {
 
 // AsBefore returns a copy of a snapshot as it would be if the work, whose
 // manifests have been read, had not been done. A reference to what is gone leads
-// nowhere, so only this shows who needs it. A tag that has moved stays as it is.
+// nowhere, so only this shows who needs it. A tag that has moved keeps its new manifest.
 func (r *Reader) AsBefore(snapshot *model.Snapshot, done []model.ManifestWork) *model.Snapshot {
 	if len(done) == 0 {
 		return snapshot
@@ -39,10 +39,14 @@ func (r *Reader) AsBefore(snapshot *model.Snapshot, done []model.ManifestWork) *
 	}
 	for i := range before.Streams {
 		s := &before.Streams[i]
+		families := map[model.Digest]bool{}
 		for _, work := range byRepository[s.Name] {
-			if !present[work.Digest] {
-				present[work.Digest] = true
-				r.addImage(&before, s.Name, work.Digest)
+			r.addFamily(families, work.Digest)
+		}
+		for digest := range families {
+			if !present[digest] && r.manifests[digest] != nil {
+				present[digest] = true
+				r.addImage(&before, s.Name, digest)
 			}
 		}
 		if work := byRepository[s.Name]; len(work) > 0 {
@@ -54,15 +58,23 @@ func (r *Reader) AsBefore(snapshot *model.Snapshot, done []model.ManifestWork) *
 }
 
 func tagsBefore(now []model.Tag, done []model.ManifestWork) []model.Tag {
-	tags, exists := slices.Clip(now), map[string]bool{}
-	for _, tag := range now {
-		exists[tag.Name] = true
+	tags, positions := slices.Clone(now), map[string]int{}
+	for i, tag := range now {
+		positions[tag.Name] = i
 	}
 	for _, work := range done {
 		for _, name := range work.Tags {
-			if !exists[name] {
-				exists[name] = true
+			if _, exists := positions[name]; !exists {
+				positions[name] = len(tags)
 				tags = append(tags, model.Tag{Name: name, Age: model.AgeUnknown, Revisions: []model.Revision{{Digest: work.Digest}}})
+			}
+		}
+	}
+	for _, work := range done {
+		listsIt := func(r model.Revision) bool { return r.Digest == work.Digest }
+		for _, name := range slices.Concat(work.Tags, work.Earlier) {
+			if i, exists := positions[name]; exists && !work.Stays && !slices.ContainsFunc(tags[i].Revisions, listsIt) {
+				tags[i].Revisions = append(slices.Clip(tags[i].Revisions), model.Revision{Digest: work.Digest})
 			}
 		}
 	}

@@ -1,0 +1,147 @@
+package flags
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prune-review/prune-review/internal/apply"
+	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/fault"
+	"github.com/prune-review/prune-review/internal/policy"
+	"github.com/prune-review/prune-review/internal/repos/remove"
+	"github.com/prune-review/prune-review/internal/session"
+	"github.com/prune-review/prune-review/internal/session/anyregistry"
+	"github.com/prune-review/prune-review/model"
+)
+
+// AnyRegistry says which OCI registry to review in place of a cluster's own.
+type AnyRegistry struct {
+	// Inputs has no Address for the integrated registry.
+	Inputs  model.RegistryInputs
+	noCache bool
+}
+
+// integratedOnly are the flags that mean nothing for another registry.
+var integratedOnly = []string{
+	"all", "from", "keep-journals", "namespace", "only-namespace", "orphans-older-than", "pause-pushes", "protect", "prune-over-size-limit", "prune-registry",
+	"registry-token-file", "registry-url", "restart-registry", "skip-links", "state-namespace", "storage", "trash", "untag-only",
+}
+
+// anyRegistryOnly are those that mean nothing for the integrated one.
+var anyRegistryOnly = []string{"age-from", "no-cluster", "repository"}
+
+// Register adds the flags that say how to read it.
+func (f *AnyRegistry) Register(cmd *cobra.Command) {
+	help.Section(cmd, "What to read", func(set *pflag.FlagSet) {
+		set.BoolVar(&f.Inputs.NoCluster, "no-cluster", false, "read no cluster, and accept that its workloads protect nothing")
+		set.StringArrayVar(&f.Inputs.Repositories, "repository", nil, "read the repository of this `name`, for a registry that will not list them")
+		set.Var(ageFromValue{&f.Inputs.AgeFromBuilt}, "age-from", "the `time` from which a tag with no push time ages: push, for when it was first seen here, or built")
+		set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache in your cache folder")
+	})
+}
+
+// RegisterAddress adds --registry.
+func (f *AnyRegistry) RegisterAddress(cmd *cobra.Command) {
+	help.Section(cmd, "What to read", func(set *pflag.FlagSet) {
+		set.Var(oneValue{&f.Inputs.Address}, "registry", "any OCI registry, as `HOST[/PREFIX]`, in place of the cluster's own")
+	})
+}
+
+// HideIntegrated takes the flags that mean nothing for another registry out of a command's help.
+func HideIntegrated(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Hidden || slices.Contains(integratedOnly, flag.Name) })
+}
+
+type ageFromValue struct{ built *bool }
+
+func (v ageFromValue) Type() string { return "time" }
+func (v ageFromValue) String() string {
+	if *v.built {
+		return "built"
+	}
+	return "push"
+}
+
+func (v ageFromValue) Set(word string) error {
+	if *v.built = word == "built"; word != "built" && word != "push" {
+		return errors.New("write push or built")
+	}
+	return nil
+}
+
+// firstGiven returns the first of the flags that the command was given, or "".
+func (f *Connection) firstGiven(names []string) string {
+	for _, name := range names {
+		if f.cmd != nil && f.cmd.Flags().Changed(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// registryOptions is Options for any registry.
+func (f *Review) registryOptions(tuning apply.Tuning) (session.Options, error) {
+	inputs, depthless := &f.Registry.Inputs, f.Policy
+	depthless.set.Include, depthless.set.Exclude = nil, nil
+	options := session.Options{
+		Connect: func() (session.Inventory, session.Executor, error) {
+			registry, err := f.ConnectRegistry(tuning)
+			return registry, registry, err
+		},
+		ConnectContext: f.Connection.ConnectContext,
+		Scan:           f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
+	}
+	options.Inputs.Registry = inputs
+	for _, glob := range slices.Concat(f.Policy.set.Include, f.Policy.set.Exclude) {
+		if strings.ContainsAny(string(glob), ":@") {
+			return options, fmt.Errorf("%q can match no repository: --include and --exclude take its path, with no host or tag", glob)
+		}
+	}
+	switch ofCluster := f.Connection.firstGiven([]string{"context", "server", "helm"}); {
+	case f.Run.Confirm && f.Run.ReadOnly:
+		return options, errors.New("--confirm cannot be specified with --read-only")
+	case f.Source.Inputs.Policy == policy.Cluster:
+		return options, errors.New("--policy=cluster is the ImagePruner's, which prunes only the integrated registry: give a file")
+	case inputs.NoCluster && ofCluster != "" && len(f.Source.Inputs.AlsoContexts) == 0:
+		return options, fmt.Errorf("--%s would protect nothing, because --no-cluster reads no cluster; for a saved plan, add users with --also-context", ofCluster)
+	}
+	return options, depthless.validate()
+}
+
+// ConnectRegistry checks the flags, and logs in to the cluster whose workloads use the registry. It sends no request.
+func (f *Review) ConnectRegistry(tuning apply.Tuning) (*anyregistry.Registry, error) {
+	if flag := f.Connection.firstGiven(integratedOnly); flag != "" {
+		return nil, fmt.Errorf("--%s is only for OpenShift's integrated registry: leave it out", flag)
+	}
+	if err := f.Connection.Validate(); err != nil {
+		return nil, err
+	}
+	const recheckAfter = 5 * time.Second
+	options := anyregistry.Options{
+		Trust: f.Connection.Registry.Trust, NoCache: f.Registry.noCache,
+		Tuning: remove.Tuning{Workers: tuning.Workers, Retry: tuning.Retry, Batch: tuning.Batch, Stale: tuning.Stale, Recheck: recheckAfter},
+	}
+	if f.Run.Workers > 0 {
+		options.Tuning.Workers = f.Run.Workers
+	}
+	if inputs := &f.Registry.Inputs; !inputs.NoCluster {
+		client, err := f.Connection.Connect()
+		if err != nil {
+			return nil, fault.UsersUnreadable.Errorf("cannot tell which images are in use: %w", err)
+		}
+		if inputs.Cluster != "" {
+			if err := session.RequireCluster("the plan", model.Cluster{Server: inputs.Cluster}, client.Cluster()); err != nil {
+				return nil, err
+			}
+		}
+		options.Users, inputs.Cluster = client, client.Cluster().Server
+	}
+	options.Inputs = f.Registry.Inputs
+	return anyregistry.New(options)
+}
