@@ -14,10 +14,17 @@ func pointerFacts(s *subject) model.Reason {
 
 func pinFacts(s *subject) model.Reason {
 	pin := s.review.pins[s.e]
-	if pin.Until.IsZero() {
+	terms := ""
+	if pin.Owner != "" {
+		terms += ", for " + pin.Owner
+	}
+	if !pin.Until.IsZero() {
+		terms += ", until " + pin.Until.Format(time.DateOnly)
+	}
+	if terms == "" {
 		return model.Reason{Detail: pin.Reason}
 	}
-	return model.Reason{Detail: cmp.Or(pin.Reason, pin.Ref) + ", until " + pin.Until.Format(time.DateOnly)}
+	return model.Reason{Detail: cmp.Or(pin.Reason, pin.Ref) + terms}
 }
 
 func differenceFacts(s *subject) model.Reason {

@@ -33,14 +33,14 @@ func (r *Review) resolveTeamPins() {
 // lockStream pins all of a stream, because it is unknown what its team meant to keep.
 func (r *Review) lockStream(s *stream, problem error) {
 	r.teamWarnings = append(r.teamWarnings, fmt.Sprintf("all of %s is kept until its annotation %s is corrected: %v", s.Name, model.KeepAnnotation, problem))
-	pin := &model.Pin{Ref: s.Name.String() + ":*", Reason: "the stream's " + model.KeepAnnotation + " annotation does not parse", Owner: s.Name.Namespace}
+	pin := &model.Pin{Ref: s.Name.String() + ":*", Reason: "the stream's annotation does not parse", Owner: s.Name.Namespace, Source: model.KeepAnnotation}
 	r.addTeamPin(pin, slices.Concat(r.findListed(model.Target{Stream: s.Name}), r.pushedTo[s.Name]))
 }
 
 // pinKeepEntry reports whether the entry names anything.
 func (r *Review) pinKeepEntry(s *stream, entry keepEntry) (matched bool) {
 	pinOf := func(ref string) *model.Pin {
-		return &model.Pin{Ref: s.Name.String() + ref, Reason: entry.reason, Owner: s.Name.Namespace}
+		return &model.Pin{Ref: s.Name.String() + ref, Reason: entry.reason, Owner: s.Name.Namespace, Source: model.KeepAnnotation}
 	}
 	if entry.tag != "" {
 		pin := pinOf(":" + string(entry.tag))

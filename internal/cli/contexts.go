@@ -27,7 +27,7 @@ func (a *app) reviewEachContext(cmd *cobra.Command, f *flags.Review) error {
 			List:   func() ([]string, error) { return otherContexts(cmd.Flags(), &f.Connection) },
 			Choose: func(name string) { next = name },
 		}
-		if err := a.review(cmd.Context(), &f.Run, f.Options); err != nil || next == "" {
+		if err := a.reviewOrOfferNamespace(cmd.Context(), f); err != nil || next == "" {
 			return err
 		}
 		if err := cmd.Flags().Set("context", next); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	imagev1 "github.com/openshift/api/image/v1"
 
+	"github.com/prune-review/prune-review/internal/cli/flags"
 	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/model"
 )
@@ -64,18 +65,17 @@ func TestATeamReviewsItsOwnNamespace(t *testing.T) {
 	tr.Workload("Deployment", "shop/api", sandbox.Ref(shopAPI, tr.a))
 	tr.History("blog/web:latest", 5)
 	tr.asTeam()
-	tr.run(1, "images").says("--only-namespace")
-	before := len(tr.server.Requests())
 	tr.run(0, "images --only-namespace=shop").says("Deleting image "+tr.b, "other namespaces were not checked", "may not list them: podtemplates")
 	if strings.Contains(tr.out, tr.a) || strings.Contains(tr.out, "blog") {
 		t.Errorf("it would delete too much:\n%s", tr.out)
 	}
-	for _, r := range tr.server.Requests()[before:] {
+	for _, r := range tr.server.Requests() {
 		if a := r.Access; a.Resource != "" && a.Namespace != "shop" && !strings.HasSuffix(a.Resource, "reviews") && a.Resource != "users" {
 			t.Errorf("it read %s", r.Path)
 		}
 	}
 	tr.run(0, "images --only-namespace=shop -o json").says(fmt.Sprintf(`"freedBytes":%d`, sandbox.LayerSize))
+	tr.run(1, "images").says("--only-namespace")
 	tr.run(1, "images --only-namespace=blog").says("forbidden for dev")
 }
 
@@ -85,4 +85,19 @@ func TestOneNamespaceCannotDelete(t *testing.T) {
 	tr.run(1, "images --only-namespace=shop/api").says("not the name of a namespace")
 	tr.run(0, "images --only-namespace=shpo").says("shpo has no image streams")
 	tr.untouched()
+}
+
+func TestAPinOnTheStreamJoinsTheTeamsOwn(t *testing.T) {
+	tr := newTrial(t)
+	tr.annotate(tr.a + " # ours")
+	a := &app{tuning: quickTuning()}
+	s, err := a.open(new(flags.Review).Options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := s.PinOnStream(tr.ctx, model.Pin{Ref: shopAPI + "@" + tr.b, Reason: "see, a:b # c\nd e"}); err != nil {
+		t.Fatal(err)
+	}
+	tr.run(0, "images -o table").says("ours", "see, a:b #c d e")
+	tr.run(0, "images --confirm").kept(tr.a, tr.b)
 }

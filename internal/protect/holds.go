@@ -43,16 +43,16 @@ func verify(stored state.Hold, namespace string) Hold {
 	return Hold{Hold: stored, source: s}
 }
 
-// isHold goes by the name alone, as a snapshot has no labels.
+// isHold goes by the name alone, as a snapshot has no labels. It may be that of another context.
 func isHold(snapshot *model.Snapshot, user *model.User) bool {
-	return user.Kind == "ReplicaSet" && user.Namespace == snapshot.State.Namespace && user.Source == "" && strings.HasPrefix(user.Name, purpose+"-")
+	return user.Kind == "ReplicaSet" && user.Namespace == snapshot.State.Namespace && strings.HasPrefix(user.Name, purpose+"-")
 }
 
 // Count returns the number of revisions that the snapshot's holds name.
 func Count(snapshot *model.Snapshot) int {
 	held := map[string]bool{}
 	for i := range snapshot.References {
-		if ref := &snapshot.References[i]; isHold(snapshot, ref.User) {
+		if ref := &snapshot.References[i]; isHold(snapshot, ref.User) && ref.User.Source == "" {
 			held[ref.Text] = true
 		}
 	}

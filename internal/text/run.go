@@ -30,7 +30,7 @@ func PrunerWarnings(audit model.Report) []string {
 	if count == 0 {
 		return nil
 	}
-	return []string{"the cluster's ImagePruner will delete " + Count(count, "needed image") + " at its next run: see `prune-review audit`"}
+	return []string{"the cluster's ImagePruner will delete " + Count(count, "needed image") + " at its next run: see `prune-review audit`, and `prune-review protect`"}
 }
 
 // Summary returns the last line of oc adm prune images.

@@ -55,6 +55,8 @@ type Config struct {
 	Recover func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
 	// Pin saves a pin, and returns the file that holds it.
 	Pin func(model.Pin) (file string, err error)
+	// PinOnStream, if set, is offered beside Pin. It saves a pin on its stream, where Reload finds it.
+	PinOnStream func(context.Context, model.Pin) error
 	// WritePlan saves the plan, in the format that the path's extension names.
 	WritePlan func(path string, plan model.Plan) error
 	// Delete carries out a review, which is its own to change.

@@ -87,7 +87,7 @@ func (r *reviewer) writeAdvice(s *layout.Block, x model.Explanation, row prune.R
 			s.Command(r.adaptCommand(inspectCommand(user)))
 		}
 	case x.Verdict == model.VerdictPinned:
-		s.Paragraph(layout.Plain, aim+", take the pin out of its file and start again.")
+		s.Paragraph(layout.Plain, aim+", take the pin out of its file or its stream's annotation, and reload.")
 	case row.Locked:
 		s.Paragraph(layout.Plain, "It cannot be marked while a rule above locks it.")
 	default:

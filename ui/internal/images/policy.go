@@ -38,12 +38,12 @@ func (r *reviewer) pin(id int) {
 	case !r.listed.entries || id == sharedRow:
 		r.app.Tell("A pin holds one revision. Open a stream first, or press space to keep all of it this time.")
 	case hasRule(r.review.Rules(e), model.RulePinned):
-		r.app.Tell("It is pinned already. To unpin it, take the pin out of its file.")
+		r.app.Tell("It is pinned already. To unpin it, take the pin out of its file or its stream's annotation.")
 	default:
 		row := r.review.Row(e)
 		r.app.Ask(screen.Prompt{
 			Label: "Reason:", Help: "Pin " + revisionName(row) + ". Say why it must stay, for whoever finds the pin.",
-			Accept: func(reason string) { r.savePin(e, model.Pin{Ref: pinRef(row), Reason: reason}) },
+			Accept: func(reason string) { r.placePin(e, model.Pin{Ref: pinRef(row), Reason: reason}) },
 		}, "")
 	}
 }
@@ -70,7 +70,7 @@ func (r *reviewer) savePin(e prune.Entry, pin model.Pin) {
 		next := review.WithPolicy(policy)
 		analysed, o := r.analyse(next), editResult{did: "Pinned in " + file + "."}
 		if next.AtRisk(e) {
-			o.warning = "But " + prunerDeletes(next.Snapshot(), "it")
+			o.warning = "But " + prunerDeletes(next.Snapshot(), "it") + " " + r.adapt("`prune-review protect` stops that.")
 		}
 		return func() {
 			r.setReview(next)
