@@ -100,12 +100,7 @@ func TestARefusedRecordFailsNoRun(t *testing.T) {
 
 func TestAFailedRunIsListedAndStaysUnfinished(t *testing.T) {
 	tr := newTrial(t)
-	tr.server.Hook(func(r sandbox.Request) int {
-		if r.Access.Resource == "images" && r.Access.Verb == "delete" {
-			return http.StatusForbidden
-		}
-		return 0
-	})
+	tr.lateUser()
 	tr.run(1, "images --confirm --journal run.jsonl")
 	if runs := tr.pastRuns("--journal run.jsonl"); len(runs) != 1 || runs[0].Success || runs[0].Done.Images != 0 || runs[0].Done.Revisions != 2 {
 		t.Errorf("listed %+v", runs)
@@ -127,6 +122,19 @@ func TestTheHistoryTabRestoresOneEntry(t *testing.T) {
 		fixture.Same(t, []string{"shop/api:latest@" + tr.a[7:19]}, done.Names)
 		fixture.Same(t, 3, before)
 	}
+	fixture.Same(t, 4, len(tr.kept(tr.a).Revisions(shopAPI+":latest")))
+}
+
+func TestTheHistoryTabRestoresFromTheTrashOnAnotherMachine(t *testing.T) {
+	tr := newTrial(t)
+	tr.run(0, "images --confirm --trash 7d")
+	tr.changeMachine()
+	tr.run(0, "history").says("trashed", "2 can come back until")
+	images, _ := tr.screen()
+	from := images.History.Detail(tr.ctx, images.History.List(tr.ctx).Runs[0], history.Search(tr.a))
+	done, err := images.History.Restore(tr.ctx, from, true)
+	fixture.Must(t, err)
+	fixture.Same(t, []string{"shop/api:latest@" + tr.a[7:19]}, done.Names)
 	fixture.Same(t, 4, len(tr.kept(tr.a).Revisions(shopAPI+":latest")))
 }
 

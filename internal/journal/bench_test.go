@@ -29,6 +29,10 @@ func writeLarge(b *testing.B) history.Run {
 	for image := range streams * each {
 		for part, step := range []Step{StepManifestLink, StepLayerLink, StepLayerLink, StepLayerLink} {
 			w.Append(Record{Step: step, Stream: stream(image), Digest: digest(image, part)})
+		}
+	}
+	for image := range streams * each {
+		for part := range 4 {
 			w.Append(Record{Step: StepBlob, Digest: digest(image, part)})
 		}
 		w.Append(Record{Step: StepImage, Digest: digest(image, 0)})

@@ -34,7 +34,7 @@ func removedIn(path string, cluster model.Cluster) (removed []model.RemovedRevis
 		if start.Step == stepStart && l.contentStep() != "" {
 			return true
 		}
-		r, err := parseRecord(l.text)
+		r, err := l.record()
 		switch {
 		case err != nil:
 			return true

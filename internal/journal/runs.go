@@ -80,7 +80,7 @@ func readRuns(path string, wanted selection) (details []history.Detail, warnings
 		if current != nil && current.skips(l) {
 			return true
 		}
-		r, err := parseRecord(l.text)
+		r, err := l.record()
 		switch {
 		case err != nil:
 		case r.Step == stepStart && r.APIVersion != model.APIVersion:

@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const maxJournalLine = 256 << 20
@@ -43,6 +46,12 @@ func scan(path string, visit func(line) bool) error {
 		return fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return nil
+}
+
+// record is parseRecord with a faster decoder, for what is read at each review.
+func (l line) record() (r Record, err error) {
+	err = json.Unmarshal(bytes.TrimPrefix(l.text, []byte(byteOrderMark)), &r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return r, err
 }
 
 // contentStep returns the step of a line about a link, a blob or an image, or "".

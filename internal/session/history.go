@@ -35,6 +35,8 @@ func (s *Session) Restore(ctx context.Context, from history.Detail, confirm bool
 	switch {
 	case !ok:
 		return history.Restoration{}, errors.New("this review cannot restore: use `prune-review restore` with the run's journal")
+	case from.Run.Action == history.Trashed:
+		return s.restoreTrashed(ctx, from.Entries, confirm)
 	case from.Run.Journal == "":
 		return history.Restoration{}, fmt.Errorf("restoring needs the run's journal, which is on the machine where %s ran it", from.Run.Who())
 	}

@@ -17,7 +17,11 @@ func (s *Session) tidyJournals(job Job, started time.Time, result *model.Result)
 	if s.options.KeepJournals <= 0 {
 		return
 	}
-	notExpired := journal.Expire(s.Cluster(), started.Add(-s.options.KeepJournals), contentsOf(job.Review))
+	var notExpired error
+	// Another registry may still have a manifest that it no longer lists.
+	if job.Review.Snapshot().Registry == nil {
+		notExpired = journal.Expire(s.Cluster(), started.Add(-s.options.KeepJournals), contentsOf(job.Review))
+	}
 	moved, notCompressed := journal.CompressLarge(s.Cluster(), s.options.Journal)
 	result.Journal = cmp.Or(moved[result.Journal], result.Journal)
 	if err := errors.Join(notExpired, notCompressed); err != nil {

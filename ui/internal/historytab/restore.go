@@ -29,7 +29,7 @@ func (t *tab) restore(run history.Run, chosen func() []history.Entry) {
 			case err != nil:
 				t.app.Warn("Cannot restore: %v", err)
 			case len(preview.Names)+len(preview.Refused) == 0:
-				t.app.Tell("There is nothing to restore: it is back already, or had no image.")
+				t.app.Tell("There is nothing to restore: it is back already, or has left the trash.")
 			default:
 				t.ask(from, preview)
 			}

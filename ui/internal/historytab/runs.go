@@ -1,6 +1,7 @@
 package historytab
 
 import (
+	"path"
 	"time"
 
 	"github.com/prune-review/prune-review/internal/history"
@@ -51,7 +52,7 @@ func (r *runs) WriteAlerts(s *layout.Block) {
 func (r *runs) Columns(width int) []layout.Column {
 	who, spared := 12, 0
 	if width >= 100 {
-		who, spared = 20, 6
+		who, spared = 14, 6
 	}
 	return []layout.Column{
 		{Title: "WHEN", Width: 11}, {Title: "WHO", Width: who}, {Title: "DID", Width: 8},
@@ -61,8 +62,12 @@ func (r *runs) Columns(width int) []layout.Column {
 
 func (r *runs) Row(id int, columns []layout.Column) layout.Line {
 	run, now := r.listing.Runs[id], r.tab.app.Clock.Now()
+	did := actionSpan(run.Action)
+	if !run.Success {
+		did = layout.Danger.Of("FAILED")
+	}
 	return layout.Line{
-		layout.Plain.Of(when(run.Started, now)), layout.Plain.Of(run.Who()).CutMiddle(columns[1].Width), actionSpan(run.Action),
+		layout.Plain.Of(when(run.Started, now)), layout.Plain.Of(path.Base(run.Who())).CutMiddle(columns[1].Width), did,
 		layout.Plain.Of(text.Number(run.Done.Revisions)), layout.Plain.Of(run.Freed()), layout.Plain.Of(text.Number(run.Spared)), noteSpan(run, now),
 	}
 }

@@ -76,7 +76,7 @@ func start(t *testing.T, readOnly string) (*screentest.Driver, *fake) {
 
 func TestRunsAndWhatWent(t *testing.T) {
 	d, _ := start(t, "")
-	d.Sees("Stored █▂▁ 48.0 GiB → 0 B now", "today 03:00 ops/nightly untagged 2", "12 Mar admin[2J deleted 1")
+	d.Sees("Stored █▂▁ 48.0 GiB → 0 B now", "today 03:00 nightly untagged 2", "12 Mar admin[2J deleted 1")
 	d.Fits()
 	d.Press("enter")
 	d.Sees("shop/api:pr-1 marked by you", "shop/api:commit-1")
