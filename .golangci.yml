@@ -63,6 +63,17 @@ linters:
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/text
           deny: *ours
+        history:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/history/*.go"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/prune
+            - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/text
+          deny: *ours
         plumbing:
           list-mode: lax
           files:
@@ -113,6 +124,7 @@ linters:
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/suggest
             - github.com/prune-review/prune-review/internal/text
+            - github.com/prune-review/prune-review/internal/history$
           deny: *ours
         holds:
           list-mode: lax
@@ -173,6 +185,7 @@ linters:
             - github.com/prune-review/prune-review/internal/termquiet
             - github.com/prune-review/prune-review/internal/text
             - github.com/prune-review/prune-review/internal/storage$
+            - github.com/prune-review/prune-review/internal/history$
           deny: *ours
         # This covers the application layer, and any package that no rule above names.
         below-the-command-line:
