@@ -90,6 +90,8 @@ func TestScheduleCarriesThePolicyAndOnlyTheJobConfirms(t *testing.T) {
 	if diff := cmp.Diff(want, jobArgs(tr)); diff != "" {
 		t.Error(diff)
 	}
+	tr.write("policy.yaml", policyHeader+"trash: 7d\n")
+	tr.run(0, scheduleLine).says("- imagestreams\n  verbs:\n  - delete\n  - create")
 	tr.run(0, scheduleLine+" -o json").says(`"kind": "List"`, `"kind": "CronJob"`)
 	if tr.run(0, "schedule --policy=cluster --image=a/b"); strings.Contains(tr.out, "name: policy") {
 		t.Errorf("it mounts a policy that it does not print:\n%s", tr.out)

@@ -32,7 +32,12 @@ func writeHowToObject(p page, plan model.Plan, objections Objections) {
 	if path := plan.Inputs.Policy; path == "" || path == "cluster" {
 		location = "the cluster's pins file"
 	}
-	p.paragraph("To keep something, send a pin to " + objections.contact() + ", for " + location + ". A pin that is added before the run holds, even after sign-off.")
+	opening := "To keep something"
+	if _, elsewhere := plan.Cluster.Registry(); !elsewhere && !plan.Policy.IgnoreTeamPins {
+		writeHowToAnnotate(p)
+		opening = "Otherwise"
+	}
+	p.paragraph(opening + ", send a pin to " + objections.contact() + ", for " + location + ". A pin that is added before the run holds, even after sign-off.")
 	p.code([]string{
 		"pins:",
 		"  - ref: NAMESPACE/STREAM@sha256:DIGEST   # from the Image column",
@@ -41,4 +46,10 @@ func writeHowToObject(p page, plan model.Plan, objections Objections) {
 		"  - ref: NAMESPACE/STREAM:v1.*            # the newest revision of each such tag",
 		"    reason: why they must stay",
 	})
+}
+
+func writeHowToAnnotate(p page) {
+	p.paragraph("To keep something, annotate its stream with tag patterns or digests, parted by commas, and the reason after #. " +
+		"It holds even after sign-off. If the stream has the annotation already, repeat its entries and add --overwrite.")
+	p.code([]string{"oc annotate imagestream/STREAM -n NAMESPACE '" + model.KeepAnnotation + "=v1.*, sha256:DIGEST # why it must stay'"})
 }

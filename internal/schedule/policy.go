@@ -58,5 +58,6 @@ func mountPolicy(name, namespace string) (mounted mountedPolicy, err error) {
 func (m mountedPolicy) addDuties(duties rbac.Duties) rbac.Duties {
 	duties.Cluster.Skip = slices.Concat(duties.Cluster.Skip, m.file.SkipKinds)
 	duties.Cluster.RemoveSpecTags = duties.Cluster.RemoveSpecTags || slices.ContainsFunc(m.file.Rules, model.TagRule.RemovesTags)
+	duties.State.Trash = duties.State.Trash || m.file.Trash > 0
 	return duties
 }
