@@ -102,7 +102,7 @@ func TestAFailedRunIsListedAndStaysUnfinished(t *testing.T) {
 	tr := newTrial(t)
 	tr.lateUser()
 	tr.run(1, "images --confirm --journal run.jsonl")
-	if runs := tr.pastRuns("--journal run.jsonl"); len(runs) != 1 || runs[0].Success || runs[0].Done.Images != 0 || runs[0].Done.Revisions != 2 {
+	if runs := tr.pastRuns("--journal run.jsonl"); len(runs) != 1 || runs[0].Success || runs[0].Done.Images != 0 || !strings.Contains(runs[0].Error, "is forbidden") {
 		t.Errorf("listed %+v", runs)
 	}
 	if strings.Contains(tr.read("run.jsonl"), `"step":"end"`) {

@@ -10,6 +10,9 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
+// MarkedByHand stands for "marked by you", since others read the history.
+const MarkedByHand = "marked by hand"
+
 // Reasons returns the review's reason for each revision of a removal, in order.
 // It is zero for a revision that the review does not delete.
 func Reasons(review *prune.Review, removal model.Removal) []Why {
@@ -40,10 +43,14 @@ func whyOf(review *prune.Review, e prune.Entry) Why {
 		return Why{}
 	}
 	phrases := seq.MapSlice(reasons, func(reason model.Reason) string {
-		if reason.Rule == model.RulePruneTags {
+		switch reason.Rule {
+		case model.RulePruneTags:
 			return text.Reason(reason) + tagRuleOf(review.Policy(), review.Row(e))
+		case model.RuleMarkedByUser:
+			return MarkedByHand
+		default:
+			return text.Reason(reason)
 		}
-		return text.Reason(reason)
 	})
 	return Why{Rule: reasons[0].Rule, Message: strings.Join(phrases, "; ")}
 }

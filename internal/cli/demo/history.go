@@ -66,11 +66,10 @@ func inventRuns(snapshot *model.Snapshot, now time.Time) (runs []history.Detail)
 				Stream: streams[random.IntN(len(streams))].Name, Tag: "latest", Digest: model.DigestOf(fmt.Append(nil, night, " ", i)),
 				Created: started.AddDate(0, 0, -4-random.IntN(60)), ImageDeleted: true,
 			}
-			reason := model.Reason{Rule: model.RuleOldRevision, Position: 4, Limit: 3}
+			entry.Why = history.Why{Rule: model.RuleOldRevision, Message: text.Reason(model.Reason{Rule: model.RuleOldRevision, Position: 4, Limit: 3})}
 			if night == cleanUp {
-				entry.Tag, reason = "commit-"+entry.Digest.Short()[5:], model.Reason{Rule: model.RuleMarkedByUser}
+				entry.Tag, entry.Why = fmt.Sprintf("commit-%07x", random.IntN(1<<28)), history.Why{Rule: model.RuleMarkedByUser, Message: history.MarkedByHand}
 			}
-			entry.Why = history.Why{Rule: reason.Rule, Message: text.Reason(reason)}
 			run.Entries, touched[entry.Stream] = append(run.Entries, entry), true
 		}
 		slices.SortStableFunc(run.Entries, func(a, b history.Entry) int { return a.Stream.Compare(b.Stream) })
