@@ -25,6 +25,7 @@ runs headless, and without --confirm that is a dry run. Every flag of
 	f.Run.Register(cmd)
 	f.Run.RegisterProtect(cmd)
 	f.Policy.Register(cmd, true)
+	f.Policy.RegisterTrash(cmd)
 	f.Source.Register(cmd, true)
 	f.Storage.Register(cmd, "count stored bytes, and check each deletion, in")
 	f.Connection.Register(cmd)

@@ -28,6 +28,7 @@ func (a *app) printResult(result model.Result, measured bool, summary io.Writer)
 	if result.Counts.Blobs > 0 {
 		a.note("Freed %s.", text.FreedSize(result.Counts.Bytes, measured))
 	}
+	a.printTrashed(result)
 	a.note("Journal: %s", result.Journal)
 	switch {
 	case result.Registry != nil && result.Counts.Revisions+result.Counts.Images > 0:
@@ -37,7 +38,7 @@ func (a *app) printResult(result model.Result, measured bool, summary io.Writer)
 		a.note("%s", strings.Join(append([]string{text.Restart(result)}, result.RestartCommands...), "\n  "))
 	case result.Counts.Blobs > 0:
 		a.note("%s", text.Restart(result))
-	case result.Counts.Revisions > 0 && result.Counts.Images == 0:
+	case result.Counts.Revisions > 0 && result.Counts.Images == 0 && result.Trashed == 0:
 		a.note("To undo it, until the next prune deletes the images:\n  prune-review restore %s --confirm", text.ShellWord(result.Journal))
 	}
 	_, _ = fmt.Fprintln(summary, text.Summary(result.Counts))
@@ -65,6 +66,7 @@ func (a *app) printBytes(review *prune.Review, measured bool, goal int64) {
 	if registry != nil && plan.FreedBytes > 0 {
 		a.note("%s", text.Reclaim(registry.Capabilities))
 	}
+	a.printTrashPlan(review)
 	if plan.ImportedBytes > 0 {
 		a.note("Imported images free up to %s more, if they were pulled through.", text.Size(plan.ImportedBytes))
 	}

@@ -55,6 +55,9 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 		Obstacles: func(review *prune.Review) []error { return seq.MapSlice(s.Obstacles(review), a.adaptError) },
 		Delete:    adaptRun(a, s.Run), Recover: adaptRun(a, s.Recover),
 	}
+	if s.HasTrash() {
+		images.Trash = trashTab{app: a, session: s}
+	}
 	if s.HasStorage() {
 		images.Storage = storageTab{app: a, session: s, first: f.StorageFirst}
 	}

@@ -43,6 +43,9 @@ its time deletes it. On a terminal, with no -o, this opens the Trash tab.`,
 }
 
 func (a *app) listTrash(ctx context.Context, f *flags.Review) error {
+	if a.terminal && !f.Run.Headless() {
+		return a.openTrashTab(ctx, f)
+	}
 	s, review, err := a.loadOnly(ctx, f)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
+	"github.com/prune-review/prune-review/ui/internal/trashtab"
 )
 
 // Config is what the review of images needs. Only Cluster and Load are
@@ -61,6 +62,9 @@ type Config struct {
 	WritePlan func(path string, plan model.Plan) error
 	// Delete carries out a review, which is its own to change.
 	Delete func(ctx context.Context, review *prune.Review, emit func(model.Event)) (model.Result, error)
+	// Trash restores from the trash, for the Trash tab. If it is set, t on the
+	// confirmation hands Delete a review whose policy has a trash.
+	Trash trashtab.Backend
 	// History reads past runs, for the History tab.
 	History historytab.Backend
 	// Storage lists the registry's storage and deletes its orphans, for the Storage tab.

@@ -22,14 +22,16 @@ func (r *reviewer) confirmDelete() {
 		}
 		summary, found := newPlanSummary(review), r.findObstacles(review)
 		unfinished := r.config.Unfinished != nil && r.config.Unfinished()
-		nothingToDo := summary.counts == model.Counts{} && !unfinished
+		needed := neededInTrash(review)
+		nothingToDo := summary.isEmpty() && !unfinished && needed == 0
 		c := screen.NewConfirmation(r.app, width, func(s *layout.Block) {
 			if unfinished {
 				s.BlankLine()
 				s.Paragraph(layout.Caution, "An earlier run did not finish. This one first puts back what that run removed and is needed.")
 			}
-			summary.write(s)
+			summary.write(s, func() { r.writeTrashNotes(s, summary, needed) })
 		})
+		r.offerTrash(c, summary.policy)
 		if unfinished && r.config.Recover != nil {
 			c.PutBack = r.putBack
 		}
@@ -39,7 +41,7 @@ func (r *reviewer) confirmDelete() {
 			if len(r.analysis.unread) > 0 {
 				actions = append(actions, keys.Kinds.Does("kinds", r.showKinds))
 			}
-			c.Open(func() []string { return r.obstacles(found, nothingToDo) }, func() { r.delete(summary.counts) }, actions...)
+			c.Open(func() []string { return r.obstacles(found, nothingToDo) }, func() { r.delete(r.review, summary.counts) }, actions...)
 		}
 	})
 }

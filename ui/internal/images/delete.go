@@ -10,31 +10,35 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-func (r *reviewer) delete(counts model.Counts) {
+func (r *reviewer) delete(review *prune.Review, counts model.Counts) {
 	// A stream is read and written once, however many revisions it loses.
 	perRevision := 2 * float64(counts.Streams) / float64(max(1, counts.Revisions))
 	var stages []screen.Stage
 	for _, s := range []screen.Stage{
 		{Step: model.StepCheck},
 		{Step: model.StepCatchUp},
+		{Step: model.StepTrash},
 		{Step: model.StepStreams, Total: counts.Revisions, Cost: perRevision},
 		{Step: model.StepCatchUpAgain},
 		{Step: model.StepLinks, Total: counts.Links(), Cost: 1},
 		{Step: model.StepBlobs, Total: counts.Blobs, Cost: 1},
 		{Step: model.StepImages, Total: counts.Images, Cost: 1},
 	} {
+		if s.Step == model.StepTrash && review.Policy().Trash == 0 {
+			continue
+		}
 		if s.Total > 0 || s.Cost == 0 && s.Step != model.StepStreams {
 			stages = append(stages, s)
 		}
 	}
-	r.run(r.config.Delete, screen.Deletion{Stages: stages, Bytes: counts.Bytes})
+	r.run(review, r.config.Delete, screen.Deletion{Stages: stages, Bytes: counts.Bytes})
 }
 
 // putBack recovers from an unfinished run, and deletes nothing.
-func (r *reviewer) putBack() { r.run(r.config.Recover, screen.Deletion{PutBackOnly: true}) }
+func (r *reviewer) putBack() { r.run(r.review, r.config.Recover, screen.Deletion{PutBackOnly: true}) }
 
-func (r *reviewer) run(do func(context.Context, *prune.Review, func(model.Event)) (model.Result, error), d screen.Deletion) {
-	review := r.review.Clone()
+func (r *reviewer) run(reviewed *prune.Review, do func(context.Context, *prune.Review, func(model.Event)) (model.Result, error), d screen.Deletion) {
+	review := reviewed.Clone()
 	d.Do = func(ctx context.Context, emit func(model.Event)) (model.Result, error) { return do(ctx, review, emit) }
 	d.Report, d.JournalLabel = r.writeResult, "Journal"
 	d.Reload, d.Retry, d.Write = r.reload, r.confirmDelete, r.writePlan
@@ -43,6 +47,12 @@ func (r *reviewer) run(do func(context.Context, *prune.Review, func(model.Event)
 
 func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.Stage) {
 	c := result.Counts
+	if result.Trashed > 0 {
+		s.Paragraph(layout.Strong, text.Trashed(result)+" Press r and then 4 to see it, or to take something back.")
+		if c.Revisions = 0; c.Images == 0 {
+			return
+		}
+	}
 	if c == (model.Counts{}) {
 		s.Paragraph(layout.Strong, "Nothing was deleted.")
 		return

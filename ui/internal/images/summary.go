@@ -75,11 +75,19 @@ func hasRule(rules prune.RuleSet, rule model.Rule) bool {
 	return slices.Contains(slices.Collect(rules.All()), rule)
 }
 
-func (p *planSummary) write(s *layout.Block) {
-	if p.counts == (model.Counts{}) {
+// isEmpty also asks the summary, since what moves to the trash may need no deletion now.
+func (p *planSummary) isEmpty() bool {
+	return p.counts == model.Counts{} && p.summary.DeleteImages == 0
+}
+
+// write calls notes below the headline.
+func (p *planSummary) write(s *layout.Block, notes func()) {
+	if p.isEmpty() {
+		notes()
 		return
 	}
 	p.writeHeadline(s)
+	notes()
 	if len(p.skipped) > 0 {
 		s.Alert(layout.Caution, "Not read, so not protecting anything: "+strings.Join(p.skipped, ", "))
 	}
@@ -97,6 +105,10 @@ func (p *planSummary) write(s *layout.Block) {
 }
 
 func (p *planSummary) writeHeadline(s *layout.Block) {
+	if p.policy.Trash > 0 {
+		p.writeTrashHeadline(s)
+		return
+	}
 	if p.counts.Images == 0 {
 		s.Heading("This frees nothing. Its images are kept, so restore can undo it while they are.")
 		return

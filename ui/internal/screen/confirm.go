@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,11 +19,22 @@ type Confirmation struct {
 	Page
 	// PutBack, if it is set, is offered on y while an obstacle stops the deletion.
 	PutBack func()
-	app     *App
-	shown   time.Time
+	// Hint replaces "delete now" beside y. Other, if it is set, is a second way to
+	// carry the plan out, under the same guards.
+	Hint  string
+	Other *Choice
+	app   *App
+	shown time.Time
 	// obstacles says why the plan cannot be carried out now.
 	obstacles func() []string
 	start     func()
+}
+
+// Choice is a key that carries a plan out.
+type Choice struct {
+	Key   keys.Key
+	Hint  string
+	Start func()
 }
 
 // NewConfirmation lays the summary out, and may do so in the background.
@@ -61,40 +73,55 @@ func (c *Confirmation) Caption() (title, note string, footer []layout.Line) {
 func (c *Confirmation) offer() (hint string, start func()) {
 	switch {
 	case len(c.obstacles()) == 0:
-		return "delete now", c.start
+		return cmp.Or(c.Hint, "delete now"), c.start
 	case c.PutBack != nil && c.app.ReadOnly == "":
 		return "put back only", c.PutBack
 	}
 	return "", nil
 }
 
-func (c *Confirmation) Actions() []keys.Action {
-	hint, _ := c.offer()
-	return slices.Concat([]keys.Action{keys.Confirm.Does(hint, c.confirm)}, c.Page.Actions(), []keys.Action{c.app.Back()})
+// otherOffer is offer for the second key.
+func (c *Confirmation) otherOffer() (hint string, start func()) {
+	if len(c.obstacles()) > 0 {
+		return "", nil
+	}
+	return c.Other.Hint, c.Other.Start
 }
 
-// confirm accepts only a y that was typed on its own at this screen. It waits a
-// moment before it acts, because the y may be the first letter of a paste.
-func (c *Confirmation) confirm() {
+func (c *Confirmation) Actions() []keys.Action {
+	action := func(key keys.Key, offer func() (string, func())) keys.Action {
+		hint, _ := offer()
+		return key.Does(hint, func() { c.confirm(key.Name(), offer) })
+	}
+	choices := []keys.Action{action(keys.Confirm, c.offer)}
+	if c.Other != nil {
+		choices = slices.Insert(choices, 0, action(c.Other.Key, c.otherOffer))
+	}
+	return slices.Concat(choices, c.Page.Actions(), []keys.Action{c.app.Back()})
+}
+
+// confirm accepts only a key that was typed on its own at this screen. It waits a
+// moment before it acts, because the key may be the first letter of a paste.
+func (c *Confirmation) confirm(key string, offer func() (string, func())) {
 	a := c.app
-	const notAlone = "That y came with other keys, so nothing was deleted. Press y on its own."
-	offered, start := c.offer()
+	const notAlone = "That %s came with other keys, so nothing was deleted. Press %[1]s on its own."
+	offered, start := offer()
 	switch {
 	case start == nil:
 		c.top = 0
 		a.Warn("Nothing was deleted: see the reason at the top.")
 	case a.Clock.Now().Sub(c.shown) < ReadingTime:
-		a.Warn("That y came too soon, so nothing was deleted. Read the plan, then press y.")
+		a.Warn("That %s came too soon, so nothing was deleted. Read the plan, then press %[1]s.", key)
 	case a.current.inBurst:
-		a.Warn(notAlone)
+		a.Warn(notAlone, key)
 	default:
 		received := a.received
 		a.after(TypingGap, func() {
-			stillOffered, _ := c.offer()
+			stillOffered, _ := offer()
 			if a.received == received && stillOffered == offered {
 				start()
 			} else if a.top() == c {
-				a.Warn(notAlone)
+				a.Warn(notAlone, key)
 			}
 		})
 	}
