@@ -45,6 +45,7 @@ to keep or delete it, and deletes nothing until you say so.`
 		a.imagesCommand(),
 		a.explainCommand(),
 		a.applyCommand(),
+		a.trashCommand(),
 		a.restoreCommand(),
 		a.historyCommand(),
 		a.auditCommand(),

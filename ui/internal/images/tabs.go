@@ -4,6 +4,7 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
+	"github.com/prune-review/prune-review/ui/internal/trashtab"
 	"github.com/prune-review/prune-review/ui/internal/workloads"
 )
 
@@ -12,6 +13,7 @@ func (r *reviewer) addTabs() {
 	r.app.AddTab(screen.Tab{Number: screen.ImagesTab})
 	r.app.AddTab(screen.Tab{Number: screen.AuditTab, Open: r.openAudit, Badge: r.auditBadge})
 	workloads.Add(r.app, r)
+	trashtab.Add(r.app, r, r.config.Trash)
 	historytab.Add(r.app, r, r.config.History)
 	storagetab.Add(r.app, r, r.config.Storage)
 }
