@@ -114,7 +114,7 @@ func TestShortfall(t *testing.T) {
 			causes: []string{"newer images share 1 of its blobs"},
 			spared: []string{"blog/web:latest has come to share it since the review"},
 		},
-		"a user": {after: func(f *fixture) { f.use(pinTo("shop/api", "A")) }, causes: []string{"1 of its images must stay"}, spared: []string{""}},
+		"a user": {after: func(f *fixture) { f.use(pinTo("shop/api", "A")) }, causes: []string{"1 of its images must be kept"}, spared: []string{""}},
 		"another run": {
 			after: func(f *fixture) {
 				f.Images, f.Streams[0].Tags[0].Revisions = f.Images[1:], f.Streams[0].Tags[0].Revisions[:4]

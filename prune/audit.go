@@ -82,7 +82,7 @@ func (r *Review) risk(e Entry) model.Finding {
 		byDigest:     slices.ContainsFunc(survivors, func(other Entry) bool { return r.streamOf(other) == r.streamOf(e) }),
 	}
 	add := func(rule model.Rule, need string, users []model.Usage) {
-		finding.Reasons = append(finding.Reasons, model.FindingReason{Rule: rule, Message: "the scheduled pruner will delete it, but " + need, UsedBy: users})
+		finding.Reasons = append(finding.Reasons, model.FindingReason{Rule: rule, Message: "the ImagePruner will delete it, but " + need, UsedBy: users})
 	}
 	for strength, rule := range []model.Rule{model.InUse: model.RuleInUse, model.Mentioned: model.RuleMentioned} {
 		unmet := slices.DeleteFunc(slices.Clone(r.holdsOn(e)), func(h hold) bool {

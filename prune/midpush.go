@@ -18,6 +18,6 @@ func (r *Review) midPushWarnings(cares concern) []string {
 	if kept == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%d untagged image(s) stay only because they are under %.0f minutes old, and may be part of a push: run again later to delete them",
+	return []string{fmt.Sprintf("%d untagged image(s) are kept only because they are under %.0f minutes old, and may be part of a push: run again later to delete them",
 		kept, r.pushGrace().Minutes())}
 }

@@ -8,7 +8,7 @@ import (
 
 func TestWarnsOfWhatStaysOnlyAsAPossiblePush(t *testing.T) {
 	for name, c := range map[string]scenario{
-		"no other rule keeps it": {func(*fixture) {}, "1 untagged image(s) stay only because they are under 5 minutes old"},
+		"no other rule keeps it": {func(*fixture) {}, "1 untagged image(s) are kept only because they are under 5 minutes old"},
 		"it is in use":           {func(f *fixture) { f.mention(host + "/other/app@" + digestOf("X").String()) }, ""},
 		"it is young anyway":     {func(f *fixture) { f.policy.KeepYoungerThan = five().policy.KeepYoungerThan }, ""},
 	} {

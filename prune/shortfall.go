@@ -50,7 +50,7 @@ func (m *underApproval) shortfall(r *Review) (expectedBytes int64, causes []stri
 			causes = append(causes, fmt.Sprintf(format, count))
 		}
 	}
-	add(staying, "%d of its images must stay")
+	add(staying, "%d of its images must be kept")
 	add(len(m.sparedBlobs(r)), "newer images share %d of its blobs")
 	add(gone, "%d of its images went before this run")
 	add(a.expected.keptByHand, "%d of its entries changed to keep in the file")

@@ -67,7 +67,7 @@ func (r *Review) guessWarnings(cares concern) (warnings []string) {
 		holds := r.holdsOn(e)
 		if i := slices.IndexFunc(holds, func(h hold) bool { return h.guessed && r.holdStrength(h) == model.Mentioned }); i >= 0 {
 			warned[r.entries[e].group] = true
-			warnings = append(warnings, fmt.Sprintf("untagged images of %s stay: %s may be a removed tag that named one, and %s asks for it; restore the tag, drop the reference or mark the images",
+			warnings = append(warnings, fmt.Sprintf("untagged images of %s are kept: %s may be a removed tag that named one, and %s asks for it; restore the tag, drop the reference or mark the images",
 				r.identify(e).stream, holds[i].ref.Text, userName(usage(holds[i].ref, nil))))
 		}
 	}

@@ -40,7 +40,7 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 		return nil
 	})
 	if left := work.Counts().Links() - r.reporter.result.Counts.Links(); first != nil {
-		r.reporter.warn(model.StepLinks, fmt.Errorf("%d link(s) stay, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
+		r.reporter.warn(model.StepLinks, fmt.Errorf("%d link(s) are left, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
 	}
 	return errors.Join(context.Cause(ctx), r.job.Journal.Err())
 }

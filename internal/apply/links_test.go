@@ -17,7 +17,7 @@ func TestALinkThatStaysIsOneWarning(t *testing.T) {
 			s.onLink = func() error { requests++; return refusal }
 			s.run()
 			s.wantSuccess()
-			if warned := s.result.Warned; len(warned) != 1 || !strings.Contains(warned[0].Err.Error(), "link(s) stay") || requests != wantRequests {
+			if warned := s.result.Warned; len(warned) != 1 || !strings.Contains(warned[0].Err.Error(), "link(s) are left") || requests != wantRequests {
 				s.t.Errorf("after %d requests, it warns of %v", requests, warned)
 			}
 		}

@@ -119,7 +119,7 @@ func (r *run) undamaged(removal model.Removal, damageOf func(model.Digest) strin
 		if lost != "" && !r.reportedLost[name] {
 			r.reportedLost[name] = true
 			// Another revision may serve its user, so this alone is no failure.
-			r.reporter.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the users that cannot pull", name, lost))
+			r.reporter.warn(model.StepCatchUpAgain, fmt.Errorf("%s came into use after it was removed, and cannot be put back: %s; `prune-review audit` lists the workloads that cannot pull", name, lost))
 		}
 		return lost == ""
 	})

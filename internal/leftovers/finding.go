@@ -90,9 +90,9 @@ func reasonsOf(rule model.Rule, holds []hold) []model.FindingReason {
 func nameAll(holds []hold) string {
 	distinct := seq.Distinct(seq.MapSlice(holds, func(h hold) *node { return h.by }))
 	if len(distinct) == 1 {
-		return holds[0].by.shown().String() + ", which stays"
+		return holds[0].by.shown().String() + ", which is kept"
 	}
-	return fmt.Sprintf("%s and %d more, which stay", holds[0].by.shown(), len(distinct)-1)
+	return fmt.Sprintf("%s and %d more, which are kept", holds[0].by.shown(), len(distinct)-1)
 }
 
 func (h hold) usage() model.Usage {

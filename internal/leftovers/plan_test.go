@@ -39,21 +39,21 @@ func TestReadingAgainOnlyShrinks(t *testing.T) {
 		spared        []string
 	}{
 		"nothing changed": {pending: []string{"deploy", "config"}},
-		"a user arrives":  {after: upgrade{live: objects{stranger}}, pending: []string{"deploy"}, spared: []string{"used by pod/stranger in op, which stays"}},
+		"a user arrives":  {after: upgrade{live: objects{stranger}}, pending: []string{"deploy"}, spared: []string{"used by pod/stranger in op, which is kept"}},
 		"a user leaves":   {before: upgrade{live: objects{stranger}}, pending: []string{"deploy"}},
-		"one comes back":  {before: upgrade{absent: []string{deploy}}, spared: []string{"used by deployment/deploy in op, which stays"}},
+		"one comes back":  {before: upgrade{absent: []string{deploy}}, spared: []string{"used by deployment/deploy in op, which is kept"}},
 		"one goes":        {after: upgrade{absent: []string{deploy}}, pending: []string{"config"}},
 		"one is unread":   {after: upgrade{unread: []string{config}}, pending: []string{"deploy"}, spared: []string{"forbidden"}},
 		"one is replaced": {
 			after:  upgrade{live: objects{obj(deploy, uses(config), uid("second"))}},
-			spared: []string{"it was replaced by another object of the same name", "used by deployment/deploy in op, which stays"},
+			spared: []string{"it was replaced by another object of the same name", "used by deployment/deploy in op, which is kept"},
 		},
 		"a mark covers the user that was seen": {
 			before: upgrade{live: objects{stranger}}, after: upgrade{live: objects{stranger}}, choices: marked, pending: []string{"deploy", "config"},
 		},
 		"a mark covers no later user": {
 			before: upgrade{live: objects{stranger}}, after: upgrade{live: objects{stranger, another}}, choices: marked,
-			pending: []string{"deploy"}, spared: []string{"used by pod/another in op, which stays"},
+			pending: []string{"deploy"}, spared: []string{"used by pod/another in op, which is kept"},
 		},
 		"the pods of a deleted workload linger": {
 			before:  upgrade{live: objects{obj("Pod/op/pod", ownedBy(deploy), uses(config))}},

@@ -195,7 +195,7 @@ func TestAUserIsNamed(t *testing.T) {
 		obj("DaemonSet.apps/op/a", ownedBy(widget), uses(config)), obj(deploy, uses(config)),
 	}}.review(t)
 	reason := review.Report().Findings[0].Reasons[0]
-	if want := "used by deployment/deploy in op and 1 more, which stay"; reason.Message != want || len(reason.UsedBy) != 2 {
+	if want := "used by deployment/deploy in op and 1 more, which are kept"; reason.Message != want || len(reason.UsedBy) != 2 {
 		t.Errorf("got %+v, want %q", reason, want)
 	}
 }

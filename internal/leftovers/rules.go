@@ -129,7 +129,7 @@ func (g *graph) otherOwner(n *node) string {
 	for _, owner := range n.Owners {
 		unseen := owner.Controller && g.byUID[owner.UID] == nil && !g.oldOwners[owner.UID]
 		if unseen && (g.live == nil || !g.live.Absent[owner.ObjectID]) {
-			return "its controller " + owner.String() + " may stay"
+			return "its controller " + owner.String() + " may be kept"
 		}
 	}
 	return ""

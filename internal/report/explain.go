@@ -33,7 +33,7 @@ func explanationLines(x model.Explanation, now time.Time) []string {
 		lines = append(lines, "  "+x.Digest.String(), "  "+strings.Join(facts, ", "))
 	}
 	if x.AtRisk {
-		lines = append(lines, "  ! The cluster's scheduled pruner will delete it at its next run.")
+		lines = append(lines, "  ! The cluster's ImagePruner will delete it at its next run.")
 	}
 	lines = slices.Concat(lines, holderLines(x, now), contentLines(x.Content))
 	return append(append(lines, "  Rules"), checkLines(x)...)

@@ -106,7 +106,7 @@ func prunerSentences(pruner *model.ScheduledPruner) []string {
 		state = "is suspended"
 	}
 	sentences := []string{
-		"The scheduled pruner " + state + ". It keeps each tag's " + newest(pruner.KeepTagRevisions, "revision") +
+		"The cluster's ImagePruner " + state + ". It keeps each tag's " + newest(pruner.KeepTagRevisions, "revision") +
 			", and anything under " + pruner.KeepYoungerThan.String() + " old.",
 	}
 	if !pruner.LastSuccess.IsZero() {

@@ -26,7 +26,7 @@ func writeReportPage(p page, report model.Report) {
 	}
 	writeWarnings(p, report.Warnings)
 	if report.Pruner != nil || report.Held > 0 {
-		p.section("pruner", "The scheduled pruner")
+		p.section("pruner", "The cluster's ImagePruner")
 		p.list(auditSentences(report))
 	}
 	var urgent, others []model.Finding

@@ -118,7 +118,7 @@ func age(r model.PlanRevision, now time.Time) string {
 
 func totalsSentence(s model.Summary) string {
 	if s.DeleteRevisions == 0 && s.DeleteImages == 0 {
-		return "Nothing goes: the plan keeps " + text.Count(s.Revisions, "revision") + " and " + text.Size(s.StoredBytes) + "."
+		return "Nothing is deleted: the plan keeps " + text.Count(s.Revisions, "revision") + " and " + text.Size(s.StoredBytes) + "."
 	}
 	return "The plan removes " + text.Number(s.DeleteRevisions) + " of " + text.Count(s.Revisions, "revision") +
 		", deletes " + text.Count(s.DeleteImages, "image") + ", and frees " + text.Size(s.FreedBytes) + " of " + text.Size(s.StoredBytes) + "."

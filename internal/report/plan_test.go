@@ -59,7 +59,7 @@ func TestWritePlan(t *testing.T) {
 
 func TestEmptyPlan(t *testing.T) {
 	for format, want := range map[Format]string{
-		JSON: `"revisions": [],`, YAML: "revisions: []\n", Table: "Nothing goes", CSV: "stream,tag", Markdown: "Nothing goes", HTML: "Nothing goes",
+		JSON: `"revisions": [],`, YAML: "revisions: []\n", Table: "Nothing is deleted", CSV: "stream,tag", Markdown: "Nothing is deleted", HTML: "Nothing is deleted",
 	} {
 		if got := planText(t, model.Plan{}, format); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %q:\n%s", format, want, got)

@@ -14,7 +14,7 @@ import (
 // writeRules tells in words which policy the plan follows.
 func writeRules(p page, plan model.Plan) {
 	policy := plan.Policy
-	p.section("policy", "What stays")
+	p.section("policy", "What is kept")
 	rules := []string{"Whatever a workload uses or will pull, and whatever is pinned."}
 	if policy.OverSizeLimit {
 		rules = append(rules, "Every image within its namespace's size limit.")

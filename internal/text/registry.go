@@ -11,7 +11,7 @@ func init() {
 		model.RuleUnreadRepository: {label: "its repository could not be read whole", fact: detail},
 		model.RuleImmutable:        {label: "the registry holds the tag immutable"},
 		model.RuleOtherRepository:  {label: "a repository that is left alone has it too", phrase: withDetail("%s has it too, and is left alone"), fact: detail},
-		model.RuleSharesManifest:   {label: "cannot go without something that stays", phrase: withDetail("cannot go without %s, which stays"), fact: detail},
+		model.RuleSharesManifest:   {label: "cannot be deleted without something that is kept", phrase: withDetail("cannot be deleted without %s, which is kept"), fact: detail},
 		model.RuleUnknownAge:       {label: "its age is unknown", flag: always("--age-from")},
 	})
 }

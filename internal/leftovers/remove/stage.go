@@ -74,7 +74,7 @@ func (d *deletion) awaitFinalizers(ctx context.Context, objects []model.Object) 
 			case err != nil, len(finalizers) == 0:
 				return err
 			case last:
-				return fmt.Errorf("it is stuck: it goes when its finalizers have run (%s)", strings.Join(finalizers, ", "))
+				return fmt.Errorf("it is stuck: it is deleted when its finalizers have run (%s)", strings.Join(finalizers, ", "))
 			}
 			select {
 			case <-waiting.Done():

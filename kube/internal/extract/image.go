@@ -68,7 +68,7 @@ func (r *Images) keepMisnamed(name string) model.Digest {
 	r.Misnamed.References = append(r.Misnamed.References,
 		model.Reference{User: user, Field: "metadata.name", Text: digest.String(), Form: model.Found, Strength: model.InUse})
 	r.Misnamed.Warnings = append(r.Misnamed.Warnings,
-		fmt.Sprintf("the name of the Image %q is not a digest, so it stays, with its layers; it is shown as %s", name, digest.Short()))
+		fmt.Sprintf("the name of the Image %q is not a digest, so it is kept, with its layers; it is shown as %s", name, digest.Short()))
 	return digest
 }
 

@@ -48,7 +48,7 @@ func (l *loader) readKind(ctx context.Context, r api.Resource, queries []api.Que
 func harmlessGap(r api.Resource) string {
 	switch {
 	case isPruner(r):
-		return "the scheduled pruner's settings are unknown"
+		return "the ImagePruner's settings are unknown"
 	case extract.OnlyRecords(r.Group, r.Kind):
 		return "some reports on images are not shown, which changes no verdict"
 	}

@@ -35,7 +35,7 @@ func Snapshot(ctx context.Context, c *api.Client, previous *model.Snapshot, scan
 	l := &loader{client: c, scan: scan, user: sync.OnceValue(func() string { return c.WhoAmI(ctx) })}
 	l.snapshot = &model.Snapshot{Cluster: c.Cluster(), Taken: earlier(started, served.Date).UTC(), Warnings: plan.warnings}
 	if served.Date.IsZero() && !scan.UsersOnly {
-		l.warn("the API server does not tell its time, so ages count by this machine's clock: if that is ahead, young images seem old")
+		l.warn("the API server does not tell its time, so ages count by this machine's clock: if that is ahead, new images seem old")
 	}
 	if scan.UsersOnly {
 		l.source = cmp.Or(c.Cluster().Context, c.Cluster().Server)

@@ -62,9 +62,10 @@ func writeChecks(s *layout.Block, checks []model.Check, verdict model.Verdict) {
 		if fact != "" {
 			rule += ": " + fact
 		}
-		if rows = append(rows, layout.Line{effect, t.Of(rule)}); flag != "" {
-			rows = append(rows, layout.Line{{}, layout.Faint.Of(flag)})
+		if flag != "" {
+			rule += " (" + flag + ")"
 		}
+		rows = append(rows, layout.Line{effect, t.Of(rule)})
 	}
 	if len(others) > 0 {
 		rows = append(rows, layout.Line{layout.Faint.Of("not"), layout.Faint.Of(strings.Join(others, "; "))})

@@ -21,7 +21,7 @@ func (r *reviewer) keepRevisions(more int) {
 		r.app.Tell("No revision is kept by count already.")
 		return
 	case policy.KeepTagRevisions == 0:
-		o.warning = "Now even a tag's newest revision goes, unless it is young or in use."
+		o.warning = "Now even a tag's current image is deleted, unless it is new or in use."
 	}
 	before := r.review.Summary().FreedBytes
 	r.SetPolicy(policy, func() {

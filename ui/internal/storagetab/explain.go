@@ -83,7 +83,7 @@ func (t *tab) Explain(id int) (title string, write func(*layout.Block)) {
 }
 
 func (t *tab) writeDamage(s *layout.Block, damage *storage.Damage) {
-	s.Heading("To mend it")
+	s.Heading("How to fix it")
 	s.Item(layout.Plain, text.Sentence(damage.Repair()))
 	screen.WriteUsers(s, "These would fail at their next pull", damage.Workloads)
 	if tags := damage.Tags(); len(tags) > 0 {

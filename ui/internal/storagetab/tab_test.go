@@ -104,7 +104,7 @@ func TestTheTab(t *testing.T) {
 	d := newWorld().listed(t)
 	d.Golden("storage")
 	d.Press("enter")
-	d.Sees("It lacks the layer", "To mend it", "deployment/api in shop", "shop/api:latest #1")
+	d.Sees("It lacks the layer", "How to fix it", "deployment/api in shop", "shop/api:latest #1")
 }
 
 func TestItOpensFirstForTheStorageCommand(t *testing.T) {
