@@ -61,6 +61,7 @@ func (a *app) storage(ctx context.Context, f *flags.Review) error {
 	if f.Run.Confirm {
 		err = a.deleteOrphans(ctx, s, choice, f.Run.Output)
 	} else {
+		a.warn(s.Pending(ctx)...)
 		a.printOrphansDryRun(s, choice)
 	}
 	if err == nil && len(comparison.Damaged) > 0 {

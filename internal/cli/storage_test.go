@@ -110,6 +110,30 @@ func TestStorageSparesWhatAPushComesToNeed(t *testing.T) {
 	tr.wantOrphans(mounted)
 }
 
+func TestOrphansGoWhilePushesArePaused(t *testing.T) {
+	tr := newStoredTrial(t).inStep()
+	tr.server.RunOperator(sandbox.RegistrySetup{Replicas: 2})
+	tr.orphan("lost", 10, 2*sandbox.Day)
+	tr.server.Hook(func(r sandbox.Request) int {
+		if deletesBlob(r) {
+			tr.wantConfig(true, true)
+		}
+		return 0
+	})
+	tr.run(0, "storage --storage store --confirm --pause-pushes").wantConfig(false, false)
+	tr.wantOrphans()
+
+	// A run may be killed after its last orphan.
+	tr.leavePaused()
+	tr.run(0, "storage --storage store --confirm").says("made it writable again").wantConfig(false, false)
+}
+
+func TestStorageNeedsEveryImageAsItIsNow(t *testing.T) {
+	tr := newStoredTrial(t)
+	tr.run(1, "images --storage store --from snapshot.json").says("cannot be specified with --from")
+	tr.run(1, "images --storage store --only-namespace shop").says("nor --only-namespace")
+}
+
 func TestStorageNamesADamagedImage(t *testing.T) {
 	tr := newStoredTrial(t)
 	tr.Workload("CronJob", "billing/settle", sandbox.Ref(shopAPI, tr.a))

@@ -32,13 +32,19 @@ func (s *Session) DeleteOrphans(ctx context.Context, choice storage.Choice, emit
 	if !ok {
 		return model.Result{}, errors.New("orphans can be deleted only from the integrated registry of a live cluster")
 	}
-	blobs := choice.Blobs()
-	if err := errors.Join(s.OrphanObstacles(choice)...); err != nil || len(blobs) == 0 {
-		return model.Result{}, err
+	job := OrphanJob{Comparison: choice.Comparison, Journal: s.options.Journal, Emit: emit}
+	refusal := errors.Join(s.OrphanObstacles(choice)...)
+	if refusal == nil {
+		job.Blobs = choice.Blobs()
+	}
+	// Even a run that deletes nothing ends the pause of one that was killed.
+	if len(job.Blobs) == 0 && len(s.Pending(ctx)) == 0 {
+		return model.Result{}, refusal
 	}
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	return executor.DeleteOrphans(ctx, OrphanJob{Comparison: choice.Comparison, Blobs: blobs, Journal: s.options.Journal, Emit: emit})
+	result, err := executor.DeleteOrphans(ctx, job)
+	return result, errors.Join(refusal, err)
 }
 
 // OrphanObstacles returns what stops the chosen orphans from being deleted.

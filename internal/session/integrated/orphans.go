@@ -13,6 +13,9 @@ import (
 func (r *Registry) DeleteOrphans(ctx context.Context, order session.OrphanJob) (model.Result, error) {
 	snapshot := order.Comparison.Snapshot
 	return r.Exclusive(ctx, snapshot.Cluster, order.Emit, func(run *Run) (result model.Result, err error) {
+		if len(order.Blobs) == 0 {
+			return result, nil
+		}
 		job := apply.Job{Snapshot: snapshot, Cluster: r.Client, Storage: order.Comparison.Listing.Source, Lock: run.Lock, Emit: order.Emit, Tuning: r.Tuning}
 		if job.Unfinished, err = journal.Unfinished(journal.Paths(order.Journal), snapshot.Cluster); err != nil {
 			return result, err
