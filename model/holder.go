@@ -11,6 +11,8 @@ type Workload struct {
 	// State is active if any of the objects that hold something is.
 	State   State
 	LastRun time.Time
+	// OnlyMentions is set when all its references may be overruled.
+	OnlyMentions bool
 	// Pods counts those that hold something, and Rollbacks the images that it holds
 	// only in order to roll back to them.
 	Pods, Rollbacks int

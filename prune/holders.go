@@ -17,8 +17,17 @@ func (r *Review) Idle(e Entry) bool {
 		return false
 	}
 	return !slices.ContainsFunc(r.holdsOn(e), func(h hold) bool {
-		return h.ref.User.State == model.StateActive && r.holdStrength(h) == model.InUse
+		return r.stateOf(h.ref.User) == model.StateActive && r.holdStrength(h) == model.InUse
 	})
+}
+
+// stateOf takes our own holds for active. They have no replicas, but nobody must
+// be advised to delete them as idle.
+func (c *catalog) stateOf(user *model.User) model.State {
+	if user.Namespace != "" && user.Namespace == c.snapshot.State.Namespace {
+		return model.StateActive
+	}
+	return user.State
 }
 
 var usedByWorkload = setOf(model.RuleInUse)
@@ -69,7 +78,7 @@ func (r *Review) holder(index *ownerIndex, holds []hold, strength model.Strength
 	if place, owned := index.places[outermost]; owned {
 		top = index.workloads[place.workload]
 	}
-	holder := model.Holder{Workload: top.ObjectID, Source: top.source, Strength: strength, State: outermost.State}
+	holder := model.Holder{Workload: top.ObjectID, Source: top.source, Strength: strength, State: r.stateOf(outermost)}
 	for i, h := range holds {
 		user := h.ref.User
 		if user == outermost && len(holder.UsedBy) < briefUsages {
@@ -78,7 +87,7 @@ func (r *Review) holder(index *ownerIndex, holds []hold, strength model.Strength
 		if i > 0 && user == holds[i-1].ref.User {
 			continue
 		}
-		holder.State, holder.LastRun = min(holder.State, user.State), later(holder.LastRun, user.LastRun)
+		holder.State, holder.LastRun = min(holder.State, r.stateOf(user)), later(holder.LastRun, user.LastRun)
 		if depth(h) == 0 {
 			holder.Replicas = r.replicas.count(h.ref) - 1
 		} else {

@@ -37,7 +37,9 @@ func (t *release) decide(entries []Entry, released bool) (freed int64) {
 // IdleCost returns what the policy would free, beyond the plan, if every idle
 // workload and rollback revision were gone, and how many workloads hold those images.
 func (r *Review) IdleCost() (bytes int64, workloads int) {
-	active := func(h hold) bool { return h.ref.User.State == model.StateActive && r.holdStrength(h) != model.Record }
+	active := func(h hold) bool {
+		return r.stateOf(h.ref.User) == model.StateActive && r.holdStrength(h) != model.Record
+	}
 	var idle []Entry
 	for e := range Entry(len(r.entries)) {
 		if r.Idle(e) && !slices.ContainsFunc(r.holdsOn(e), active) {

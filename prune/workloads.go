@@ -68,7 +68,7 @@ func (r *Review) gatherWorkloads() []Workload {
 	index := r.ownerIndex()
 	workloads := make([]Workload, len(index.workloads))
 	for i, id := range index.workloads {
-		workloads[i].Workload = model.Workload{ObjectID: id.ObjectID, Source: id.source, State: model.StateRollback}
+		workloads[i].Workload = model.Workload{ObjectID: id.ObjectID, Source: id.source, State: model.StateRollback, OnlyMentions: true}
 	}
 	counted := map[*model.User]bool{}
 	var holders []*Workload
@@ -78,13 +78,14 @@ func (r *Review) gatherWorkloads() []Workload {
 			if r.holdStrength(h) == model.Record {
 				continue
 			}
-			user := h.ref.User
+			user, state := h.ref.User, r.stateOf(h.ref.User)
 			w := &workloads[index.places[user].workload]
 			if len(w.Holds) == 0 || w.Holds[len(w.Holds)-1].Entry != e {
-				w.Holds, holders = append(w.Holds, Held{Entry: e, State: user.State}), append(holders, w)
+				w.Holds, holders = append(w.Holds, Held{Entry: e, State: state}), append(holders, w)
 			}
 			held := &w.Holds[len(w.Holds)-1]
-			held.State, w.State, w.LastRun = min(held.State, user.State), min(w.State, user.State), later(w.LastRun, user.LastRun)
+			held.State, w.State, w.LastRun = min(held.State, state), min(w.State, state), later(w.LastRun, user.LastRun)
+			w.OnlyMentions = w.OnlyMentions && r.holdStrength(h) == model.Mentioned
 			if user.Kind == "Pod" && !counted[user] {
 				counted[user] = true
 				w.Pods += r.replicas.count(h.ref)

@@ -179,3 +179,12 @@ func BenchmarkExplainAnImageOf50000Pods(b *testing.B) {
 		r.ExplainBriefly(0)
 	}
 }
+
+func TestOurOwnHoldsAreNeverIdle(t *testing.T) {
+	f := rolledOut()
+	f.State.Namespace = "shop"
+	r := f.review()
+	if bytes, _ := r.IdleCost(); bytes != 0 || r.Idle(f.entry(t, r, "B")) || r.Workloads()[1].State != model.StateActive {
+		t.Errorf("%d bytes are idle, in %+v", bytes, r.Workloads())
+	}
+}

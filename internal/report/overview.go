@@ -34,7 +34,7 @@ func writeOutcome(p page, plan model.Plan, total totals) {
 		sentence += " Up to " + text.Size(s.ImportedBytes) + " more is in imported images. It is not counted, since the registry may never have stored it."
 	}
 	if len(plan.Warnings) > 0 {
-		sentence += " It has " + text.Count(len(plan.Warnings), "warning") + ", below."
+		sentence += " The plan has " + text.Count(len(plan.Warnings), "warning") + ", below."
 	}
 	p.paragraph(sentence)
 }
@@ -55,7 +55,7 @@ func writeNamespaces(p page, summary model.Summary, all []model.PlanNamespace, g
 	}
 	p.section("overview", "By namespace")
 	p.table([]column{
-		{title: "Namespace"}, {title: "Stored", numeric: true}, {title: "Own", numeric: true}, {title: "Freed", numeric: true},
+		{title: "Namespace"}, {title: "Stored with shared", numeric: true}, {title: "Own", numeric: true}, {title: "Freed", numeric: true},
 		{title: "Own after", numeric: true}, {title: "Pinned", numeric: true}, {title: "Removed", numeric: true},
 	}, 0)
 	for _, n := range all {
@@ -69,7 +69,7 @@ func writeNamespaces(p page, summary model.Summary, all []model.PlanNamespace, g
 		bytes(cell{text: "(shared)"}, cell{}, shared, cell{}, cell{})
 	}
 	p.endTable()
-	p.paragraph(`"Stored" is every layer of a namespace's images. "Own" is the layers that no other namespace has; those that several have are counted once, as (shared). ` +
+	p.paragraph(`"Own" is the layers that no other namespace has, which is its size on the screen. "Stored with shared" adds those that several have, which are counted once, as (shared). ` +
 		`"Pinned" is the layers of its pinned images. "Removed" counts revisions, or images that no tag lists.`)
 }
 

@@ -14,6 +14,8 @@ func WorkloadState(w model.Workload, now time.Time) string {
 	switch {
 	case w.State == model.StateRollback:
 		return "only " + Count(w.Rollbacks, "rollback revision")
+	case w.OnlyMentions && state == "":
+		state = "only refers to images"
 	case w.Kind == "":
 		state = "a file"
 	case state == "" && w.Pods > 0:

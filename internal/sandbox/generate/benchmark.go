@@ -2,6 +2,7 @@ package generate
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -24,7 +25,9 @@ const (
 func Benchmark(now time.Time, images, revisions int) *sandbox.Cluster {
 	c, labels, env := sandbox.New(now), map[string]string{}, []corev1.EnvVar{}
 	for i := range 40 {
-		labels[fmt.Sprint("com.example.build.property-", i)] = strings.Repeat("v", 65)
+		if i >= 4 { // each image adds a build's labels, which take the room of four
+			labels[fmt.Sprint("com.example.build.property-", i)] = strings.Repeat("v", 65)
+		}
 		env = append(env, corev1.EnvVar{Name: fmt.Sprint("APP_SETTING_", i), Value: strings.Repeat("s", 40)})
 	}
 	for i := range emptyCustomKinds {
@@ -36,6 +39,7 @@ func Benchmark(now time.Time, images, revisions int) *sandbox.Cluster {
 		repo := fmt.Sprintf("team-%d/app-%d", n/streamsPerNamespace, n)
 		var digests []string
 		for i := first; i < end; i++ {
+			maps.Copy(labels, buildLabels(app{repo: repo, runtime: "java"}, fmt.Sprint(i), time.Duration(i)))
 			digest := c.Store(repo, sandbox.Image{Age: sandbox.DefaultAge, Labels: labels, Layers: benchmarkLayers(repo, i)})
 			digests = append(digests, digest)
 			if i%5 == 0 {

@@ -17,7 +17,7 @@ const sizeWidth = len("1023.9 GiB")
 
 // ShowLayers lists the layers of an entry's image, from its base up.
 func ShowLayers(app *screen.App, host tabs.Host, e prune.Entry) {
-	const barWidth = 12
+	const barWidth = 8
 	x := host.Review().ExplainBriefly(e)
 	layers := x.Content.Layers
 	if len(layers) == 0 {

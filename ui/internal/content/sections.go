@@ -74,10 +74,10 @@ func WriteLayers(s *layout.Block, x model.Explanation) {
 
 // bar is red for a layer that the plan deletes.
 func bar(width int, layer model.Layer, largest int64, x model.Explanation) layout.Span {
-	tone := layout.Faint
+	cell := "░"
 	imageStays := x.Verdict != model.VerdictDelete || slices.ContainsFunc(x.Reasons, func(r model.Reason) bool { return r.Rule == model.RuleListed })
 	if !imageStays && layer.KeptOthers == 0 {
-		tone = layout.Danger
+		cell = "█"
 	}
-	return tone.Of(strings.Repeat("█", layout.BarCells(width, layer.Size, largest)))
+	return layout.Meter.Of(strings.Repeat(cell, layout.BarCells(width, layer.Size, largest)))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -18,10 +19,13 @@ func name(w prune.Workload) string {
 }
 
 func stateWord(w prune.Workload) string {
-	if w.State == model.StateActive {
-		return "in use"
+	switch {
+	case w.OnlyMentions:
+		return model.VerdictMentioned.String()
+	case w.State == model.StateActive:
+		return model.VerdictInUse.String()
 	}
-	return "idle"
+	return content.Idle
 }
 
 func (t *tab) state(w prune.Workload) layout.Span {
