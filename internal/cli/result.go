@@ -73,7 +73,7 @@ func (a *app) printBytes(review *prune.Review, measured bool, goal int64) {
 	switch short := goal - plan.FreedBytes; {
 	case goal == 0:
 	case short > 0:
-		a.note("That is %s short of the goal of %s. What stays:", text.Size(short), text.Size(goal))
+		a.note("That is %s short of the goal of %s. What is kept:", text.Size(short), text.Size(goal))
 		for _, kept := range review.KeptBytes() {
 			a.note("  %10s  %s", text.Size(kept.Bytes), text.Label(kept.Rule))
 		}
