@@ -28,6 +28,11 @@ func (a *app) headless(ctx context.Context, s *session.Session, f *flags.Run, ou
 	if err != nil {
 		return err
 	}
+	if f.Target.Goal.Percent > 0 || f.Output == report.HTML || f.Output == report.Markdown {
+		if f.Target, err = f.Target.WithCapacity(func() int64 { return s.Capacity(ctx) }); err != nil {
+			return err
+		}
+	}
 	outcome.Cluster, outcome.Plan = review.Snapshot().Cluster, review.Summary()
 	a.warn(review.Warnings()...)
 	if !f.Protect || !f.Confirm {
@@ -71,7 +76,7 @@ func (a *app) dryRun(ctx context.Context, s *session.Session, f *flags.Run, revi
 			return err
 		}
 	}
-	a.printBytes(review, s.Measured(), f.Goal)
+	a.printBytes(review, s.Measured(), f.Target.ToFree(review.Summary().StoredBytes))
 	a.printPreflight(s.Preflight(ctx, review))
 	if f.Protect {
 		a.previewHolds(ctx, s)

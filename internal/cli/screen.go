@@ -27,13 +27,16 @@ func (a *app) showImages(ctx context.Context, s *session.Session, images ui.Imag
 }
 
 func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui.Images {
+	f = new(*f) // Load fills in the capacity, which is this cluster's alone
 	images := ui.Images{
-		Cluster: s.Cluster(), Goal: f.Goal, AdaptCommands: a.invocation.Adapt, Skip: s.Skip,
+		Cluster: s.Cluster(), AdaptCommands: a.invocation.Adapt, Skip: s.Skip,
+		Goal: f.Target.Goal.Bytes, GoalPercent: f.Target.Goal.Percent, Capacity: func() int64 { return f.Target.Capacity },
 		Mouse: a.mouse, Contexts: a.contexts, YAML: s.YAML, History: historyTab{app: a, session: s},
 		Load: func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
 			review, err := s.Load(ctx, progress)
 			if err == nil {
 				review.Snapshot().Warnings = append(review.Snapshot().Warnings, s.Pending(ctx)...)
+				f.Target, err = f.Target.WithCapacity(func() int64 { return s.Capacity(ctx) })
 			}
 			return review, a.adaptError(err)
 		},
@@ -57,6 +60,9 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 	}
 	if s.HasTrash() {
 		images.Trash = trashTab{app: a, session: s}
+	}
+	if s.TakesRules() {
+		images.Policy, images.FreeMoreFirst = s, f.FreeMoreFirst
 	}
 	if s.HasStorage() {
 		images.Storage = storageTab{app: a, session: s, first: f.StorageFirst}

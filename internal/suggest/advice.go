@@ -26,19 +26,20 @@ const (
 
 // Advice is space that only a person can decide to give up, so it is never picked.
 type Advice struct {
-	Topic Topic
+	Topic Topic `json:"topic"`
 	// Bytes is the most that it can add to the review's own plan.
-	Bytes int64
+	Bytes int64 `json:"bytes"`
 	// Summary completes "these bytes are", and Next says what to do.
-	Summary, Next string
+	Summary string `json:"summary"`
+	Next    string `json:"next"`
 	// Subjects are where the bytes are, largest first.
-	Subjects []Subject
+	Subjects []Subject `json:"subjects,omitempty"`
 }
 
 // Subject is a stream or a rule, with the bytes that are its alone.
 type Subject struct {
-	Name  string
-	Bytes int64
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
 }
 
 // holding collects the entries that one piece of advice would delete.

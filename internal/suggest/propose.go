@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -21,6 +22,8 @@ type Options struct {
 	Goal int64
 	// FixedRevisions is set when a flag gives the count of revisions, so that a policy cannot lower it.
 	FixedRevisions bool
+	// EveryFamily picks every rule that frees something, in place of a goal.
+	EveryFamily bool
 }
 
 // Proposal is the ways to free more than a review does, least risky first.
@@ -32,7 +35,7 @@ type Proposal struct {
 // Propose picks the mildest ways that reach the goal. If none do, it picks those
 // that come nearest. With no goal it picks nothing.
 func Propose(review *prune.Review, options Options) Proposal {
-	p := proposer{review: review, goal: options.Goal, fewestRevisions: 1}
+	p := proposer{review: review, goal: options.Goal, everyFamily: options.EveryFamily, fewestRevisions: 1}
 	if options.FixedRevisions {
 		p.fewestRevisions = review.Policy().KeepTagRevisions
 	}
@@ -54,6 +57,7 @@ func Propose(review *prune.Review, options Options) Proposal {
 type proposer struct {
 	review          *prune.Review
 	goal            int64
+	everyFamily     bool
 	fewestRevisions int
 	candidates      []model.TagRule
 	namespaces      []prune.Group // by candidate
@@ -71,6 +75,8 @@ func (p *proposer) ways() []Way {
 	}
 	if missing > 0 {
 		ways = p.pick(ways, missing, lowered < revisions)
+	} else if p.everyFamily {
+		ways = p.pick(ways, math.MaxInt64, false)
 	}
 	for _, way := range ways {
 		if way.Rule != nil && !way.Picked {

@@ -35,6 +35,12 @@ func (w Way) String() string {
 
 // Describe words a rule in one line, as in "ci/*  pr-<n>: keep the newest 25".
 func Describe(rule model.TagRule) string {
+	streams := text.Some(seq.MapSlice(rule.Streams, func(g model.Glob) string { return string(g) }), 2)
+	return cmp.Or(streams, "every stream") + "  " + cmp.Or(text.Some(Templates(rule.Tags), 3), "every tag") + ": keep " + Keeps(rule)
+}
+
+// Keeps words which of its tags a rule keeps.
+func Keeps(rule model.TagRule) string {
 	var kept []string
 	if rule.KeepTags != nil {
 		kept = append(kept, fmt.Sprint("the newest ", *rule.KeepTags))
@@ -46,8 +52,7 @@ func Describe(rule model.TagRule) string {
 	if rule.KeepTagRevisions != nil {
 		keeps += ", with " + text.Count(*rule.KeepTagRevisions, "revision") + " each"
 	}
-	streams := text.Some(seq.MapSlice(rule.Streams, func(g model.Glob) string { return string(g) }), 2)
-	return cmp.Or(streams, "every stream") + "  " + cmp.Or(text.Some(Templates(rule.Tags), 3), "every tag") + ": keep " + keeps
+	return keeps
 }
 
 // Apply returns the policy with the ways that are picked. New rules go after

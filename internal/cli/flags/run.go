@@ -21,12 +21,14 @@ type Run struct {
 	KeepJournals                   model.Duration
 	Output                         report.Format
 	Objections                     report.Objections
-	Goal                           int64
+	Target                         Target
 	AbortOver                      session.Limit
 	Journal, Metrics               string
 	Workers, Verbosity             int
 	// StorageFirst starts the screen on the Storage tab.
 	StorageFirst bool
+	// FreeMoreFirst opens the screen at the Free more tab.
+	FreeMoreFirst bool
 }
 
 // Register adds the flags.
@@ -36,7 +38,7 @@ func (f *Run) Register(cmd *cobra.Command) {
 		Output(set, &f.Output, "print the plan, with no screen")
 		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
 		Mouse(set)
-		set.Var((*sizeValue)(&f.Goal), "goal", "show how far the plan is from freeing this `size`, such as 200Gi")
+		f.Target.Register(set, "show how far the plan is from")
 		registerObjections(set, &f.Objections)
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/freemore"
 	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
@@ -22,6 +23,13 @@ type Config struct {
 	ReadOnly string
 	// Goal is the number of bytes that the user wants to free, or 0.
 	Goal int64
+	// GoalPercent stands in for Goal: it is how full the registry may be. It needs Capacity.
+	GoalPercent float64
+	// Capacity returns the size of the registry's storage, or 0. It is called only after Load.
+	Capacity func() int64
+	// Policy saves rules and removes pins, for the Free more tab. With FreeMoreFirst the screen opens there.
+	Policy        freemore.Backend
+	FreeMoreFirst bool
 	// Mouse asks for the wheel and clicks.
 	Mouse bool
 	// Contexts lets the user leave for another cluster.

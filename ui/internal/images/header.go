@@ -23,9 +23,6 @@ func (c *registryCheck) status() layout.Span {
 	return layout.Faint.Of("registry ok")
 }
 
-// capacity is the size of the registry's storage, or 0 if that is unknown.
-func (r *reviewer) capacity() int64 { return 0 }
-
 func (r *reviewer) header() screen.Header {
 	h := screen.Header{Title: "Images"}
 	if r.review == nil {
@@ -34,7 +31,7 @@ func (r *reviewer) header() screen.Header {
 	summary := r.review.Summary()
 	h.Scope, h.Status, h.Changed = describePolicy(r.review.Policy()), r.registry.status(), r.review.Group(prune.Cluster).Changed
 	h.Total = r.goalLine(summary.FreedBytes)
-	h.Gauge = gauge(summary, r.capacity(), r.app.Width-h.Total.Width()-4)
+	h.Gauge = gauge(summary, r.Capacity(), r.app.Width-h.Total.Width()-4)
 	return h
 }
 

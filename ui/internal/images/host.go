@@ -12,8 +12,6 @@ var _ tabs.Host = (*reviewer)(nil)
 
 func (r *reviewer) Review() *prune.Review { return r.review }
 func (r *reviewer) Version() int          { return r.version }
-func (r *reviewer) Goal() int64           { return r.config.Goal }
-func (r *reviewer) SetGoal(bytes int64)   { r.config.Goal = bytes }
 
 func (r *reviewer) AdaptCommand(command string) string { return r.adaptCommand(command) }
 

@@ -2,10 +2,12 @@ package images
 
 import (
 	"context"
+	"slices"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/content"
+	"github.com/prune-review/prune-review/ui/internal/freemore"
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
@@ -25,6 +27,7 @@ type reviewer struct {
 	listed   listing
 	slow     slowFacts
 	registry *registryCheck
+	freeMore *freemore.Tab
 
 	// opened is the group that the user has opened, and beforeFilter is the row
 	// that the cursor was on there when the filter began.
@@ -142,5 +145,5 @@ func (r *reviewer) ListActions() []keys.Action {
 		keys.Audit.Does("", func() { r.app.ShowTab(screen.AuditTab) }),
 		keys.Kinds.Does("kinds", r.showKinds),
 		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.analysis.warnings) }),
-	}, r.app.ContextActions(r.config.Contexts)...)
+	}, slices.Concat(r.freeMore.ListActions(r.guessRule), r.app.ContextActions(r.config.Contexts))...)
 }

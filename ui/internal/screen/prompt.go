@@ -88,7 +88,7 @@ func (a *App) AskToWrite(what, path string, prepare func() (write func(path stri
 	p := Prompt{Label: "Write to:", Help: "The extension sets the format of the " + what + ": .json, .yaml, .csv, .md or .html."}
 	replace := ""
 	p.Accept = func(typed string) {
-		path := expandHome(typed)
+		path := ExpandHome(typed)
 		if _, err := os.Stat(path); typed != "" && typed != replace && !errors.Is(err, fs.ErrNotExist) {
 			replace = typed
 			a.Ask(p, typed)
@@ -106,8 +106,8 @@ func (a *App) AskToWrite(what, path string, prepare func() (write func(path stri
 	a.Ask(p, path)
 }
 
-// expandHome does for a leading ~ what a shell would have done.
-func expandHome(path string) string {
+// ExpandHome does for a leading ~ what a shell would have done.
+func ExpandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
