@@ -156,6 +156,9 @@ func (g *Glob) UnmarshalText(text []byte) error {
 
 // Match reports whether the pattern matches all of name.
 func (g Glob) Match(name string) bool {
+	if matched, decided := matchWithoutStar(string(g), name); decided {
+		return matched
+	}
 	matched, _ := path.Match(string(g), name)
 	return matched
 }

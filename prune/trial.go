@@ -32,11 +32,13 @@ func (t *Trial) Follow(g Group, rules []model.TagRule, keepTagRevisions int) {
 		before = append(before[:0], r.retention[s.tags[0].id:][:len(s.tags)]...)
 		r.planStream(r.retention, s)
 		for i := range s.tags {
-			if tag := &s.tags[i]; len(tag.Revisions) > 0 && !before[i].decidesLike(r.retention[tag.id]) {
+			tag := &s.tags[i]
+			from, to := before[i].affectedPositions(r.retention[tag.id], len(tag.Revisions))
+			for position := from; position < to; position++ {
+				changed = append(changed, tag.head+Entry(position))
+			}
+			if from < to {
 				heads = append(heads, tag.head)
-				for e := range tag.all() {
-					changed = append(changed, e)
-				}
 			}
 		}
 	}
@@ -60,8 +62,13 @@ func (r *Review) countDeleted(entries []Entry) (count int) {
 	return count
 }
 
-// decidesLike compares all but what only explains.
-func (k retention) decidesLike(other retention) bool {
-	k.rule, k.revisionsRule, k.rank = other.rule, other.revisionsRule, other.rank
-	return k == other
+// affectedPositions returns the range of a tag's revisions whose rules can differ under next.
+func (k retention) affectedPositions(next retention, revisions int) (from, to int) {
+	fewer, more := min(k.keepRevisions, next.keepRevisions), max(k.keepRevisions, next.keepRevisions)
+	// The first three only explain.
+	k.rule, k.revisionsRule, k.rank, k.keepRevisions = next.rule, next.revisionsRule, next.rank, next.keepRevisions
+	if k != next {
+		return 0, revisions
+	}
+	return fewer, min(more, revisions)
 }

@@ -46,39 +46,61 @@ func (s stream) ruleOf(t tag) *model.TagRule {
 // candidate is a family of machine-made tags in one namespace.
 type candidate struct {
 	shape
-	streams []model.StreamName
-	// largest is the most tags that one of the streams has of it.
-	largest int
+	namespace prune.Group
+	streams   []model.StreamName
+	sizes     []familySize // by stream
+	// rule has no limit yet.
+	rule model.TagRule
 }
 
-// candidateRules returns a rule, with no limit yet, for each family in the
-// streams of one namespace that is large enough for a limit to remove a tag.
-func candidateRules(streams []stream) (rules []model.TagRule) {
-	var candidates []*candidate
+type familySize struct {
+	tags  int
+	bytes int64
+}
+
+// estimate is about what keeping that many tags frees. It only orders the candidates.
+func (c *candidate) estimate(keep int) (bytes int64) {
+	for _, size := range c.sizes {
+		bytes += size.bytes / int64(size.tags) * int64(max(0, size.tags-keep))
+	}
+	return bytes
+}
+
+// candidatesIn returns the families in the streams of one namespace that are
+// large enough for a limit to remove a tag.
+func candidatesIn(namespace prune.Group, streams []stream) (candidates []*candidate) {
 	byTemplate := map[string]*candidate{}
 	for _, s := range streams {
-		counts := map[string]int{}
 		for _, t := range s.tags {
 			if !s.inScope || !t.kind.MachineMade() || s.ruleOf(t) != nil {
 				continue
 			}
 			c := byTemplate[t.template]
 			if c == nil {
-				c = &candidate{shape: t.shape}
+				c = &candidate{shape: t.shape, namespace: namespace}
 				byTemplate[t.template], candidates = c, append(candidates, c)
 			}
-			if counts[t.template]++; counts[t.template] == 1 {
-				c.streams = append(c.streams, s.name)
+			if len(c.streams) == 0 || c.streams[len(c.streams)-1] != s.name {
+				c.streams, c.sizes = append(c.streams, s.name), append(c.sizes, familySize{})
 			}
-			c.largest = max(c.largest, counts[t.template])
+			size := &c.sizes[len(c.sizes)-1]
+			size.tags, size.bytes = size.tags+1, size.bytes+t.bytes
 		}
 	}
+	fewest := slices.Min(keepLadder)
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
+		return !slices.ContainsFunc(c.sizes, func(size familySize) bool { return size.tags > fewest })
+	})
 	for _, c := range candidates {
-		if c.largest > slices.Min(KeepLadder()) {
-			rules = append(rules, model.TagRule{Streams: c.streamPatterns(streams), Tags: Patterns(c.template)})
-		}
+		c.rule = model.TagRule{Streams: c.streamPatterns(streams), Tags: Patterns(c.template)}
 	}
-	return rules
+	return candidates
+}
+
+func (c *candidate) way(keep int) Way {
+	rule := c.rule
+	rule.KeepTags = &keep
+	return Way{Rule: &rule}
 }
 
 // streamPatterns covers the whole namespace, with its later streams, if several

@@ -10,7 +10,7 @@ import (
 // GuessForGroup returns a rule for the largest family of a stream or a namespace
 // that a machine or a branch names. If there is none, the rule has no Tags.
 func GuessForGroup(review *prune.Review, g prune.Group) model.TagRule {
-	rule := model.TagRule{KeepTags: new(DefaultKeep)}
+	rule := model.TagRule{KeepTags: new(defaultKeep)}
 	switch info := review.Group(g); {
 	case g == prune.Cluster || info.Untagged:
 	case len(info.Children) > 0:
