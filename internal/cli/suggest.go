@@ -46,6 +46,8 @@ and deletes nothing.`,
 	})
 	f.Policy.Register(cmd, true)
 	f.Source.Register(cmd, true)
+	f.Registry.RegisterAddress(cmd)
+	f.Registry.Register(cmd)
 	f.Connection.Register(cmd)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package images
 
 import (
+	"github.com/prune-review/prune-review/ui/internal/freemore"
 	"github.com/prune-review/prune-review/ui/internal/historytab"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/storagetab"
@@ -13,6 +14,7 @@ func (r *reviewer) addTabs() {
 	r.app.AddTab(screen.Tab{Number: screen.ImagesTab})
 	r.app.AddTab(screen.Tab{Number: screen.AuditTab, Open: r.openAudit, Badge: r.auditBadge})
 	workloads.Add(r.app, r)
+	r.freeMore = freemore.Add(r.app, r, r.config.Policy, r.config.FreeMoreFirst)
 	trashtab.Add(r.app, r, r.config.Trash)
 	historytab.Add(r.app, r, r.config.History)
 	storagetab.Add(r.app, r, r.config.Storage)
