@@ -67,6 +67,9 @@ func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui
 	if s.HasStorage() {
 		images.Storage = storageTab{app: a, session: s, first: f.StorageFirst}
 	}
+	if s.CanPinOnStream() && !f.ReadOnly {
+		images.PinOnStream = func(ctx context.Context, pin model.Pin) error { return a.adaptError(s.PinOnStream(ctx, pin)) }
+	}
 	switch {
 	case s.OneNamespace():
 		images.ReadOnly = "other namespaces were not checked"
