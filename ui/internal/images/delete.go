@@ -57,7 +57,7 @@ func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.
 		s.Paragraph(layout.Strong, "Nothing was deleted.")
 		return
 	}
-	s.Paragraph(layout.Strong, "Freed "+text.Size(c.Bytes)+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
+	s.Paragraph(layout.Strong, "Freed "+text.FreedSize(c.Bytes, r.config.Storage != nil && r.config.Storage.Measured())+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
 	switch {
 	case result.RestartOwed():
 		s.BlankLine()
