@@ -32,7 +32,7 @@ func differenceFacts(s *subject) model.Reason {
 }
 func namespaceFacts(s *subject) model.Reason { return model.Reason{Detail: s.review.policy.Namespace} }
 func excludeFacts(s *subject) model.Reason   { return model.Reason{Detail: string(s.scope.excludedBy)} }
-func signedFacts(s *subject) model.Reason    { return model.Reason{Detail: s.tag.signs.Short()} }
+func signedFacts(s *subject) model.Reason    { return model.Reason{Detail: s.signs().Short()} }
 func importFacts(s *subject) model.Reason    { return model.Reason{Detail: s.tag.Spec.From} }
 func graceFacts(s *subject) model.Reason {
 	return model.Reason{Age: s.age, MaxAge: s.review.pushGrace()}

@@ -32,12 +32,14 @@ what it holds, and how to release it. A stream of the same name wins.`,
 	}
 	f.Policy.Register(cmd, true)
 	f.Source.Register(cmd, true)
+	f.Registry.RegisterAddress(cmd)
+	f.Registry.Register(cmd)
 	f.Connection.Register(cmd)
 	return cmd
 }
 
 func (a *app) explain(ctx context.Context, f *flags.Review, ref string) error {
-	target, notATarget := model.ParseTarget(ref)
+	targets, notATarget := f.ParseTargets(ref)
 	namespace := ""
 	if _, isObject := parseObjectName(ref); isObject {
 		namespace = f.Policy.TakeNamespace()
@@ -58,9 +60,9 @@ func (a *app) explain(ctx context.Context, f *flags.Review, ref string) error {
 		policy.Namespace = namespace
 		review = review.WithPolicy(policy)
 	}
-	entries := review.Find(target)
+	entries := review.FindRepository(targets)
 	if len(entries) == 0 {
-		return a.explainGone(ctx, s, target, ref)
+		return a.explainGone(ctx, s, targets[0], ref)
 	}
 	a.warn(review.WarningsAbout(entries)...)
 	var explanations []model.Explanation

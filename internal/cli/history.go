@@ -45,11 +45,15 @@ with no RUN and no -o, it opens the History tab of the review.`,
 		set.StringVar(&f.Run.Journal, "journal", "", "read this `file` too, beside the journals in your state folder")
 		flags.StateNamespace(set, &f.Source.StateNamespace)
 	})
+	f.Registry.RegisterAddress(cmd)
 	f.Connection.Register(cmd)
 	return cmd
 }
 
 func (a *app) history(ctx context.Context, f *flags.Review, args []string) error {
+	// A registry's runs are only in this machine's journals, and its screen must not delete with no cluster read.
+	anyRegistry := f.Registry.Inputs.Address != ""
+	f.Registry.Inputs.NoCluster = anyRegistry
 	s, err := a.open(f.Options)
 	if err != nil {
 		return err
@@ -60,7 +64,7 @@ func (a *app) history(ctx context.Context, f *flags.Review, args []string) error
 			return err
 		}
 	}
-	if a.terminal && len(args) == 0 && f.Run.Output == "" {
+	if a.terminal && !anyRegistry && len(args) == 0 && f.Run.Output == "" {
 		screen := a.screenOf(ctx, s, &f.Run)
 		screen.History = historyTab{app: a, session: s, opensFirst: true}
 		return a.showImages(ctx, s, screen)

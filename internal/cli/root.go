@@ -43,6 +43,7 @@ to keep or delete it, and deletes nothing until you say so.`
 	root.SetUsageFunc(a.usage)
 	root.AddCommand(
 		a.imagesCommand(),
+		a.registryCommand(),
 		a.suggestCommand(),
 		a.explainCommand(),
 		a.applyCommand(),

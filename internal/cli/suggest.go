@@ -48,6 +48,8 @@ and deletes nothing.`,
 	f.Source.Register(cmd, true)
 	f.Registry.RegisterAddress(cmd)
 	f.Registry.Register(cmd)
+	f.Registry.RegisterAddress(cmd)
+	f.Registry.Register(cmd)
 	f.Connection.Register(cmd)
 	return cmd
 }

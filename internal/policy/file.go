@@ -60,8 +60,8 @@ func (p pinEntry) pin() model.Pin {
 	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Owner: p.Owner, Until: p.Until.day}
 }
 
-// Read reads a policy file. Each setting, rule and pin has its line as its source.
-func Read(path string) (File, error) {
+// ReadFor is Read, which with anyRegistry takes repositories of any depth.
+func ReadFor(path string, anyRegistry bool) (File, error) {
 	file, err := input.Read(path, maxBytes)
 	if err != nil {
 		return File{}, err
@@ -70,12 +70,14 @@ func Read(path string) (File, error) {
 	if err == nil {
 		policy.cite(doc)
 	}
+	if err == nil && !anyRegistry {
+		err = policy.requireStreams()
+	}
 	return policy, err
 }
 
-// ReadPins reads a cluster's pins file: a policy that can only keep. A file that
-// is absent or empty has no pins.
-func ReadPins(path string) ([]model.Pin, error) {
+// ReadPinsFor is the same for ReadPins.
+func ReadPinsFor(path string, anyRegistry bool) ([]model.Pin, error) {
 	file, err := input.Read(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -96,7 +98,10 @@ func ReadPins(path string) ([]model.Pin, error) {
 		}
 	}
 	policy.cite(doc)
-	return policy.Pins, nil
+	if !anyRegistry {
+		err = policy.requireStreams()
+	}
+	return policy.Pins, err
 }
 
 func parse(file *input.File) (File, input.Document, error) {

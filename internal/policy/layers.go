@@ -22,6 +22,8 @@ type Options struct {
 	PinsFile func(model.Cluster) string
 	// Signed is set for a review of a saved plan.
 	Signed *Signed
+	// AnyRegistry lets the files name repositories of any depth.
+	AnyRegistry bool
 }
 
 // Signed is the policy of a saved plan.
@@ -45,7 +47,7 @@ type Layers struct {
 func Open(o Options) (*Layers, error) {
 	l := &Layers{flags: o.Flags, pinsFile: o.PinsFile}
 	another := o.Signed != nil && !sameSource(o.Name, o.Signed.Name)
-	named, err := openSource(o.Name, o.Signed != nil && !another)
+	named, err := openSource(o.Name, o.Signed != nil && !another, o.AnyRegistry)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,7 @@ func Open(o Options) (*Layers, error) {
 		l.planned, l.signed = &o.Signed.Policy, new(o.Flags.citedToPlan(o.Flags.Over(o.Signed.Policy)))
 	}
 	if another && o.Signed.Name != "" {
-		own, err := openSource(o.Signed.Name, true)
+		own, err := openSource(o.Signed.Name, true, o.AnyRegistry)
 		if err != nil {
 			return nil, err
 		}
@@ -105,7 +107,7 @@ func (l *Layers) RemovePin(cluster model.Cluster, pin model.Pin) (string, error)
 		if !IsFile(path) {
 			continue
 		}
-		if file, err := Read(path); err == nil && slices.ContainsFunc(file.Pins, samePinAs(pin)) {
+		if file, err := ReadFor(path, true); err == nil && slices.ContainsFunc(file.Pins, samePinAs(pin)) {
 			return path, removePin(path, pin)
 		}
 	}
@@ -129,7 +131,8 @@ func (l *Layers) read(cluster model.Cluster, pruner *model.ScheduledPruner) (now
 	}
 	var own []model.Pin
 	if path := l.pinsFile(cluster); path != "" {
-		own, err = ReadPins(path)
+		_, anyRegistry := cluster.Registry()
+		own, err = ReadPinsFor(path, anyRegistry)
 	}
 	now.pins = append(now.pins, own...)
 	return now, err

@@ -16,9 +16,9 @@ import (
 // A pattern that can match nothing is refused, since the rule or the pin that
 // has it would keep nothing, and nobody would notice.
 var (
-	streamPatternForm = regexp.MustCompile(`^[a-z0-9*?\[\]^\\-]+(/[a-z0-9._*?\[\]^\\-]+)?$`)
-	tagPatternForm    = regexp.MustCompile(`^([\w.*?\\-]|\[[\w.^\\-]+\])+$`)
-	resourceForm      = regexp.MustCompile(`^[A-Za-z0-9*][A-Za-z0-9.-]*$`)
+	pathPatternForm = regexp.MustCompile(`^[a-z0-9._*?\[\]^\\-]+(/[a-z0-9._*?\[\]^\\-]+)*$`)
+	tagPatternForm  = regexp.MustCompile(`^([\w.*?\\-]|\[[\w.^\\-]+\])+$`)
+	resourceForm    = regexp.MustCompile(`^[A-Za-z0-9*][A-Za-z0-9.-]*$`)
 )
 
 // names is a list of names, for which one name may stand.
@@ -47,11 +47,13 @@ func (p patterns[Pattern]) globs() []model.Glob {
 	return seq.MapSlice(p, func(pattern Pattern) model.Glob { return model.Glob(pattern) })
 }
 
+const streamAdvice = "stream: write namespace/stream or namespace, in lower case"
+
 type streamPattern string
 
 func (p *streamPattern) UnmarshalText(text []byte) error {
 	*p = streamPattern(text)
-	return checkPattern(string(text), streamPatternForm, "stream: write namespace/stream or namespace, in lower case")
+	return checkPattern(string(text), pathPatternForm, streamAdvice)
 }
 
 type tagPattern string
@@ -83,6 +85,9 @@ type pinRef string
 
 func (r *pinRef) UnmarshalText(text []byte) error {
 	*r = pinRef(text)
-	target, err := model.Pin{Ref: string(text)}.Target()
-	return cmp.Or(err, new(tagPattern).UnmarshalText([]byte(cmp.Or(target.Tag, "*"))))
+	targets, err := model.Pin{Ref: string(text)}.RepositoryTargets()
+	if err != nil {
+		return err
+	}
+	return new(tagPattern).UnmarshalText([]byte(cmp.Or(targets[0].Tag, "*")))
 }

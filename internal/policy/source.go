@@ -22,13 +22,14 @@ type source struct {
 	// opened is what the file held at the start.
 	opened File
 	// ofPlan is set for the source that a saved plan was made from.
-	ofPlan bool
+	ofPlan      bool
+	anyRegistry bool
 }
 
-func openSource(name string, ofPlan bool) (s source, err error) {
-	s = source{name: name, ofPlan: ofPlan}
+func openSource(name string, ofPlan, anyRegistry bool) (s source, err error) {
+	s = source{name: name, ofPlan: ofPlan, anyRegistry: anyRegistry}
 	if IsFile(name) {
-		s.opened, err = Read(name)
+		s.opened, err = ReadFor(name, anyRegistry)
 	}
 	return s, err
 }
@@ -46,5 +47,5 @@ func (s source) read(pruner *model.ScheduledPruner) (File, error) {
 	case s.name == "" || input.NotAFile(s.name): // a pipe can be read only once
 		return s.opened, nil
 	}
-	return Read(s.name)
+	return ReadFor(s.name, s.anyRegistry)
 }

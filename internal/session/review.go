@@ -18,7 +18,9 @@ func (s *Session) Load(ctx context.Context, progress func(model.KindStatus)) (*p
 	s.mu.Unlock()
 	snapshot.Warnings = append(snapshot.Warnings, s.layers.Warnings(snapshot)...)
 	if s.options.Plan == nil {
-		return s.layers.Decide(snapshot, nil)
+		review, err := s.layers.Decide(snapshot, nil)
+		s.advise(ctx, review)
+		return review, err
 	}
 	review, err := s.layers.Decide(snapshot, s.options.Plan.approval)
 	if err == nil {

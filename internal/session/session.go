@@ -69,7 +69,7 @@ func Open(options Options) (s *Session, err error) {
 	if s.options.Inputs, err = absolute(s.options.Inputs); err != nil {
 		return nil, err
 	}
-	s.layers, err = policy.Open(policy.Options{Flags: options.Policy, Name: s.options.Inputs.Policy, PinsFile: s.pinsFile, Signed: signed})
+	s.layers, err = policy.Open(policy.Options{Flags: options.Policy, Name: s.options.Inputs.Policy, PinsFile: s.pinsFile, Signed: signed, AnyRegistry: s.options.Inputs.Registry != nil})
 	if err != nil {
 		return nil, err
 	}

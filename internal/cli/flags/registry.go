@@ -145,3 +145,12 @@ func (f *Review) ConnectRegistry(tuning apply.Tuning) (*anyregistry.Registry, er
 	options.Inputs = f.Registry.Inputs
 	return anyregistry.New(options)
 }
+
+// ParseTargets reads a user's name for some revisions. In any registry it may have two readings.
+func (f *Review) ParseTargets(ref string) ([]model.Target, error) {
+	if f.Registry.Inputs.Address != "" {
+		return model.ParseRepositoryTargets(ref)
+	}
+	target, err := model.ParseTarget(ref)
+	return []model.Target{target}, err
+}
