@@ -48,8 +48,6 @@ and deletes nothing.`,
 	f.Source.Register(cmd, true)
 	f.Registry.RegisterAddress(cmd)
 	f.Registry.Register(cmd)
-	f.Registry.RegisterAddress(cmd)
-	f.Registry.Register(cmd)
 	f.Connection.Register(cmd)
 	return cmd
 }
