@@ -50,6 +50,7 @@ func (t *Tab) tick() {
 
 // set tries a way in place of the one at index, or after the last.
 func (t *Tab) set(index int, way suggest.Way, hint string) {
+	t.nearest = false
 	t.try(slices.Replace(slices.Clone(t.ways), index, min(index+1, len(t.ways)), way), func() {
 		t.app.Tell("The plan now frees %s. %s", text.Size(t.host.Review().Summary().FreedBytes), hint)
 	})
@@ -104,7 +105,7 @@ func (t *Tab) askForGoal() {
 	t.app.Ask(p, "")
 }
 
-// reach ticks the mildest ways for a goal. The rules that the user wrote stay listed.
+// reach ticks the mildest ways for a goal. The rules that the user had ticked stay listed.
 func (t *Tab) reach(goal int64) {
 	before := t.ways
 	t.host.SetGoal(goal)

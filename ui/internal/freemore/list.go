@@ -50,8 +50,8 @@ func (t *Tab) writeOutlook(s *layout.Block) {
 	}
 	s.Paragraph(tone, outlook.Sentence())
 	switch ticked := len(picked(t.ways)) > 0; {
-	case t.proposed && outlook.Short() > 0:
-		s.Paragraph(layout.Plain, "No safe rule frees more. Read the advice below, and look in Storage (7) for blobs that no image records.")
+	case t.nearest && outlook.Short() > 0:
+		s.Paragraph(layout.Plain, "No safe rule frees more. Read the advice, and look in Storage for blobs that no image records.")
 	case ticked:
 		s.Paragraph(layout.Plain, "Press ctrl-s to save what is ticked to "+filepath.Base(t.savePath())+", then x to review the deletion.")
 	case outlook.Goal > 0 && outlook.Short() == 0:

@@ -62,6 +62,7 @@ func (t *Tab) propose(chosen []suggest.Way, then func()) {
 		return func() {
 			t.ways, t.advice, t.listed = proposal.Ways, proposal.Advice, true
 			t.proposed = len(chosen) == 0 && len(picked(t.ways)) > 0
+			t.nearest = len(chosen) == 0
 			t.move(0)
 			then()
 		}

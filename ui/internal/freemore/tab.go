@@ -59,6 +59,8 @@ type Tab struct {
 	listed bool
 	// proposed is set while the ticks are in no plan. To look at the tab must not make a plan delete more.
 	proposed bool
+	// nearest is set while the ticks are those that were proposed for the goal.
+	nearest bool
 
 	table  layout.Table
 	detail *latest[ruleDetail]
