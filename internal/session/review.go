@@ -52,5 +52,6 @@ func (s *Session) Pin(pin model.Pin) (string, error) {
 // WithInputs records in a plan what applying it must read again.
 func (s *Session) WithInputs(plan model.Plan) model.Plan {
 	plan.Inputs = s.options.Inputs
+	plan.Inputs.Policy = s.layers.Name()
 	return plan
 }
