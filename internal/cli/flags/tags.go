@@ -43,6 +43,7 @@ func (f *Tags) Register(cmd *cobra.Command) {
 		set.Var(f.paths.value(cmd.Flags(), &f.check.Ansible.Overrides), "vars", "variables at this `path`, a file or a folder (repeatable; the last wins)")
 		set.StringArrayVarP(&f.check.Ansible.Extra, "extra-vars", "e", nil, "variables above all others, as `key=value`, @file or JSON (repeatable)")
 		set.StringVar(&f.check.Ansible.Suffix, "suffix", ansible.DefaultSuffix, "the `ending` of the variables that are whole references")
+		set.Func("pair", "the two `endings` of a repository's and its tag's variables, as _image_repo,_image_tag (repeatable)", f.addPair)
 		set.BoolVar(&f.check.Ansible.StrictLayers, "strict-layers", false, "the files of one folder must agree on each variable that is read")
 		set.StringVar(&f.check.Sources, "sources", "", "a TagSources `file`, which says where in git the roles and variables are")
 		set.BoolVar(&f.check.Ansible.Predicted, "predicted", false, "read each source at its ref, even if an image records its commit")
@@ -59,6 +60,12 @@ func (f *Tags) Register(cmd *cobra.Command) {
 		Mouse(set)
 	})
 	f.connection.Register(cmd)
+}
+
+func (f *Tags) addPair(text string) error {
+	pair, err := ansible.ParsePair(text)
+	f.check.Ansible.Pairs = append(f.check.Ansible.Pairs, pair)
+	return err
 }
 
 // TakePaths gives each plain word to the flag before it, and returns those that follow none.
@@ -98,7 +105,7 @@ func (f *Tags) checkCombinations(set *pflag.FlagSet) error {
 		names, needs string
 		met          bool
 	}{
-		{"vars extra-vars suffix strict-layers", "--roles or --sources", f.check.UsesAnsible()},
+		{"vars extra-vars suffix pair strict-layers", "--roles or --sources", f.check.UsesAnsible()},
 		{"predicted ref", "--sources", f.check.Sources != ""},
 		{"scan skip-kind", "--live", f.live},
 		// A script whose variable is unset must not fall back to something else.

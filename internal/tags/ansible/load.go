@@ -24,6 +24,7 @@ type Options struct {
 	Overrides, Extra []string
 	// Suffix selects the variables that are requests.
 	Suffix       string
+	Pairs        []Pair
 	StrictLayers bool
 	// Predicted ignores what images record.
 	Predicted bool
@@ -81,7 +82,7 @@ func Load(ctx context.Context, options Options) (Result, error) {
 	}
 	if len(l.result.Requests) == 0 {
 		return Result{}, fault.NoVariables.Errorf("found no request: no variable in %s/*/defaults/main.yml ends in %s; name the folder that holds the roles",
-			l.Sources.Roles.Path, l.Suffix)
+			l.Sources.Roles.Path, l.endings())
 	}
 	l.result.Warnings = seq.Distinct(l.result.Warnings)
 	return l.result, nil

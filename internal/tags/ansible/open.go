@@ -46,7 +46,7 @@ func (l *loader) open(source *Source) (tree.Tree, error) {
 		return nil, fmt.Errorf("%s: %w", read.Git, err)
 	}
 	l.note(source, read)
-	return repo.Tree(l.ctx, source.repositoryName(), read.Commit)
+	return repo.Tree(l.ctx, cmp.Or(source.label, source.repositoryName()), read.Commit)
 }
 
 func (l *loader) files(source *Source, s tree.Selection) ([]*input.File, error) {

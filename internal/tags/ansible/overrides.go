@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
@@ -31,7 +32,7 @@ func (l *loader) overrides() (layers scope, err error) {
 }
 
 func (l *loader) varsLayer(source *Source) (layer, error) {
-	if source.context != nil {
+	if len(source.context) > 0 {
 		return l.renderedLayer(source)
 	}
 	files, err := l.files(source, varsSelection())
@@ -56,15 +57,18 @@ func (l *loader) renderedLayer(source *Source) (layer, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := l.context(source.context, t)
-	if err != nil {
-		return nil, err
+	values, paths := make(scope, len(source.context)), make([]string, len(source.context))
+	for i, context := range source.context {
+		paths[i] = context.Path
+		if values[i], err = l.context(context, t); err != nil {
+			return nil, err
+		}
 	}
-	r := newResolver(scope{values})
+	r := newResolver(values)
 	r.literal = true
 	text, err := r.Render(string(template.Text))
 	if err != nil {
-		return nil, fmt.Errorf("cannot render %s with %s: %w", template.Name, source.context.Path, err)
+		return nil, fmt.Errorf("cannot render %s with %s: %w", template.Name, strings.Join(paths, " and "), err)
 	}
 	rendered := layer{}
 	return rendered, rendered.load(&input.File{Name: template.Name + " as rendered", Text: []byte(text)}, &origin{template.Name, r.retyped})

@@ -4,27 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/prune-review/prune-review/internal/tags/ansible/jinja"
 	"github.com/prune-review/prune-review/model"
 )
 
-// requests resolves each variable of the role whose name has the suffix.
+// requests resolves each variable of the role that names an image.
 func (l *loader) requests(ro role, overrides scope) []model.Request {
 	var requests []model.Request
+	s := append(scope{ro.defaults}, overrides...)
 	for _, name := range ro.defaults.names() {
-		if strings.HasSuffix(name, l.Suffix) {
-			requests = append(requests, l.request(ro, name, append(scope{ro.defaults}, overrides...)))
+		for _, v := range l.variablesOf(name, s) {
+			requests = append(requests, l.request(ro, v, s))
 		}
 	}
 	return requests
 }
 
-func (l *loader) request(ro role, name string, s scope) model.Request {
+func (l *loader) request(ro role, v variables, s scope) model.Request {
 	r := newResolver(s)
-	text, err := r.text(name)
-	request := model.Request{Text: abridge(text), Origin: model.Origin{Role: ro.name, Variable: name}, Chain: r.chain()}
+	text, err := r.reference(v)
+	request := model.Request{Text: abridge(text), Origin: model.Origin{Role: ro.name, Variable: v.first}, Chain: r.chain()}
 	l.warn(r.retypingWarnings(text)...)
 	l.warn(r.roleVarsWarnings(ro)...)
 	if err == nil && l.StrictLayers {
@@ -40,8 +40,8 @@ func (l *loader) request(ro role, name string, s scope) model.Request {
 	}
 	native := newResolver(s)
 	native.Native = true
-	if other, err := native.text(name); err != nil || other != text {
-		l.warn(fmt.Sprintf("%s is %s up to ansible-core 2.18, but %s in 2.19, which keeps the types of templates: use `| bool`, `| int` or `| string` in its chain",
+	if other, err := native.reference(v); err != nil || other != text {
+		l.warn(fmt.Sprintf("%s is %s up to ansible-core 2.18, but %s in 2.19 and later, which keep the types of templates: use `| bool`, `| int` or `| string` in its chain",
 			request.Origin, request.Text, outcome(other, err)))
 	}
 	return request

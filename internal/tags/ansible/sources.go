@@ -26,10 +26,11 @@ type Source struct {
 	Recorded *Record `json:"recorded"`
 
 	base       tree.Disk
-	overridden bool    // by --ref
-	image      string  // that holds the pushed list
-	patches    *Source // of the roles
-	context    *Source // of a template of variables
+	overridden bool      // by --ref
+	image      string    // that holds the pushed list
+	patches    *Source   // of the roles
+	context    []*Source // of a template of variables, the last highest
+	label      string    // the Name, if the user gave one
 }
 
 // Record is the label in which a built image records a source's commit or digest.
@@ -43,7 +44,7 @@ func (s *Source) repositoryName() string { return tree.RepositoryName(s.base, s.
 func (s Sources) inGit() (all []*Source) {
 	for _, source := range slices.Concat([]*Source{s.Roles, s.Pushed}, s.Vars) {
 		if source != nil {
-			all = append(all, source, source.patches, source.context)
+			all = append(append(all, source, source.patches), source.context...)
 		}
 	}
 	return slices.DeleteFunc(all, func(source *Source) bool { return source == nil || source.Git == "" })

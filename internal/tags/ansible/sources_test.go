@@ -205,10 +205,25 @@ func TestRenderedVars(t *testing.T) {
 		"{git: ../release, path: v.j2, context: own.yml}":                        "img:v7",
 		"{git: ../release, path: v.j2, context: values.yml}":                     "img:v2026.1",
 		"{path: ../release/v.j2, contextFrom: {git: ../release, path: own.yml}}": "img:v7",
+
+		"{path: ../release/v.j2, contextFrom: [{path: values.yml}, {git: ../release, path: own.yml}]}": "img:v7",
+		"{path: ../release/v.j2, contextFrom: [{git: ../release, path: own.yml}, {path: values.yml}]}": "img:v2026.1",
 	} {
 		if result, err := loadSources(t, "roles: {path: ../roles}\nvars: ["+entry+"]", Options{}); err != nil || result.Requests[0].Text != want {
 			t.Errorf("%s: got %v, %v; want %s", entry, result.Requests, err, want)
 		}
+	}
+}
+
+func TestAChainCallsASourceByItsName(t *testing.T) {
+	fileTexts{defaults: "api_image_full: 'img:{{ tag }}'"}.enter(t)
+	commit(t, "checkout", fileTexts{"checkout/all.yml": "tag: v1"})
+	for name, want := range map[string]string{"name: site, ": "site@", "": "checkout@"} {
+		result, err := loadSources(t, "roles: {path: ../roles}\nvars: [{"+name+"git: ../checkout, path: all.yml}]", Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantWords(t, result.Requests[0].Chain[1].Source, want)
 	}
 }
 
@@ -241,9 +256,10 @@ func TestBadSourcesFile(t *testing.T) {
 		"roles: {path: a, ref: b}": "`ref` needs `git`",
 		roles + "vars: {path: b}":  "line 4: vars: expected a list",
 		roles + "vars: [{path: b, context: c, contextFrom: {path: d}}]": "not both",
-		roles + "ansibleCore: 2.20":                                     `"2.20" is not supported`,
-		roles + "ansibleCore: '2.16.9'":                                 "2.17 to 2.19",
-		roles + "ansibleCore: 2.170":                                    "2.17 to 2.19",
+		roles + "vars: [{path: b, contextFrom: [{path: d, rev: e}]}]":   "rev",
+		roles + "ansibleCore: 2.30":                                     `"2.30" is not supported`,
+		roles + "ansibleCore: '2.16.9'":                                 "2.17 to 2.20",
+		roles + "ansibleCore: 2.170":                                    "2.17 to 2.20",
 		roles + "pushed: {image: A, path: b}":                           "not an image name",
 		roles + "pushed: {image: a, git: a, path: b}":                   "neither `git`",
 		"roles: {path: a, git: b, recorded: {image: c}}":                "both `image` and `label`",
@@ -256,7 +272,7 @@ func TestBadSourcesFile(t *testing.T) {
 
 func TestSampleOfVersion1(t *testing.T) {
 	sources, err := ReadSources("../../../testdata/v1/tag-sources.yaml")
-	if err != nil || sources.Roles.patches.Path != "patches/2025.1" || sources.Vars[1].context.Path != "release.yml" || sources.Pushed.Recorded.Label != "org.example.sbom-digest" {
+	if err != nil || sources.Roles.patches.Path != "patches/2025.1" || sources.Vars[1].context[0].Path != "release.yml" || sources.Pushed.Recorded.Label != "org.example.sbom-digest" {
 		t.Errorf("got %+v, %v", sources, err)
 	}
 }

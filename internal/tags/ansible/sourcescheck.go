@@ -20,7 +20,10 @@ func (f sourcesFile) check(doc input.Document) error {
 	err := cmp.Or(doc.ErrorAt(f.Roles.check(), "roles"), doc.ErrorAt(f.Roles.Patches.check(), "roles", "patches"))
 	for i, entry := range f.Vars {
 		index := strconv.Itoa(i)
-		err = cmp.Or(err, doc.ErrorAt(entry.check(), "vars", index), doc.ErrorAt(entry.ContextFrom.check(), "vars", index, "contextFrom"))
+		err = cmp.Or(err, doc.ErrorAt(entry.check(), "vars", index))
+		for _, source := range entry.ContextFrom {
+			err = cmp.Or(err, doc.ErrorAt(source.check(), "vars", index, "contextFrom"))
+		}
 	}
 	if err == nil && f.Pushed != nil {
 		return doc.ErrorAt(f.Pushed.check(), "pushed")
@@ -44,7 +47,7 @@ func (s *Source) check() error {
 }
 
 func (e varsEntry) check() error {
-	if e.Context != "" && e.ContextFrom != nil {
+	if e.Context != "" && len(e.ContextFrom) > 0 {
 		return errors.New("give `context` or `contextFrom`, not both")
 	}
 	return e.Source.check()
@@ -77,8 +80,8 @@ type coreVersion string
 
 func (v *coreVersion) UnmarshalText(text []byte) error {
 	covers := func(minor string) bool { return strings.HasPrefix(string(text)+".", minor+".") }
-	if !slices.ContainsFunc([]string{"2.17", "2.18", "2.19"}, covers) {
-		return fmt.Errorf("%q is not supported: only the rules of ansible-core 2.17 to 2.19 are known, and another version may resolve other tags", text)
+	if !slices.ContainsFunc([]string{"2.17", "2.18", "2.19", "2.20"}, covers) {
+		return fmt.Errorf("%q is not supported: only the rules of ansible-core 2.17 to 2.20 are known, and another version may resolve other tags", text)
 	}
 	*v = coreVersion(text)
 	return nil

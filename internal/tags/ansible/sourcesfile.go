@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/prune-review/prune-review/internal/files"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/internal/tags/ansible/tree"
@@ -28,8 +31,19 @@ type rolesEntry struct {
 
 type varsEntry struct {
 	Source
-	Context     string  `json:"context"`
-	ContextFrom *Source `json:"contextFrom"`
+	Context     string     `json:"context"`
+	ContextFrom sourceList `json:"contextFrom"`
+}
+
+// sourceList is written as one source, or as a list of them.
+type sourceList []Source
+
+func (l *sourceList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == '{' {
+		*l = make(sourceList, 1)
+		return json.UnmarshalDecode(decoder, &(*l)[0])
+	}
+	return json.UnmarshalDecode(decoder, (*[]Source)(l))
 }
 
 type pushedEntry struct {
@@ -61,7 +75,7 @@ func parseSources(f *input.File, base tree.Disk) (Sources, error) {
 func (f sourcesFile) sources(base tree.Disk) Sources {
 	named := func(s *Source, name string) *Source {
 		if s != nil {
-			s.Name, s.base = cmp.Or(s.Name, name), base
+			s.label, s.Name, s.base = s.Name, cmp.Or(s.Name, name), base
 		}
 		return s
 	}
@@ -69,8 +83,15 @@ func (f sourcesFile) sources(base tree.Disk) Sources {
 	sources.Roles.patches = named(f.Roles.Patches, "patches")
 	for i, entry := range f.Vars {
 		source := named(&entry.Source, fmt.Sprintf("vars[%d]", i))
-		if source.context = named(entry.ContextFrom, source.Name+".context"); entry.Context != "" {
-			source.context = &Source{Path: entry.Context, base: base}
+		if entry.Context != "" {
+			source.context = []*Source{{Path: entry.Context, base: base}}
+		}
+		for j, context := range entry.ContextFrom {
+			name := source.Name + ".context"
+			if len(entry.ContextFrom) > 1 {
+				name += fmt.Sprintf("[%d]", j)
+			}
+			source.context = append(source.context, named(&context, name))
 		}
 		sources.Vars = append(sources.Vars, source)
 	}

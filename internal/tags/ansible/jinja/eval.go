@@ -140,16 +140,3 @@ func position(key Value, length int) (int64, bool) {
 	}
 	return i, ok && i >= 0 && i < int64(length)
 }
-
-func (x tested) eval(e *Evaluator) Value {
-	v := e.eval(x.input)
-	switch _, missing := v.(undefined); x.name {
-	case "defined":
-		return Bool(!missing)
-	case "undefined":
-		return Bool(missing)
-	case "none":
-		return Bool(must(defined(v)) == Null{})
-	}
-	panic(unsupported("the test `" + x.name + "`"))
-}

@@ -35,6 +35,14 @@ var filters = map[string]filter{
 	"trim":    {[]string{"chars"}, 0, trimFilter},
 	"replace": {[]string{"old", "new", "count"}, 2, replaceFilter},
 	"join":    {[]string{"d"}, 0, joinFilter},
+	"split":   {[]string{"sep"}, 0, splitFilter},
+	"length":  {apply: func(c call) Value { return Int(len(c.elements(c.input))) }},
+	"list":    {apply: func(c call) Value { return &List{Items: c.elements(c.input)} }},
+	"select":  {[]string{"", "", ""}, 1, selectFilter},
+
+	"dict2items":    {apply: dict2itemsFilter},
+	"regex_escape":  {apply: regexEscapeFilter},
+	"regex_replace": {[]string{"pattern", "replacement"}, 1, regexReplaceFilter},
 }
 
 func (x filtered) eval(e *Evaluator) Value {
@@ -161,20 +169,7 @@ func replaceFilter(c call) Value {
 }
 
 func joinFilter(c call) Value {
-	separator, parts := c.textArg(0), seq.MapSlice(members(c.input), c.text)
+	separator, parts := c.textArg(0), seq.MapSlice(c.members(c.input), c.text)
 	c.spend(len(parts) * len(separator))
 	return Text(strings.Join(parts, separator))
-}
-
-// members lists what Python would iterate over.
-func members(v Value) []Value {
-	switch v := v.(type) {
-	case *Dict:
-		return v.keys
-	case Text:
-		return seq.MapSlice([]rune(v), func(r rune) Value { return Text(r) })
-	case *List:
-		return seq.MapSlice(v.Items, func(item *Lazy) Value { return must(item.Get()) })
-	}
-	panic(Errorf(Invalid, "cannot join %s", v.typeName()))
 }

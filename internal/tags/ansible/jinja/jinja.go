@@ -94,14 +94,14 @@ func IsTemplate(s string) bool { return nextTag(s) >= 0 }
 // Render gives the text of a template.
 func (e *Evaluator) Render(template string) (_ string, err error) {
 	defer catch(&err)
-	_, values := e.run(template)
+	_, values := e.run(template, false)
 	return e.concat(values), nil
 }
 
 // Evaluate gives the value of a variable that is defined as template.
 func (e *Evaluator) Evaluate(template string) (_ Value, err error) {
 	defer catch(&err)
-	body, values := e.run(template)
+	body, values := e.run(template, true)
 	if len(values) == 1 && (e.Native || keepsType(soleExpression(body), values[0])) {
 		return values[0], nil
 	}
@@ -114,9 +114,9 @@ func (e *Evaluator) Evaluate(template string) (_ Value, err error) {
 	return Text(text), nil
 }
 
-func (e *Evaluator) run(template string) ([]statement, []Value) {
+func (e *Evaluator) run(template string, ofVariable bool) ([]statement, []Value) {
 	e.spend(len(template))
-	body := parse(template)
+	body := parse(template, ofVariable)
 	return body, e.execute(body, nil)
 }
 

@@ -8,10 +8,12 @@ import (
 type parser struct {
 	tokens []token
 	depth  int
+	// Ansible takes a backslash literally, but only inside the {{ }} of a variable.
+	ofVariable, keepsBackslashes bool
 }
 
-func parse(template string) []statement {
-	p := parser{tokens: lex(template)}
+func parse(template string, ofVariable bool) []statement {
+	p := parser{tokens: lex(template), ofVariable: ofVariable}
 	body, stop := p.body()
 	if stop != "" {
 		panic(Errorf(Invalid, "{%% %s %%} has no {%% if %%}", stop))
@@ -42,7 +44,9 @@ func (p *parser) body() (body []statement, stop string) {
 		case t.kind == textToken:
 			body = append(body, output{literal{Text(t.text)}})
 		case t.text == "{{":
+			p.keepsBackslashes = p.ofVariable
 			body = append(body, output{p.expression()})
+			p.keepsBackslashes = false
 			p.expect("}}")
 		default:
 			switch keyword := p.name(); keyword {

@@ -82,16 +82,15 @@ func (p *parser) filters() expression {
 
 func (p *parser) test(input expression) expression {
 	negated := p.accept("not")
-	name := p.dottedName()
-	var x expression = tested{input, name}
+	name := strings.TrimPrefix(p.dottedName(), "ansible.builtin.")
 	// A test may take one argument without brackets, as in `x is sameas y`. Jinja takes even `if` for one.
 	bare := p.peek(0).kind == stringToken || p.peek(0).kind == numberToken || p.at("[", "{") ||
 		p.peek(0).kind == nameToken && !p.at("else", "or", "and")
+	x := tested{input: input, name: name}
 	if bare {
-		p.postfix()
-	}
-	if bare || len(p.arguments()) > 0 {
-		x = refused("the test `" + name + "`")
+		x.args = []argument{{value: p.postfix()}}
+	} else {
+		x.args = p.arguments()
 	}
 	if negated {
 		return negation{x}
@@ -138,8 +137,7 @@ func (p *parser) postfix() expression {
 		case p.accept("["):
 			x = p.subscript(x)
 		case !p.accept("."):
-			p.arguments()
-			x = refusedCall(x)
+			x = callOf(x, p.arguments())
 		case p.peek(0).kind == numberToken:
 			x = element{target: x, key: p.primary()}
 		default:
@@ -149,30 +147,36 @@ func (p *parser) postfix() expression {
 	return x
 }
 
-func refusedCall(callee expression) expression {
+// callOf refuses all but a method.
+func callOf(callee expression, args []argument) expression {
 	switch callee := callee.(type) {
 	case variable:
 		return refused("`" + string(callee) + "()`")
 	case element:
-		if inner, ok := callee.target.(refused); ok {
-			return inner
-		}
 		if key, ok := callee.key.(literal); ok {
-			return refused("the method `" + scalarText(key.value) + "()`")
+			return methodCall{callee.target, scalarText(key.value), args}
 		}
 	}
 	return refused("a call")
 }
 
 func (p *parser) subscript(target expression) expression {
-	var x expression
-	if !p.at(":") {
-		x = element{target: target, key: p.expression()}
-	}
-	for p.accept(":") {
-		if x = refused("a slice"); !p.at(":", "]") {
-			p.expression()
+	optional := func() expression {
+		if p.at(":", "]") {
+			return nil
 		}
+		return p.expression()
+	}
+	var first expression
+	if !p.at(":") {
+		first = p.expression()
+	}
+	var x expression = element{target: target, key: first}
+	if p.accept(":") {
+		x = slice{target: target, from: first, to: optional()}
+	}
+	if p.accept(":") && optional() != nil {
+		x = refused("a slice with a step")
 	}
 	p.expect("]")
 	return x
@@ -227,8 +231,8 @@ func (p *parser) text(first string) expression {
 		parts = append(parts, p.next().text)
 	}
 	s := strings.Join(parts, "")
-	// Its meaning depends on the kind of tag, and on whether Ansible or plain Jinja reads it.
-	if strings.Contains(s, `\`) {
+	escapesQuote := strings.Contains(s, `\'`) || strings.Contains(s, `\"`)
+	if escapesQuote || strings.Contains(s, `\`) && !p.keepsBackslashes {
 		return refused("a backslash in a quoted string")
 	}
 	return literal{Text(s)}

@@ -50,7 +50,11 @@ type (
 	tested struct {
 		input expression
 		name  string
+		args  []argument
 	}
+	methodCall filtered
+	// slice is target[from:to]; either end may be nil.
+	slice    struct{ target, from, to expression }
 	argument struct {
 		keyword string
 		value   expression

@@ -61,3 +61,5 @@ block: |-
   c
   {% endif %}
 no_else: "{{ 'a' if false }}"
+sums: {3.7.0: aa, 3.6.10: bb, 3.6.9: cc}
+url: r.example/ose-${component}:${version}
