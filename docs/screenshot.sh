@@ -16,8 +16,8 @@ await() {
 }
 
 go build -o "$work/prune-review" .
-screen new-session -d -x 120 -y 28 env -u NO_COLOR -u CI TERM=xterm-256color "$work/prune-review" demo
+screen new-session -d -x 150 -y 34 env -u NO_COLOR -u CI LC_ALL=C.UTF-8 TERM=xterm-256color "$work/prune-review" demo --goal 150Gi
 await 'registry ok'
-screen send-keys j Enter Enter j j j j
+screen send-keys j j Enter Enter j j j j
 await 'payments/api:latest #5'
 screen capture-pane -e -p -N | go run ./internal/screenshot >docs/demo.svg

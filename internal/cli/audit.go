@@ -14,8 +14,8 @@ func (a *app) auditCommand() *cobra.Command {
 	var f flags.Review
 	cmd := &cobra.Command{
 		Use:   "audit",
-		Short: "Show what the cluster's scheduled pruner is about to break",
-		Long: `Show what the cluster's scheduled pruner is about to break, what is broken
+		Short: "Show what the cluster's ImagePruner is about to break",
+		Long: `Show what the cluster's ImagePruner is about to break, what is broken
 already, and that pruner's health. It exits 2 if there are findings:
 
   at-risk  needed, yet the scheduled pruner will delete it at its next run

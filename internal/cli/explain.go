@@ -15,8 +15,8 @@ func (a *app) explainCommand() *cobra.Command {
 	var f flags.Review
 	cmd := &cobra.Command{
 		Use:   "explain REF",
-		Short: "Say why a revision stays or goes",
-		Long: `Say why a revision stays or goes.
+		Short: "Say why a revision is kept or deleted",
+		Long: `Say why a revision is kept or deleted.
 
 REF is namespace/stream:tag, namespace/stream@digest, a pull spec or a digest.
 A digest may be cut short. A tag stands for all its revisions. Of one that

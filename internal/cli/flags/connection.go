@@ -39,7 +39,7 @@ func (f *Connection) Register(cmd *cobra.Command) {
 		set.Var(timeoutValue{&f.Config.RequestTimeout}, "request-timeout", "the longest `time` that one request may take")
 		set.BoolVar(&f.Config.Insecure, "insecure-skip-tls-verify", false, "accept any certificate from the API server")
 		set.StringVar(&f.url, "registry-url", "", "the registry's `address` (default: its service, its route or a port-forward)")
-		set.StringVar(&f.caFile, "certificate-authority", "", "a PEM `file` of authorities to trust for the registry")
+		set.StringVar(&f.caFile, "certificate-authority", "", "a PEM `file` of CA certificates to trust for the registry")
 		set.BoolVar(&f.insecure, "force-insecure", false, "accept any certificate from the registry, or plain HTTP")
 		set.StringVar(&f.tokenFile, "registry-token-file", "", "a `file` with the token for the registry (default: your login's)")
 	})

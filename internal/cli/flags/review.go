@@ -45,11 +45,11 @@ type Source struct {
 func (f *Source) Register(cmd *cobra.Command, offline bool) {
 	help.Section(cmd, "What to read", func(set *pflag.FlagSet) {
 		set.Var(oneValue{&f.Inputs.Policy}, "policy", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
-		set.Var(ScanValue{&f.Scan.WorkloadsOnly}, "scan", "the `kinds` to search for users: all, or workloads for just those that oc reads")
+		set.Var(ScanValue{&f.Scan.WorkloadsOnly}, "scan", "the `kinds` to search for references: all, or workloads for just those that oc reads")
 		set.StringSliceVar(&f.Scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
-		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more users: a `path` with manifests, Helm values, a list of references or a tags report")
-		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more users: the workloads of the context with this `name`")
-		set.BoolVar(&f.Inputs.Helm, "helm", false, "more users: every revision of every Helm release, read from Secrets")
+		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more references: a `path` with manifests, Helm values, a list of references or a tags report")
+		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more references: the workloads of the context with this `name`")
+		set.BoolVar(&f.Inputs.Helm, "helm", false, "more references: every revision of every Helm release, read from Secrets")
 		StateNamespace(set, &f.StateNamespace)
 		if offline {
 			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")

@@ -63,7 +63,7 @@ func (f *Run) registerDeletion(set *pflag.FlagSet) {
 // RegisterProtect adds --protect.
 func (f *Run) RegisterProtect(cmd *cobra.Command) {
 	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
-		set.BoolVar(&f.Protect, "protect", false, "after deleting, make the cluster's ImagePruner keep what stays, as protect does")
+		set.BoolVar(&f.Protect, "protect", false, "after deleting, make the cluster's ImagePruner keep what this run keeps, as protect does")
 	})
 }
 

@@ -40,7 +40,7 @@ func (f *Schedule) Register(cmd *cobra.Command) {
 	help.Section(cmd, "Flags for the job, as in images", func(set *pflag.FlagSet) {
 		set.BoolVar(&f.confirm, "confirm", false, "let the job delete; without it, the job is a dry run")
 		set.Var(durationValue{&f.trash}, "trash", "move what it deletes to the trash, for this `age`")
-		set.BoolVar(&duties.State.Protect, "protect", false, "make the cluster's ImagePruner keep what stays")
+		set.BoolVar(&duties.State.Protect, "protect", false, "make the cluster's ImagePruner keep what the run keeps")
 		set.TextVar(&f.abortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`, such as 200Gi or 20%")
 		set.BoolVar(&duties.Cluster.RestartRegistry, "restart-registry", false, "restart the registry after deleting blobs")
 		set.BoolVar(&duties.Cluster.PausePushes, "pause-pushes", false, "make the registry read-only while blobs are deleted")

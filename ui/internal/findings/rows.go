@@ -39,14 +39,14 @@ func (f *List) measureNames() {
 	}
 }
 
-// Columns narrows the widest name until WHY has three tenths of the room.
+// Columns narrows the widest name until WHY has a third of the room.
 func (f *List) Columns(width int) []layout.Column {
 	verdict := len("DELETE *")
 	for v := range f.report.Summary {
 		verdict = max(verdict, len(v))
 	}
 	columns := append(append([]layout.Column{{Title: "VERDICT", Width: verdict}}, f.nameColumns...), layout.Column{Title: "WHY"})
-	for over := (width-verdict)*3/10 - layout.LastWidth(width, columns); over > 0; over-- {
+	for over := width/3 - layout.LastWidth(width, columns); over > 0; over-- {
 		widest := 1
 		for i := range f.nameColumns {
 			if columns[1+i].Width > columns[widest].Width {
@@ -79,7 +79,7 @@ func (f *List) verdictOf(id int) layout.Span {
 }
 
 func (f *List) isLocked(id int) bool {
-	return f.chooser != nil && !f.Marked(id) && f.chooser.set.Locked(id)
+	return f.chooser != nil && f.report.Findings[id].Verdict == model.FindingVerdict(model.Keep) && f.chooser.set.Locked(id)
 }
 
 // copyName gives an object as oc takes it.

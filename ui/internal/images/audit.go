@@ -83,15 +83,8 @@ func (r *reviewer) writeFix(s *layout.Block, finding model.Finding) {
 		}
 		return
 	}
-	if e, ok := r.revisionOf(finding); ok && r.review.Snapshot().Pruner.KeepTagRevisions > 0 {
-		if row := r.review.Row(e); row.Tag != "" && !row.Digest.IsZero() {
-			stream := row.Stream.String()
-			s.Item(layout.Plain, "Give the image a tag of its own, which the ImagePruner keeps:")
-			s.Command(r.adaptCommand("oc tag " + text.ShellWord(stream+"@"+row.Digest.String()) + " " + text.ShellWord(stream+":keep-"+row.Digest.Short())))
-		}
-	}
-	s.Item(layout.Plain, "To protect them all, suspend the ImagePruner, and prune from here:")
-	s.Command(r.adaptCommand(`oc patch imagepruner cluster --type=merge -p '{"spec":{"suspend":true}}'`))
+	s.Item(layout.Plain, "Make the ImagePruner keep what is needed. Add the policy and the sources of this review:")
+	s.Command(r.adaptCommand("prune-review protect --confirm"))
 }
 
 func writePruner(s *layout.Block, snapshot *model.Snapshot) {

@@ -86,9 +86,9 @@ func (r *reviewer) goalLine(freed int64) layout.Line {
 func describePolicy(p model.Policy) string {
 	parts := []string{fmt.Sprintf("keep %d per tag", p.KeepTagRevisions)}
 	if p.OverSizeLimit {
-		parts[0] = "only images over the size limit go"
+		parts[0] = "only images over the size limit are deleted"
 	} else if p.KeepYoungerThan > 0 {
-		parts[0] += ", and anything under " + p.KeepYoungerThan.String()
+		parts[0] += ", and anything newer than " + p.KeepYoungerThan.String()
 	}
 	for _, part := range []struct {
 		set  bool
