@@ -218,3 +218,24 @@ func TestHoldsInANamespaceThatIsNotTrustedAreWorkloads(t *testing.T) {
 	tr.run(1, "images --protect --confirm").says("prune-review/state").kept(tr.a, tr.b)
 	tr.run(0, "images --confirm").kept(tr.a).gone(tr.b)
 }
+
+func TestWhatIsInTheTrashIsNotHeldForThePolicy(t *testing.T) {
+	tr := newTrial(t)
+	listed := tr.Revisions(shopAPI + ":latest")[:3]
+	tr.run(0, "images --trash=7d --confirm")
+	tr.run(0, "protect --keep-younger-than=90d --exclude=* -o csv").says(listed...)
+	if strings.Contains(tr.out, tr.a) || strings.Contains(tr.out, tr.b) {
+		t.Errorf("it holds the trash:\n%s", tr.out)
+	}
+}
+
+// Another run may add a hold until this one has the Lease.
+func TestProtectReadsOnlyOnceItHasTheLease(t *testing.T) {
+	tr := newTrial(t)
+	tr.run(0, "protect --confirm")
+	requests := tr.server.Requests()
+	firstList := slices.IndexFunc(requests, func(r sandbox.Request) bool { return r.Access.Resource == "pods" || r.Access.Resource == "replicasets" })
+	if taken := slices.IndexFunc(requests, func(r sandbox.Request) bool { return r.Access.Resource == "leases" && r.Access.Verb == "create" }); taken < 0 || firstList < taken {
+		t.Errorf("request %d lists users, and request %d takes the Lease", firstList, taken)
+	}
+}

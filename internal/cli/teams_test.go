@@ -95,9 +95,22 @@ func TestAPinOnTheStreamJoinsTheTeamsOwn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := s.PinOnStream(tr.ctx, model.Pin{Ref: shopAPI + "@" + tr.b, Reason: "see, a:b # c\nd e"}); err != nil {
+	if a.screenOf(tr.ctx, s, &flags.Run{ReadOnly: true}).PinOnStream != nil {
+		t.Error("a read-only screen can write to a stream")
+	}
+	if err := a.screenOf(tr.ctx, s, &flags.Run{}).PinOnStream(tr.ctx, model.Pin{Ref: shopAPI + "@" + tr.b, Reason: "see, a:b # c\nd e"}); err != nil {
 		t.Fatal(err)
 	}
 	tr.run(0, "images -o table").says("ours", "see, a:b #c d e")
 	tr.run(0, "images --confirm").kept(tr.a, tr.b)
+}
+
+func TestATeamPinReachesItsOwnTrashOnly(t *testing.T) {
+	tr := newTrial(t)
+	tr.History("blog/web:latest", 1)
+	tr.run(0, "images --trash=7d --confirm")
+	tr.annotate(tr.a)
+	tr.EditStream("blog/web", func(s *imagev1.ImageStream) { s.Annotations = map[string]string{model.KeepAnnotation: tr.b} })
+	tr.run(0, "trash empty --confirm").gone(tr.b)
+	tr.run(0, "images --confirm").kept(tr.a)
 }

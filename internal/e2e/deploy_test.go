@@ -29,7 +29,8 @@ const deployNamespace = "prune-review"
 func TestDeployedCronJob(t *testing.T) {
 	c, content := startCluster(t), sandbox.New(time.Now())
 	digests := content.History("shop/api:latest", 5)
-	content.Workload("StatefulSet", "billing/ledger", sandbox.Ref("shop/api", digests[0]))
+	// oc does not read pod templates.
+	content.Workload("PodTemplate", "billing/ledger", sandbox.Ref("shop/api", digests[0]))
 	for _, name := range []string{"openshift-image-registry/image-registry-a", "openshift-image-registry/image-registry-b"} {
 		meta := content.Meta(name, sandbox.Day)
 		meta.Labels = map[string]string{"docker-registry": "default"}
@@ -55,7 +56,7 @@ func TestDeployedCronJob(t *testing.T) {
 	t.Run("it starts as a dry run", func(t *testing.T) {
 		o := finish(t, pod.command(t)).want(t, 0)
 		lines := strings.Split(strings.TrimSpace(o.stderr), "\n")
-		if !strings.Contains(o.stdout, "Deleting image "+digests[1]) || !json.Valid([]byte(lines[len(lines)-1])) || len(c.sandbox.Writes()) > 0 {
+		if !strings.Contains(o.stdout, "Deleting 1 items from image stream shop/api") || !json.Valid([]byte(lines[len(lines)-1])) || len(c.sandbox.Writes()) > 0 {
 			t.Errorf("want the plan, a summary and no write; got %v\n%s\n%s", c.sandbox.Writes(), o.stdout, o.stderr)
 		}
 	})
@@ -66,9 +67,20 @@ func TestDeployedCronJob(t *testing.T) {
 		if o := finish(t, pod.command(t, "--confirm")).want(t, 1); !strings.Contains(o.stderr, "gadgets.later.example") {
 			t.Errorf("the refusal does not name the kind: %s", o.stderr)
 		}
-		c.apply(t, run(t, c.admin, "rbac", "--service-account=prune-review/pruner", "--restart-registry").want(t, 0).stdout)
+		c.apply(t, run(t, c.admin, "rbac", "--service-account=prune-review/pruner", "--trash", "--protect", "--restart-registry").want(t, 0).stdout)
 	})
-	t.Run("confirmed", func(t *testing.T) {
+	t.Run("confirmed, it trashes and protects, and oc takes nothing", func(t *testing.T) {
+		finish(t, pod.command(t, "--confirm", "--trash=1s")).want(t, 0)
+		theirs(t, c, nil)
+		if listed := content.Revisions("shop/api:latest"); slices.Contains(listed, digests[1]) || !content.HasImage(digests[1]) {
+			t.Errorf("want %s in the trash; the tag lists %v", digests[1], listed)
+		}
+		if why := content.WhyUnpullable("shop/api", digests[0]); why != "" {
+			t.Errorf("a held revision cannot be pulled: %s", why)
+		}
+	})
+	t.Run("a later run deletes what has expired", func(t *testing.T) {
+		time.Sleep(2 * time.Second)
 		finish(t, pod.command(t, "--confirm", "--restart-registry")).want(t, 0)
 		wantOnlyGone(t, content, "shop/api", digests, digests[1])
 		if left := c.oc(t, "get", "-n", "openshift-image-registry", "pods", "-o", "name"); strings.Contains(left, "image-registry-") {
