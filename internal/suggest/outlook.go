@@ -33,7 +33,7 @@ func (o Outlook) Sentence() string {
 		sentence = fmt.Sprintf("With the picked rules the plan frees %s, not %s", text.Size(o.Freed()), text.Size(o.Planned))
 	}
 	if o.Capacity > 0 {
-		sentence += " (" + Fullness(o.Stored, o.Freed(), o.Capacity) + " full)"
+		sentence += fmt.Sprintf(", and takes the registry from %.0f%% to %.0f%% full", o.percent(o.Stored), o.percent(o.Stored-o.Freed()))
 	}
 	switch {
 	case o.Goal == 0:
@@ -44,7 +44,4 @@ func (o Outlook) Sentence() string {
 	return sentence + ". That reaches the goal of " + text.Size(o.Goal) + "."
 }
 
-// Fullness gives the share of the capacity that is used before and after a plan, as in "92% to 17%".
-func Fullness(stored, freed, capacity int64) string {
-	return fmt.Sprintf("%.0f%% to %.0f%%", 100*float64(stored)/float64(capacity), 100*float64(stored-freed)/float64(capacity))
-}
+func (o Outlook) percent(bytes int64) float64 { return 100 * float64(bytes) / float64(o.Capacity) }

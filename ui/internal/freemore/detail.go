@@ -54,7 +54,7 @@ func (d ruleDetail) writeLadder(s *layout.Block, heading string) {
 func (d ruleDetail) matches() string {
 	sentence := "Matches " + text.Count(d.reach.Tags, "tag") + " in " + text.Count(d.reach.Streams, "stream")
 	if d.reach.Needed > 0 {
-		sentence += "; " + text.Number(d.reach.Needed) + " needed, which stay"
+		sentence += "; " + text.Number(d.reach.Needed) + " must stay"
 	}
 	if d.reach.Shielded > 0 {
 		sentence += "; " + text.Number(d.reach.Shielded) + " more follow an earlier rule"

@@ -64,7 +64,7 @@ func (t *Tab) writeOutlook(s *layout.Block) {
 func (t *Tab) row(i int) layout.Line {
 	if i >= len(t.ways) {
 		advice := t.advice[i-len(t.ways)]
-		return layout.Line{{}, layout.Faint.Of(text.Size(advice.Bytes)), {}, layout.Faint.Of(advice.Summary)}
+		return layout.Line{{}, layout.Faint.Of(text.Size(advice.Bytes)), layout.Faint.Of("advice"), layout.Faint.Of(advice.Summary)}
 	}
 	way := t.ways[i]
 	box, bytes := layout.Plain.Of("[ ]"), layout.Plain.Of(text.Size(way.Bytes))

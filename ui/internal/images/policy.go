@@ -86,7 +86,11 @@ func (r *reviewer) writePlan() {
 		return
 	}
 	r.app.AskToWrite("plan", "plan.json", func() func(string) error {
-		review := r.review
-		return func(path string) error { return r.config.WritePlan(path, review.Plan()) }
+		review, goal := r.review, r.Goal()
+		return func(path string) error {
+			plan := review.Plan()
+			plan.Goal = goal
+			return r.config.WritePlan(path, plan)
+		}
 	})
 }
