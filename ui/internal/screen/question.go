@@ -14,6 +14,7 @@ func (a *App) AskAndExit(title string, write func(*layout.Block), p Prompt, valu
 		a.exit()
 	}
 	p.cancelled = a.exit
+	a.Header = func() Header { return Header{} }
 	a.Push(&Page{Title: title, Fixed: write, Keys: []keys.Action{keys.Quit.Does("quit", a.exit)}})
 	a.Ask(p, value)
 }
