@@ -30,7 +30,7 @@ type Role struct {
 // Role returns the rights that the duties take on this cluster, as it is now.
 func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
 	served, err := c.api.Discover(ctx)
-	if err == nil {
+	if err == nil && !duties.UsersOnly {
 		err = c.api.CheckImageAPI(served)
 	}
 	if err != nil {
@@ -45,6 +45,9 @@ func (c *Client) Role(ctx context.Context, duties Duties) (Role, error) {
 			err := fmt.Errorf("the role would lack some kinds: listing %s %s\ntry again when that API is back", kind.Resource, kind.Problem)
 			return Role{}, &fault.Error{Cause: fault.KindUnlisted, Subject: kind.Resource, Err: err}
 		}
+	}
+	if duties.UsersOnly {
+		return Role{Cluster: c.listRules(ctx, duties.Scan, plan.Kinds)}, nil
 	}
 	return Role{Cluster: append(duties.imageRules(), c.listRules(ctx, duties.Scan, plan.Kinds)...), Registry: duties.registryRules()}, nil
 }

@@ -30,6 +30,9 @@ func (m *underApproval) spared(r *Review) []model.Event {
 // sparedImages reports the approved images that stay though their own
 // revisions go, as when a new tag has come to list one.
 func (m *underApproval) sparedImages(r *Review) []model.Event {
+	if r.registry != nil {
+		return nil // each repository loses its own copy, whatever another keeps
+	}
 	var spared []model.Event
 	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && m.approval.images[r.images[id].Digest] != nil }) {
 		digest := r.images[id].Digest

@@ -17,6 +17,8 @@ type job struct {
 	Namespace, Image, Cron string
 	Args                   []string
 	MountsPolicy           bool
+	// AnyRegistry mounts a login in place of the integrated registry's authority.
+	AnyRegistry bool
 }
 
 func (j job) render(name string) (string, error) {

@@ -27,14 +27,14 @@ type mountedPolicy struct {
 	file      policy.File
 }
 
-func mountPolicy(name, namespace string) (mounted mountedPolicy, err error) {
+func mountPolicy(name, namespace string, anyRegistry bool) (mounted mountedPolicy, err error) {
 	if !policy.IsFile(name) {
 		return mountedPolicy{name: name}, nil
 	}
 	if input.NotAFile(name) {
 		return mounted, fmt.Errorf("the policy %s is not a file: save it to one", name)
 	}
-	if mounted.file, err = policy.Read(name); err != nil {
+	if mounted.file, err = policy.ReadFor(name, anyRegistry); err != nil {
 		return mounted, err
 	}
 	written, err := input.Read(name, maxPolicyBytes)

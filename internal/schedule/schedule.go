@@ -13,6 +13,7 @@ import (
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/internal/rbac"
+	"github.com/prune-review/prune-review/internal/repos"
 	"github.com/prune-review/prune-review/internal/state"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
@@ -27,6 +28,8 @@ type Options struct {
 	// Policy is a path, or policy.Cluster.
 	Policy      string
 	Image, Cron string
+	// Registry is the job's registry, or zero for the cluster's own.
+	Registry repos.Address
 	// Args is the job's command line, less the policy and the certificate authority.
 	Args []string
 	// Duties is what Args needs. What the policy needs is added. The job runs in the state namespace.
@@ -50,12 +53,15 @@ func Make(ctx context.Context, client *kube.Client, o Options) (m Manifests, err
 	if err := o.validate(); err != nil {
 		return m, err
 	}
-	job := job{Namespace: o.Duties.StateNamespace, Image: o.Image, Cron: o.Cron}
-	mounted, err := mountPolicy(o.Policy, job.Namespace)
+	job := job{Namespace: o.Duties.StateNamespace, Image: o.Image, Cron: o.Cron, AnyRegistry: o.Registry.Host != ""}
+	mounted, err := mountPolicy(o.Policy, job.Namespace, job.AnyRegistry)
 	if err != nil {
 		return m, err
 	}
 	m.Policy, job.MountsPolicy = mounted.configMap, mounted.configMap != ""
+	if job.AnyRegistry {
+		return m.forRegistry(ctx, client, o, job, mounted)
+	}
 	job.Args = slices.Concat(o.Args, []string{"--policy=" + mounted.name, "--certificate-authority=service-ca/service-ca.crt"})
 
 	role, err := rbac.RoleIn(ctx, client, mounted.addDuties(o.Duties))
@@ -93,7 +99,7 @@ func (o Options) validate() error {
 // localPinWarnings tells of the pins that hold on this machine alone.
 func localPinWarnings(cluster model.Cluster) []string {
 	path := folders.PinsFile(cluster)
-	if pins, _ := policy.ReadPins(path); len(pins) > 0 {
+	if pins, _ := policy.ReadPinsFor(path, true); len(pins) > 0 {
 		return []string{fmt.Sprintf("the job will not see the %s in %s: move them to the policy", text.Count(len(pins), "pin"), path)}
 	}
 	return nil

@@ -19,6 +19,7 @@ import (
 type Schedule struct {
 	Connection Connection
 	Output     report.Format
+	registry   AnyRegistry
 
 	options             schedule.Options
 	confirm             bool
@@ -49,6 +50,8 @@ func (f *Schedule) Register(cmd *cobra.Command) {
 		set.StringSliceVar(&duties.Cluster.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
 		set.BoolVar(&duties.Cluster.Helm, "helm", false, "keep the images of every revision of every Helm release")
 	})
+	f.registry.RegisterAddress(cmd)
+	f.registry.Register(cmd)
 	f.Connection.Register(cmd)
 }
 
@@ -64,6 +67,12 @@ func (f *Schedule) Options() (schedule.Options, error) {
 		return o, errors.New("--trash and --keep-journals must be greater than 0")
 	case f.Output != "" && f.Output != report.YAML && f.Output != report.JSON:
 		return o, errors.New("manifests are printed with -o yaml or -o json")
+	}
+	if f.registry.Inputs.Address != "" {
+		return f.registryOptions()
+	}
+	if flag := f.Connection.firstGiven(anyRegistryOnly); flag != "" {
+		return o, errors.New("--" + flag + " needs --registry")
 	}
 	o.Duties.State.Trash, o.Args = f.trash > 0, f.jobArgs()
 	return o, nil

@@ -25,6 +25,8 @@ type pass struct {
 	announced map[model.ManifestRef]model.ManifestWork
 	sent      map[model.ManifestRef]model.ManifestWork
 	gone      map[model.ManifestRef]bool
+	// followers is the work in a journal that waits for other work.
+	followers map[model.ManifestRef]model.ManifestWork
 	// handled is the work that is not tried again in this run.
 	handled map[model.ManifestRef]bool
 	checks  map[model.StreamName]*check
@@ -37,7 +39,7 @@ type pass struct {
 
 func (r *run) newPass(approval *prune.Approval, policy model.Policy, journalPath string) *pass {
 	return &pass{
-		run: r, approval: approval, policy: policy, journalPath: journalPath,
+		run: r, approval: approval, policy: policy, journalPath: journalPath, followers: map[model.ManifestRef]model.ManifestWork{},
 		announced: map[model.ManifestRef]model.ManifestWork{}, sent: map[model.ManifestRef]model.ManifestWork{},
 		gone: map[model.ManifestRef]bool{}, handled: map[model.ManifestRef]bool{}, checks: map[model.StreamName]*check{},
 	}
@@ -73,7 +75,7 @@ func (p *pass) carryOut(ctx context.Context) error {
 func (p *pass) narrow() []model.ManifestWork {
 	policy := p.policy
 	policy.Pins = slices.Concat(policy.Pins, p.run.pins)
-	review := p.approval.Narrow(p.run.job.Inventory.AsBefore(p.run.snapshot, slices.Collect(maps.Values(p.sent))), policy)
+	review := p.approval.Narrow(p.run.job.Inventory.AsBefore(p.run.snapshot, p.outOfSight()), policy)
 	if p.allows == nil {
 		for _, event := range review.Spared() {
 			event.Step = model.StepCatchUp
@@ -82,6 +84,18 @@ func (p *pass) narrow() []model.ManifestWork {
 	}
 	work := review.Manifests()
 	p.countFreed(work)
+	return work
+}
+
+// outOfSight returns what a snapshot may no longer show: the work that was sent, and
+// the referrers that follow it, which a registry lists only under their subject.
+func (p *pass) outOfSight() []model.ManifestWork {
+	work := slices.Collect(maps.Values(p.sent))
+	for ref, follower := range p.followers {
+		if _, sent := p.sent[ref]; !sent {
+			work = append(work, model.ManifestWork{ManifestRef: ref, Stays: follower.Stays})
+		}
+	}
 	return work
 }
 

@@ -39,6 +39,9 @@ func (p *pass) announce(ctx context.Context, batch, todo []model.ManifestWork) e
 		if p.handled[w.ManifestRef] = err != nil; err == nil {
 			p.announced[w.ManifestRef] = w
 		}
+		if len(w.After) > 0 {
+			p.followers[w.ManifestRef] = w
+		}
 		return err
 	})
 	if err != nil {

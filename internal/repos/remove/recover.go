@@ -54,6 +54,9 @@ func (p *pass) findDone(ctx context.Context, saved []journal.Manifest) error {
 			failure = err
 			return err
 		}
+		if len(m.After) > 0 {
+			p.followers[m.ManifestRef] = m.ManifestWork
+		}
 		if gone || m.Stays {
 			p.sent[m.ManifestRef], p.handled[m.ManifestRef], p.gone[m.ManifestRef] = m.ManifestWork, true, gone
 		}

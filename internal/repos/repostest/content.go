@@ -25,7 +25,7 @@ func (r *Registry) Image(label string, built time.Time) model.Digest {
 
 // Referrer makes an image whose subject is another.
 func (r *Registry) Referrer(label string, subject model.Digest) model.Digest {
-	return r.image(label, time.Now(), `,"subject":`+r.descriptor("manifest.v1+json", subject))
+	return r.image(label, time.Time{}, `,"subject":`+r.descriptor("manifest.v1+json", subject))
 }
 
 func (r *Registry) image(label string, built time.Time, more string) model.Digest {
