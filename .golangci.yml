@@ -159,6 +159,7 @@ linters:
           files:
             - "${base-path}/internal/apply/*.go"
             - "${base-path}/internal/leftovers/remove/*.go"
+            - "${base-path}/internal/trash/*.go"
             - "!$test"
           allow:
             - github.com/prune-review/prune-review/model
@@ -170,6 +171,10 @@ linters:
             - github.com/prune-review/prune-review/internal/retry
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/storage$
+            - github.com/prune-review/prune-review/internal/kubeapi
+            - github.com/prune-review/prune-review/internal/state
+            - github.com/prune-review/prune-review/internal/text
+            - github.com/prune-review/prune-review/internal/trash
           deny: *ours
         screen:
           list-mode: lax

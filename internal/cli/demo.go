@@ -51,6 +51,9 @@ demo really deletes from them, and touches nothing else.`,
 			cluster := generate.Demo(time.Now(), images)
 			return demo.WithSandbox(cluster, func(config kube.Config, folder string) error {
 				if images == 0 {
+					if err := demo.AddTrash(cmd.Context(), cluster, config, time.Now()); err != nil {
+						return err
+					}
 					if err := demo.AddHistory(cmd.Context(), config, time.Now()); err != nil {
 						return err
 					}
@@ -76,6 +79,7 @@ demo really deletes from them, and touches nothing else.`,
 	})
 	f.Run.Register(cmd)
 	f.Policy.Register(cmd, true)
+	f.Policy.RegisterTrash(cmd)
 	f.Source.Register(cmd, false)
 	cmd.AddCommand(a.demoLeftoversCommand(), a.demoTagsCommand())
 	return cmd

@@ -29,15 +29,14 @@ func (t *tab) Empty() string {
 
 func (t *tab) Columns(width int) []layout.Column {
 	return []layout.Column{
-		{Title: "OLD NAME", Width: width * 2 / 5}, {Title: "IMAGE", Width: 12},
-		layout.RightColumn("FREES", len("1023.9 GiB")), {Title: "GOES IN", Width: len("expired")}, {Title: "WHY"},
+		{Title: "OLD NAME", Width: width * 2 / 5}, layout.RightColumn("FREES", len("1023.9 GiB")), {Title: "GOES IN", Width: len("expired")}, {Title: "WHY"},
 	}
 }
 
 func (t *tab) Row(id int, columns []layout.Column) layout.Line {
 	item := t.items[id]
 	return layout.Line{
-		layout.Plain.Of(text.TrashedName(item)).CutMiddle(columns[0].Width), layout.Faint.Of(item.Digest.Short()),
+		layout.Plain.Of(text.TrashedName(item)).CutMiddle(columns[0].Width),
 		layout.Plain.Of(text.Size(item.Frees)), t.timeLeft(item), layout.Faint.Of(text.TrashWhy(item)),
 	}
 }
