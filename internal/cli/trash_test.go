@@ -146,7 +146,9 @@ func TestATrashThatIsNotSoundHoldsItsImages(t *testing.T) {
 		"prune-review/v9":   func(tr *trial) { tr.Edit("ConfigMap", firstShard, set("prune-review/v9", "data", "apiVersion")) },
 		"is missing":        func(tr *trial) { tr.Remove("ConfigMap", firstShard) },
 		"that it lacks":     func(tr *trial) { tr.Tag(firstShard+":extra", tr.Revisions(shopAPI + ":latest")[0], sandbox.Day) },
-		"lacks the label":   func(tr *trial) { tr.Edit("Namespace", "prune-review", set("no", "metadata", "labels", "prune-review/state")) },
+		"lacks the label": func(tr *trial) {
+			tr.Edit("Namespace", "prune-review", set("no", "metadata", "labels", "prune-review/state"))
+		},
 	} {
 		t.Run(word, func(t *testing.T) {
 			tr := newTrial(t)
