@@ -102,6 +102,7 @@ linters:
             - github.com/prune-review/prune-review/internal/kubeapi
             - github.com/prune-review/prune-review/internal/leftovers/kinds
             - github.com/prune-review/prune-review/internal/operator
+            - github.com/prune-review/prune-review/internal/repos$
             - github.com/prune-review/prune-review/internal/retry
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/text
@@ -153,6 +154,22 @@ linters:
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/storage
             - github.com/prune-review/prune-review/internal/text
+          deny: *ours
+        any-registry:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/repos/**"
+            - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/model
+            - github.com/prune-review/prune-review/prune
+            - github.com/prune-review/prune-review/internal/events
+            - github.com/prune-review/prune-review/internal/fault
+            - github.com/prune-review/prune-review/internal/files
+            - github.com/prune-review/prune-review/internal/journal
+            - github.com/prune-review/prune-review/internal/pool
+            - github.com/prune-review/prune-review/internal/repos
+            - github.com/prune-review/prune-review/internal/retry
           deny: *ours
         executors:
           list-mode: lax
