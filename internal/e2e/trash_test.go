@@ -17,6 +17,7 @@ func TestTheTrashOutlivesOCUnderTheScheduledRole(t *testing.T) {
 	platforms := []string{content.Store("shop/api", sandbox.Image{Age: sandbox.Day}), content.Store("shop/api", sandbox.Image{Age: sandbox.Day, Architecture: "arm64"})}
 	index := content.Push("shop/api:rel-multi", sandbox.Image{Age: sandbox.Day, Children: platforms})
 	imported := content.Import("shop/api:rel-imported", "quay.example/vendor/base:1", sandbox.Image{Age: sandbox.Day})
+	content.AddYAML(`{apiVersion: v1, kind: Namespace, metadata: {name: openshift-image-registry}}`)
 	c.serve(t, content)
 	before := content.State()
 
