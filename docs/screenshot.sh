@@ -16,7 +16,7 @@ await() {
 }
 
 go build -o "$work/prune-review" .
-screen new-session -d -x 150 -y 34 env -u NO_COLOR -u CI LC_ALL=C.UTF-8 TERM=xterm-256color "$work/prune-review" demo --goal 150Gi
+screen new-session -d -x 166 -y 40 env -u NO_COLOR -u CI LC_ALL=C.UTF-8 TERM=xterm-256color "$work/prune-review" demo --goal 150Gi
 await 'registry ok'
 screen send-keys j j Enter Enter j j j j
 await 'payments/api:latest #5'
