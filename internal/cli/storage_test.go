@@ -132,6 +132,8 @@ func TestStorageNeedsEveryImageAsItIsNow(t *testing.T) {
 	tr := newStoredTrial(t)
 	tr.run(1, "images --storage store --from snapshot.json").says("cannot be specified with --from")
 	tr.run(1, "images --storage store --only-namespace shop").says("nor --only-namespace")
+	tr.run(1, "explain shop/api --storage store").says("--storage needs --registry")
+	tr.run(1, "registry 127.0.0.1:1 --no-cluster --storage pod").says("name a folder, or s3://")
 }
 
 func TestStorageNamesADamagedImage(t *testing.T) {

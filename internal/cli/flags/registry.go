@@ -30,7 +30,7 @@ type AnyRegistry struct {
 // integratedOnly are the flags that mean nothing for another registry.
 var integratedOnly = []string{
 	"all", "from", "keep-journals", "namespace", "only-namespace", "orphans-older-than", "pause-pushes", "protect", "prune-over-size-limit", "prune-registry",
-	"registry-token-file", "registry-url", "restart-registry", "skip-links", "state-namespace", "storage", "trash", "untag-only",
+	"registry-token-file", "registry-url", "restart-registry", "skip-links", "state-namespace", "trash", "untag-only",
 }
 
 // anyRegistryOnly are those that mean nothing for the integrated one.
@@ -42,6 +42,7 @@ func (f *AnyRegistry) Register(cmd *cobra.Command) {
 		set.BoolVar(&f.Inputs.NoCluster, "no-cluster", false, "read no cluster, and accept that its workloads protect nothing")
 		set.StringArrayVar(&f.Inputs.Repositories, "repository", nil, "read the repository of this `name`, for a registry that will not list them")
 		set.Var(ageFromValue{&f.Inputs.AgeFromBuilt}, "age-from", "the `time` from which a tag with no push time ages: push, for when it was first seen here, or built")
+		set.Var(oneValue{&f.Inputs.Storage}, "storage", "for distribution: read push times, overwritten revisions and untagged manifests from this `source`, a folder or s3://BUCKET/PREFIX")
 		set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache in your cache folder")
 	})
 }
@@ -141,6 +142,9 @@ func (f *Review) ConnectRegistry(tuning apply.Tuning) (*anyregistry.Registry, er
 			}
 		}
 		options.Users, inputs.Cluster = client, client.Cluster().Server
+	}
+	if err := f.Registry.addStorage(&options); err != nil {
+		return nil, err
 	}
 	options.Inputs = f.Registry.Inputs
 	return anyregistry.New(options)

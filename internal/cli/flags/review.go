@@ -69,6 +69,8 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 		return session.Options{}, fmt.Errorf("--%s needs --registry", ofRegistry)
 	case f.Run.KeepJournals < 0:
 		return session.Options{}, errors.New("--keep-journals must be greater than 0")
+	case f.Registry.Inputs.Storage != "":
+		return session.Options{}, errors.New("--storage needs --registry")
 	case f.Storage.minAge() < 0:
 		return session.Options{}, errors.New("--orphans-older-than must be greater than or equal to 0")
 	case f.Storage.Name != "" && f.Source.From+f.Source.OnlyNamespace != "":
