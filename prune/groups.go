@@ -49,6 +49,9 @@ func (c *catalog) addGroups() {
 		e := Entry(i)
 		owner := c.identify(e).stream
 		namespace, name := owner.Namespace, owner.Name
+		if name == "" {
+			name = "(" + namespace + " itself)" // a repository of one segment
+		}
 		if i >= c.revisions {
 			namespace, name = c.untaggedGroup(c.entries[i].image), cmp.Or(owner.String(), "(no stream)")
 		}

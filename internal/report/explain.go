@@ -29,7 +29,7 @@ func WriteExplanations(w io.Writer, explanations []model.Explanation, now time.T
 func explanationLines(x model.Explanation, now time.Time) []string {
 	lines := []string{fmt.Sprintf("%s  %s: %s", text.Revision(x.Stream, x.Tag, x.Position, x.Digest), x.Verdict, text.Why(x.Reasons))}
 	if !x.Digest.IsZero() {
-		facts := append([]string{text.Age(now.Sub(x.Created)) + " old", text.Size(x.Size) + ", of which " + text.Size(x.Own.Bytes) + " is in no other kept image"}, x.Platforms...)
+		facts := append([]string{text.Old(now.Sub(x.Created), x.Age), text.Size(x.Size) + ", of which " + text.Size(x.Own.Bytes) + " is in no other kept image"}, x.Platforms...)
 		lines = append(lines, "  "+x.Digest.String(), "  "+strings.Join(facts, ", "))
 	}
 	if x.AtRisk {

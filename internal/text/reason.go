@@ -108,6 +108,12 @@ var wordings = map[model.Rule]wording{
 	model.RuleInPlan:        {label: "the saved plan deletes it"},
 	model.RuleUntagged:      {label: "no stream lists it", unused: true},
 
+	model.RuleUnreadRepository: {label: "its repository could not be read whole", fact: detail},
+	model.RuleImmutable:        {label: "the registry holds the tag immutable"},
+	model.RuleOtherRepository:  {label: "a repository that is left alone has it too", phrase: withDetail("%s has it too, and is left alone"), fact: detail},
+	model.RuleSharesManifest:   {label: "cannot be deleted without something that is kept", phrase: withDetail("cannot be deleted without %s, which is kept"), fact: detail},
+	model.RuleUnknownAge:       {label: "its age is unknown", flag: always("--age-from")},
+
 	model.RuleKeptByUser:   {label: "kept by you"},
 	model.RuleMarkedByUser: {label: "marked by you"},
 	model.RuleRecord:       {label: "history (does not protect it)", phrase: withUsers("in the history of %s"), users: "History (does not protect it)", fact: references},

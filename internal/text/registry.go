@@ -1,19 +1,38 @@
 package text
 
 import (
-	"maps"
+	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
 
-func init() {
-	maps.Copy(wordings, map[model.Rule]wording{
-		model.RuleUnreadRepository: {label: "its repository could not be read whole", fact: detail},
-		model.RuleImmutable:        {label: "the registry holds the tag immutable"},
-		model.RuleOtherRepository:  {label: "a repository that is left alone has it too", phrase: withDetail("%s has it too, and is left alone"), fact: detail},
-		model.RuleSharesManifest:   {label: "cannot be deleted without something that is kept", phrase: withDetail("cannot be deleted without %s, which is kept"), fact: detail},
-		model.RuleUnknownAge:       {label: "its age is unknown", flag: always("--age-from")},
-	})
+// Old words an age by what it counts from.
+func Old(age time.Duration, source model.AgeSource) string {
+	switch source {
+	case model.AgeUnknown:
+		return "age unknown"
+	case model.AgeBuilt:
+		return Age(age) + " old by its build time"
+	case model.AgeFirstSeen:
+		return "at least " + Age(age) + " old"
+	default:
+		return Age(age) + " old"
+	}
+}
+
+// Dated words a revision's time by what it is.
+func Dated(at time.Time, source model.AgeSource) string {
+	when := at.UTC().Format("2 Jan 2006 15:04 MST")
+	switch source {
+	case model.AgeUnknown:
+		return "pushed at an unknown time"
+	case model.AgeBuilt:
+		return "pushed no earlier than " + when + ", by its build time and earlier reviews"
+	case model.AgeFirstSeen:
+		return "first seen " + when
+	default:
+		return "pushed " + when
+	}
 }
 
 // Reclaim says when a registry gives some bytes back, and what its API cannot see.

@@ -4,6 +4,7 @@ package text
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,8 @@ func Size(bytes int64) string {
 func Age(d time.Duration) string {
 	const day, year = 24 * time.Hour, 365 * 24 * time.Hour
 	switch {
+	case d == math.MaxInt64: // the time since no time at all
+		return "?"
 	case d < time.Minute:
 		return fmt.Sprintf("%ds", max(0, d/time.Second))
 	case d < time.Hour:

@@ -24,6 +24,9 @@ func (r *reviewer) delete(review *prune.Review, counts model.Counts) {
 		{Step: model.StepBlobs, Total: counts.Blobs, Cost: 1},
 		{Step: model.StepImages, Total: counts.Images, Cost: 1},
 	} {
+		if s.Step == model.StepStreams && review.Snapshot().Registry != nil {
+			continue // there a tag goes with its manifest
+		}
 		if s.Step == model.StepTrash && review.Policy().Trash == 0 {
 			continue
 		}
@@ -55,6 +58,14 @@ func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.
 	}
 	if c == (model.Counts{}) {
 		s.Paragraph(layout.Strong, "Nothing was deleted.")
+		return
+	}
+	if result.Registry != nil {
+		s.Paragraph(layout.Strong, "Deleted "+text.Count(c.Revisions, "revision")+" and "+text.Count(c.Images, "manifest")+". Up to "+text.Size(c.Bytes)+" can now be freed.")
+		s.Paragraph(layout.Plain, text.Reclaim(*result.Registry))
+		s.BlankLine()
+		s.Paragraph(layout.Plain, text.Undo(*result.Registry)+":")
+		s.Command(r.adaptCommand("prune-review restore " + text.ShellWord(result.Journal) + " --confirm"))
 		return
 	}
 	s.Paragraph(layout.Strong, "Freed "+text.FreedSize(c.Bytes, r.config.Storage != nil && r.config.Storage.Measured())+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")

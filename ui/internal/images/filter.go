@@ -115,7 +115,11 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 	if row.Age == model.AgeUnknown && f.Compares() {
 		return false
 	}
-	return f.MatchesMeasured(f.review.Snapshot().Taken.Sub(row.Created), row.Size, func(i int) bool {
+	age := f.review.Snapshot().Taken.Sub(row.Created)
+	if row.Age == model.AgeUnknown {
+		age = 0 // so that marking all that is old leaves it out
+	}
+	return f.MatchesMeasured(age, row.Size, func(i int) bool {
 		t := &f.terms[i]
 		if _, serves := slices.BinarySearch(t.entries, e); t.inName || serves {
 			return true
@@ -136,7 +140,9 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 
 func (f *entryFilter) matchName(row *prune.Row) {
 	f.group, f.tag = row.Group, row.Tag
-	f.name = append(append(f.name[:0], row.Stream.Namespace...), '/')
+	if f.name = append(f.name[:0], row.Stream.Namespace...); row.Stream.Name != "" {
+		f.name = append(f.name, '/')
+	}
 	f.name = append(append(f.name, row.Stream.Name...), ':')
 	f.name = append(f.name, strings.ToLower(row.Tag)...)
 	for i := range f.terms {

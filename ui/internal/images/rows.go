@@ -150,7 +150,7 @@ func (r *reviewer) Detail(id, _ int) []layout.Line {
 		return r.groupDetail(prune.Group(id))
 	}
 	row := r.review.Row(prune.Entry(id))
-	facts := []string{row.Digest.Short(), r.age(row) + " old", text.Size(row.Size)}
+	facts := []string{row.Digest.Short(), text.Old(r.review.Snapshot().Taken.Sub(row.Created), row.Age), text.Size(row.Size)}
 	if commit := r.review.Provenance(prune.Entry(id)).Commit; commit != "" {
 		facts = append(facts, "commit "+text.Commit(commit))
 	}
@@ -161,5 +161,5 @@ func (r *reviewer) Detail(id, _ int) []layout.Line {
 }
 
 func pushed(row prune.Row) string {
-	return "pushed " + row.Created.UTC().Format("2 Jan 2006 15:04 MST")
+	return text.Dated(row.Created, row.Age)
 }

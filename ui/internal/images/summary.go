@@ -22,11 +22,12 @@ type planSummary struct {
 	removed, moved         []layout.Line // a stream and its tags
 	removedTags, movedTags int
 	skipped                []string
+	registry               *model.Registry
 }
 
 func newPlanSummary(review *prune.Review) *planSummary {
 	work := review.Work()
-	p := &planSummary{counts: work.Counts(), summary: review.Summary(), policy: review.Policy(), streams: lossesByStream(review)}
+	p := &planSummary{counts: work.Counts(), summary: review.Summary(), policy: review.Policy(), streams: lossesByStream(review), registry: review.Snapshot().Registry}
 	for _, stream := range work.Streams {
 		add := func(rows *[]layout.Line, count *int, tags []string, most int) {
 			if len(tags) > 0 {
@@ -109,6 +110,12 @@ func (p *planSummary) writeHeadline(s *layout.Block) {
 		p.writeTrashHeadline(s)
 		return
 	}
+	if p.registry != nil {
+		s.BlankLine()
+		s.Labelled(layout.Alarm.Of(" DELETING "), layout.Strong, "This lets the registry free up to "+text.Size(p.summary.FreedBytes)+".")
+		s.Paragraph(layout.Plain, text.Reclaim(p.registry.Capabilities)+" "+text.Undo(p.registry.Capabilities)+".")
+		return
+	}
 	if p.counts.Images == 0 {
 		s.Heading("This frees nothing. Its images are kept, so restore can undo it while they are.")
 		return
@@ -133,6 +140,10 @@ func (p *planSummary) countRows() (rows []layout.Line) {
 	add(layout.Danger, p.mentioned, "revision", " that a custom resource references, marked by you")
 	add(layout.Caution, p.removedTags, "whole tag", " removed")
 	add(layout.Caution, p.movedTags, "tag", " moved back to an older image, named below")
+	if p.registry != nil {
+		add(layout.Plain, c.Images, "manifest", ", and no blob")
+		return rows
+	}
 	add(layout.Plain, c.Images, "image", ", with "+text.Count(c.Blobs, "blob")+" and "+text.Count(c.Links(), "repository link"))
 	if p.summary.ImportedBytes > 0 {
 		rows = append(rows, layout.Line{{}, layout.Faint.Of("and up to " + text.Size(p.summary.ImportedBytes) + " of imported layers, if they were ever stored")})
