@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,7 +14,15 @@ import (
 // contender is one thing to measure.
 type contender func(context.Context) (sample, error)
 
-func (b *bench) ours(ctx context.Context) (sample, error) { return b.plan(ctx, b.binary, "images") }
+// ours measures a first run, which finds no cache and writes one.
+func (b *bench) ours(ctx context.Context) (sample, error) {
+	for _, cache := range []string{".cache", "Library/Caches"} {
+		if err := os.RemoveAll(filepath.Join(b.dir, cache, "prune-review")); err != nil {
+			return sample{}, err
+		}
+	}
+	return b.plan(ctx, b.binary, "images")
+}
 
 func (b *bench) oc(ctx context.Context) (sample, error) {
 	return b.plan(ctx, "oc", "adm", "prune", "images")

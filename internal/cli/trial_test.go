@@ -50,7 +50,7 @@ func serveTrialWith(t *testing.T, c *sandbox.Cluster, options sandbox.Options) *
 	home := t.TempDir()
 	t.Chdir(home)
 	t.Setenv("KUBECONFIG", tr.server.Kubeconfig)
-	for _, name := range []string{"HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "AppData"} {
+	for _, name := range []string{"HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "AppData", "LocalAppData"} {
 		t.Setenv(name, home)
 	}
 	return tr

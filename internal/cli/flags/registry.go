@@ -23,8 +23,7 @@ import (
 // AnyRegistry says which OCI registry to review in place of a cluster's own.
 type AnyRegistry struct {
 	// Inputs has no Address for the integrated registry.
-	Inputs  model.RegistryInputs
-	noCache bool
+	Inputs model.RegistryInputs
 }
 
 // integratedOnly are the flags that mean nothing for another registry.
@@ -43,7 +42,6 @@ func (f *AnyRegistry) Register(cmd *cobra.Command) {
 		set.StringArrayVar(&f.Inputs.Repositories, "repository", nil, "read the repository of this `name`, for a registry that will not list them")
 		set.Var(ageFromValue{&f.Inputs.AgeFromBuilt}, "age-from", "the `time` from which a tag with no push time ages: push, for when it was first seen here, or built")
 		set.Var(oneValue{&f.Inputs.Storage}, "storage", "for distribution: read push times, overwritten revisions and untagged manifests from this `source`, a folder or s3://BUCKET/PREFIX")
-		set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache in your cache folder")
 	})
 }
 
@@ -125,7 +123,7 @@ func (f *Review) ConnectRegistry(tuning apply.Tuning) (*anyregistry.Registry, er
 	}
 	const recheckAfter = 5 * time.Second
 	options := anyregistry.Options{
-		Trust: f.Connection.Registry.Trust, NoCache: f.Registry.noCache,
+		Trust: f.Connection.Registry.Trust, NoCache: f.Source.noCache,
 		Tuning: remove.Tuning{Workers: tuning.Workers, Retry: tuning.Retry, Batch: tuning.Batch, Stale: tuning.Stale, Recheck: recheckAfter},
 	}
 	if f.Run.Workers > 0 {

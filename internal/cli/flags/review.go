@@ -11,6 +11,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/apply"
 	"github.com/prune-review/prune-review/internal/cli/help"
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/session/integrated"
 	"github.com/prune-review/prune-review/internal/storage/locate"
@@ -39,6 +40,7 @@ type Source struct {
 	StateNamespace string
 	// OnlyNamespace is all that is read, if it is set.
 	OnlyNamespace string
+	noCache       bool
 }
 
 // Register adds the flags; with offline, --from too.
@@ -50,6 +52,7 @@ func (f *Source) Register(cmd *cobra.Command, offline bool) {
 		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more references: a `path` with manifests, Helm values, a list of references or a tags report")
 		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more references: the workloads of the context with this `name`")
 		set.BoolVar(&f.Inputs.Helm, "helm", false, "more references: every revision of every Helm release, read from Secrets")
+		set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache in your cache folder")
 		StateNamespace(set, &f.StateNamespace)
 		if offline {
 			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
@@ -111,8 +114,18 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 	if f.Source.OnlyNamespace != "" {
 		return session.OneNamespace{Client: client, Name: f.Source.OnlyNamespace}, nil, err
 	}
-	return session.Live{Client: client}, &integrated.Registry{
+	live := session.Live{Client: client}
+	if err == nil && f.usesCache() {
+		live.Cache = folders.ImageCache(client.Cluster())
+	}
+	return live, &integrated.Registry{
 		Client: client, Endpoint: f.Connection.Registry, PausePushes: f.Run.PausePushes, Restart: f.Run.Restart, Tuning: tuning,
 		StateNamespace: f.Source.StateNamespace,
 	}, err
+}
+
+// usesCache is false for a demo, and for a command that has no --no-cache to turn it off.
+func (f *Review) usesCache() bool {
+	cmd := f.Connection.cmd
+	return cmd != nil && cmd.Flags().Lookup("no-cache") != nil && !f.Source.noCache
 }

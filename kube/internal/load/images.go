@@ -19,6 +19,13 @@ import (
 // maxReserved bounds the room that is made on a server's word alone.
 const maxReserved = 1 << 20
 
+// New Images are listed with all the others, and not asked for one by one, once
+// there are more than manyGets, and more than one for each imagesPerGet known ones.
+const (
+	manyGets     = 500
+	imagesPerGet = 10
+)
+
 // readRegistry reads the streams and the images.
 func (l *loader) readRegistry(ctx context.Context, previous *model.Snapshot) error {
 	s, images := l.snapshot, &imageSet{client: l.client}
@@ -113,7 +120,13 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 	if err != nil {
 		return "", err
 	}
-	return version, set.fetch(ctx, fresh)
+	if len(fresh) > max(manyGets, len(set.images)/imagesPerGet) {
+		return l.listImages(ctx, set)
+	}
+	if err = set.fetch(ctx, fresh); errors.Is(err, model.ErrForbidden) {
+		return l.listImages(ctx, set) // the user may list Images, and not get them
+	}
+	return version, err
 }
 
 func (s *imageSet) reserve(_, remaining int) {

@@ -1,0 +1,94 @@
+package imagecache
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
+
+// maxFolderBytes bounds the caches of all clusters together.
+const maxFolderBytes = 512 << 20
+
+// read decodes nothing before the checksum, which ends the file, is known to match.
+func read(path, server string) (*model.Snapshot, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	isPrivate := runtime.GOOS == "windows" || info.Mode().Perm()&0o077 == 0
+	if !info.Mode().IsRegular() || !isPrivate || info.Size() < sha256.Size || info.Size() > maxFolderBytes {
+		return nil, errors.New("not a file that write made")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	size, hash := info.Size()-sha256.Size, sha256.New()
+	if _, err := io.CopyN(hash, file, size); err != nil {
+		return nil, err
+	}
+	if sum, _ := io.ReadAll(file); !bytes.Equal(sum, hash.Sum(nil)) {
+		return nil, errors.New("the checksum does not match")
+	}
+	return decode(io.NewSectionReader(file, 0, size), newHeader(server))
+}
+
+// write does not sync: the checksum finds what a crash has torn.
+func write(path, server string, s *model.Snapshot, folderLimit int64) error {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, "*.tmp")
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(writeWithChecksum(file, newHeader(server), s), file.Close())
+	if err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return trim(folder, folderLimit)
+}
+
+func writeWithChecksum(file io.Writer, h header, s *model.Snapshot) error {
+	out, hash := bufio.NewWriter(file), sha256.New()
+	if err := encode(io.MultiWriter(out, hash), h, s); err != nil {
+		return err
+	}
+	_, err := out.Write(hash.Sum(nil))
+	return cmp.Or(err, out.Flush())
+}
+
+// trim keeps the newest files that fit the limit together.
+func trim(folder string, limit int64) error {
+	entries, err := os.ReadDir(folder)
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && slices.Contains([]string{".cache", ".tmp"}, filepath.Ext(entry.Name())) {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, file := range files {
+		if file.Size() <= limit {
+			limit -= file.Size()
+		} else {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
+		}
+	}
+	return err
+}
