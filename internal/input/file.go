@@ -32,16 +32,17 @@ func ReadFrom(name string, source io.Reader, limit int64) (*File, error) {
 
 // FromBytes is Read for content that is in memory already. It leaves raw unchanged.
 func FromBytes(name string, raw []byte) (*File, error) {
-	return ReadFrom(name, bytes.NewReader(raw), int64(len(raw)))
+	r := newReader(name, bytes.NewReader(raw), int64(len(raw)))
+	r.size = int64(len(raw))
+	return r.ReadAll()
 }
 
 // ReadAll reads the rest of the file.
 func (r *Reader) ReadAll() (*File, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, r.size+bytes.MinRead))
-	if _, err := buffer.ReadFrom(r.Reader); err != nil {
+	text, err := r.readRest()
+	if err != nil {
 		return nil, fileError(r.Name, err)
 	}
-	text := buffer.Bytes()
 	// The last is the byte-order mark of a file that was appended to another.
 	for _, lineEnd := range []string{"\r\r\n", "\r\n", "\r", "\n\uFEFF"} {
 		if bytes.Contains(text, []byte(lineEnd)) {
@@ -54,6 +55,15 @@ func (r *Reader) ReadAll() (*File, error) {
 			"not text: it has a zero byte; if it is UTF-32, or UTF-16 with no byte-order mark, save it as UTF-8; if it is compressed, unpack it first")
 	}
 	return &File{Name: r.Name, Text: bytes.TrimLeft(text, "\uFEFF")}, nil
+}
+
+func (r *Reader) readRest() ([]byte, error) {
+	if r.size == 0 {
+		return readPipe(r.Reader)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, r.size+bytes.MinRead))
+	_, err := buffer.ReadFrom(r.Reader)
+	return buffer.Bytes(), err
 }
 
 // Lines yields the entries of a list with their line numbers. It drops blank

@@ -13,6 +13,9 @@ import (
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 
 func (p parser) yaml(s section) (result parsed) {
+	if err := p.checkDensity(s); err != nil {
+		return parsed{err: err}
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(s.text))
 	for {
 		var root yaml.Node
