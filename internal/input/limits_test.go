@@ -8,12 +8,12 @@ import (
 	"testing"
 )
 
-// endless repeats its text for ever.
-type endless string
+// repeating gives its text for ever.
+type repeating string
 
-func (e endless) Read(p []byte) (n int, err error) {
+func (r repeating) Read(p []byte) (n int, err error) {
 	for n < len(p) {
-		n += copy(p[n:], e)
+		n += copy(p[n:], r)
 	}
 	return n, nil
 }
@@ -24,8 +24,8 @@ func TestInputPastALimitCostsLittle(t *testing.T) {
 		source io.Reader
 		want   string
 	}{
-		"endless lines":  {endless(strings.Repeat("shop/api:latest\n", 256)), "too large"},
-		"endless zeros":  {endless(strings.Repeat("\x00", 4096)), "zero byte"},
+		"endless lines":  {repeating(strings.Repeat("shop/api:latest\n", 256)), "too large"},
+		"endless zeros":  {repeating(strings.Repeat("\x00", 4096)), "zero byte"},
 		"flow sequence":  {strings.NewReader("a: [" + strings.Repeat("1,", 3_000_000) + "1]"), "limit of 2000000 values"},
 		"block sequence": {strings.NewReader("a:\n" + strings.Repeat("-\n", 3_000_000)), "limit of 2000000 values"},
 	}
