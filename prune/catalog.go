@@ -138,7 +138,7 @@ func (c *catalog) addUntagged() {
 	// A child needs an entry only in a cycle of indexes, so children come last.
 	for _, childrenToo := range []bool{false, true} {
 		for i := range c.images {
-			if !reached[i] && (childrenToo || len(c.ancestors[c.images[i].Digest]) == 0) {
+			if !reached[i] && (childrenToo || len(c.parents[c.images[i].Digest]) == 0) {
 				c.entries = append(c.entries, entry{tag: none, image: imageID(i)})
 				reach(imageID(i))
 			}

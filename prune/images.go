@@ -11,10 +11,10 @@ import (
 type imageIndex struct {
 	images   []model.Image
 	byDigest map[model.Digest]imageID
-	// descendants holds every existing image below an index, at any depth.
-	descendants map[imageID][]imageID
-	// ancestors holds every index above a digest, which need not be an Image.
-	ancestors map[model.Digest][]imageID
+	// children holds the existing images that an index names itself.
+	children map[imageID][]imageID
+	// parents holds the indexes that name a digest, which need not be an Image.
+	parents map[model.Digest][]imageID
 	// firstListing and nextListing chain the entries of each image.
 	firstListing, nextListing []Entry
 	// imageless holds the revisions whose Image does not exist.
@@ -23,35 +23,19 @@ type imageIndex struct {
 
 func newImageIndex(images []model.Image) imageIndex {
 	x := imageIndex{
-		images:      images,
-		byDigest:    make(map[model.Digest]imageID, len(images)),
-		descendants: map[imageID][]imageID{},
-		ancestors:   map[model.Digest][]imageID{},
-		imageless:   map[model.Digest][]Entry{},
+		images:    images,
+		byDigest:  make(map[model.Digest]imageID, len(images)),
+		children:  map[imageID][]imageID{},
+		parents:   map[model.Digest][]imageID{},
+		imageless: map[model.Digest][]Entry{},
 	}
 	for i := range images {
 		x.byDigest[images[i].Digest] = imageID(i)
 	}
 	for i := range images {
-		if len(images[i].Children) > 0 {
-			x.descend(imageID(i), imageID(i), map[model.Digest]bool{images[i].Digest: true})
-		}
+		x.linkChildren(imageID(i))
 	}
 	return x
-}
-
-func (x *imageIndex) descend(top, index imageID, seen map[model.Digest]bool) {
-	for _, child := range x.images[index].Children {
-		if seen[child.Digest] {
-			continue
-		}
-		seen[child.Digest] = true
-		x.ancestors[child.Digest] = append(x.ancestors[child.Digest], top)
-		if id := x.imageOf(child.Digest); id != none {
-			x.descendants[top] = append(x.descendants[top], id)
-			x.descend(top, id, seen)
-		}
-	}
 }
 
 func (x *imageIndex) imageOf(digest model.Digest) imageID {
@@ -59,20 +43,6 @@ func (x *imageIndex) imageOf(digest model.Digest) imageID {
 		return id
 	}
 	return none
-}
-
-// family yields an image and everything below it.
-func (x *imageIndex) family(image imageID) iter.Seq[imageID] {
-	return func(yield func(imageID) bool) {
-		if image == none || !yield(image) || len(x.images[image].Children) == 0 {
-			return
-		}
-		for _, member := range x.descendants[image] {
-			if !yield(member) {
-				return
-			}
-		}
-	}
 }
 
 // familyBlobs returns the distinct blobs of an image and of everything below it.
@@ -116,7 +86,7 @@ func (x *imageIndex) servingEntries(digest model.Digest) []Entry {
 	if image := x.imageOf(digest); image != none {
 		entries = slices.AppendSeq(entries, x.listings(image))
 	}
-	for _, index := range x.ancestors[digest] {
+	for _, index := range x.ancestors(digest) {
 		entries = slices.AppendSeq(entries, x.listings(index))
 	}
 	return entries

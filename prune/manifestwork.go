@@ -106,7 +106,7 @@ func (r *Review) addOrder(work []model.ManifestWork) {
 	}
 	for i := range work {
 		w := &work[i]
-		for _, index := range r.ancestors[w.Digest] {
+		for _, index := range r.ancestors(w.Digest) {
 			if above := (model.ManifestRef{Repository: w.Repository, Digest: r.images[index].Digest}); slices.Contains(going[above.Digest], above) {
 				w.After = append(w.After, above)
 			}

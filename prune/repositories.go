@@ -100,7 +100,7 @@ func (c *catalog) linkSharers(s *stream) {
 	}
 	for digest, same := range byDigest {
 		var indexes []Entry
-		for _, index := range c.ancestors[digest] {
+		for _, index := range c.ancestors(digest) {
 			indexes = append(indexes, byDigest[c.images[index].Digest]...)
 			if e := c.firstListing[index]; slices.Contains(c.copies[e], s.Name) {
 				indexes = append(indexes, e)

@@ -112,7 +112,7 @@ func (r *Review) Row(e Entry) Row {
 		Stored: r.entryStored[e], Frees: r.freeable(r.entryFreed[e]),
 	}
 	if image := r.entries[e].image; image != none {
-		row.Size, row.Platforms = r.sizes[image], len(r.images[image].Children)
+		row.Size, row.Platforms = r.sizeOf(image), len(r.images[image].Children)
 	}
 	return row
 }

@@ -38,7 +38,7 @@ func (m *underApproval) sparedImages(r *Review) []model.Event {
 		digest := r.images[id].Digest
 		reason, held := r.imageReason(id)
 		reported := slices.ContainsFunc(r.servingEntries(digest), func(e Entry) bool { return m.grants[e] != nil && !r.deleted[e] })
-		if reported || held && reason.Rule != model.RuleChanged || len(r.ancestors[digest]) > 0 {
+		if reported || held && reason.Rule != model.RuleChanged || len(r.parents[digest]) > 0 {
 			continue
 		}
 		if !held {
@@ -93,5 +93,5 @@ func (m *underApproval) planKnows(r *Review, id imageID) bool {
 		_, kept := slices.BinarySearchFunc(m.approval.expected.kept, digest, model.Digest.Compare)
 		return kept || m.approval.images[digest] != nil
 	}
-	return listed(id) || slices.ContainsFunc(r.ancestors[r.images[id].Digest], listed)
+	return listed(id) || slices.ContainsFunc(r.ancestors(r.images[id].Digest), listed)
 }

@@ -15,7 +15,7 @@ type storage struct {
 	owners []owner
 	// pushed marks the blobs of a managed image, which are surely stored.
 	pushed []bool
-	// sizes holds each image's bytes, with those of its children.
+	// sizes holds each image's bytes, with those of its children, but not those of a nested index.
 	sizes       []int64
 	entryStored []int64
 	groupStored []groupBytes
@@ -48,9 +48,9 @@ func newStorage(c *catalog) storage {
 			}
 		}
 	}
-	for image := range c.images {
-		for _, blob := range c.familyBlobs(imageID(image)) {
-			s.sizes[image] += table.At(blob).Size
+	for image := range imageID(len(c.images)) {
+		if !c.isNested(image) {
+			s.sizes[image] = c.familySize(image)
 		}
 	}
 	for blob := range model.BlobID(table.Len()) {
@@ -96,4 +96,20 @@ func (s *storage) storedSize(blob model.BlobID) int64 {
 		return 0
 	}
 	return s.blobs.At(blob).Size
+}
+
+func (c *catalog) familySize(image imageID) (size int64) {
+	for _, blob := range c.familyBlobs(image) {
+		size += c.snapshot.Blobs.At(blob).Size
+	}
+	return size
+}
+
+// sizeOf returns an image's bytes, with those of all below it. A nested index is
+// added up only now, since doing so for each of a chain takes the square of its depth.
+func (r *Review) sizeOf(image imageID) int64 {
+	if r.isNested(image) {
+		return r.familySize(image)
+	}
+	return r.sizes[image]
 }

@@ -23,7 +23,7 @@ func (r *Review) Trash() []model.Trashed {
 func (r *Review) describeTrashed(shard string, entry *model.TrashEntry) model.Trashed {
 	item, image := model.Trashed{TrashEntry: entry, Shard: shard}, r.imageOf(entry.Digest)
 	if image != none {
-		item.Size = r.sizes[image]
+		item.Size = r.sizeOf(image)
 	}
 	need := r.trashNeed(entry)
 	switch {

@@ -33,7 +33,7 @@ func (r *Review) expiredInTrash(image imageID) bool {
 
 // belowExpiredIndex reports whether an image is only a platform of an index that has expired.
 func (r *Review) belowExpiredIndex(image imageID) bool {
-	return len(r.trashed) > 0 && r.firstListing[image] == none && slices.ContainsFunc(r.ancestors[r.images[image].Digest], r.expiredInTrash)
+	return len(r.trashed) > 0 && r.firstListing[image] == none && slices.ContainsFunc(r.ancestors(r.images[image].Digest), r.expiredInTrash)
 }
 
 func (s *subject) imageID() imageID { return s.review.entries[s.e].image }
