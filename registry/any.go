@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/registry/internal/generic"
 	"github.com/prune-review/prune-review/registry/internal/oci"
+	"github.com/prune-review/prune-review/registry/internal/product"
 )
 
 // Dial greets any OCI registry, with Docker's and Podman's logins, and returns the
@@ -18,5 +19,5 @@ func Dial(ctx context.Context, address repos.Address, trust Trust) (repos.Adapte
 	if err != nil {
 		return nil, err
 	}
-	return client, nil
+	return product.Adapter(ctx, client)
 }

@@ -258,6 +258,8 @@ func TestLookupPlatform(t *testing.T) {
 	r.want(l, "shop/api:single", model.TagMissing, "for linux/amd64")
 	r.want(l, "shop/api:multi", model.TagOK, "")
 	r.want(l, "shop/api:nested", model.TagOK, "")
+	r.push("shop/api:any", mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: empty.Image}))
+	r.want(l, "shop/api:any", model.TagOK, "")
 	r.watch(failAt("/manifests/sha256:", http.StatusNotFound))
 	r.want(l, "shop/api:multi", model.TagMissing, "does not have that")
 	r.watch(failAt("/manifests/sha256:", http.StatusInternalServerError))
@@ -267,6 +269,28 @@ func TestLookupPlatform(t *testing.T) {
 	if _, err := New(oci.New(nil, false), "arm64", nil); err == nil {
 		t.Error("a platform with no OS was accepted")
 	}
+}
+
+func TestLookupFindsPodmansLoginBesideADockerConfig(t *testing.T) {
+	r := serveAnyRegistry(t, (*httptest.Server).StartTLS)
+	r.push("shop/api:1", imageFor(t, "amd64"))
+	podman := filepath.Join(t.TempDir(), "auth.json")
+	t.Setenv("REGISTRY_AUTH_FILE", podman)
+	err := errors.Join(
+		os.WriteFile(filepath.Join(os.Getenv("DOCKER_CONFIG"), "config.json"), []byte("{}"), 0o600),
+		os.WriteFile(podman, fmt.Appendf(nil, `{"auths":{%q:{"username":"ops","password":"secret"}}}`, r.Listener.Addr()), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.watch(func(w http.ResponseWriter, request *http.Request) bool {
+		_, password, _ := request.BasicAuth()
+		if password != "secret" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		return password != "secret"
+	})
+	r.want(r.trusting(""), "shop/api:1", model.TagOK, "")
 }
 
 func TestLookupLabels(t *testing.T) {

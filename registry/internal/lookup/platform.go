@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -51,13 +52,10 @@ func (l *Lookup) child(ctx context.Context, repository name.Repository, top *rem
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range index.Manifests {
-			nested := entry.MediaType.IsIndex()
+		for _, entry := range slices.SortedStableFunc(slices.Values(index.Manifests), namedPlatformFirst) {
+			// As for a runtime, an entry that names no platform suits any.
 			if entry.Platform != nil && !runsOn(*entry.Platform, platform) {
 				others = append(others, entry.Platform.String())
-				continue
-			}
-			if entry.Platform == nil && !nested {
 				continue
 			}
 			if read++; read > maxIndexes {
@@ -74,6 +72,16 @@ func (l *Lookup) child(ctx context.Context, repository name.Repository, top *rem
 		}
 	}
 	return nil, lackError(fmt.Sprintf("its index has no image for %s, only for [%s]", platform.String(), strings.Join(others, " ")))
+}
+
+func namedPlatformFirst(a, b v1.Descriptor) int {
+	switch {
+	case (a.Platform == nil) == (b.Platform == nil):
+		return 0
+	case a.Platform == nil:
+		return 1
+	}
+	return -1
 }
 
 // runsOn compares platforms as runtimes do, for which arm64 and arm64/v8 are one.

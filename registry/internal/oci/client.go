@@ -1,10 +1,9 @@
 // Package oci sets go-containerregistry up for any registry: retries, no plain
-// HTTP unless it is allowed, and the logins of the Docker keychain. It never
+// HTTP unless it is allowed, and Docker's and Podman's logins. It never
 // sees a cluster's token.
 package oci
 
 import (
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
@@ -24,7 +23,7 @@ func New(authorities [][]byte, insecure bool) *Client {
 	transport := &Transport{Inner: connect.NewTransport(authorities, insecure), insecure: insecure, Retries: retry.Default()}
 	return &Client{Transport: transport, RemoteOptions: []remote.Option{
 		remote.WithTransport(transport),
-		remote.WithAuthFromKeychain(authn.DefaultKeychain),
+		remote.WithAuthFromKeychain(Keychain),
 		remote.WithUserAgent("prune-review"),
 		remote.WithRetryBackoff(remote.Backoff{Steps: 1}), // our transport retries
 	}}
