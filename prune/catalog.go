@@ -31,6 +31,10 @@ type entry struct {
 type stream struct {
 	*model.Stream
 	tags []tag // a part of catalog.tags
+	// newestFirst returns the tags that a rule can rank. It sorts them on first use.
+	newestFirst func() []*tag
+	// tagNames returns the names of tags. It packs them on first use.
+	tagNames func() []string
 	// missingRequests are the active users' references to tags that it lacks.
 	missingRequests []hold
 }
@@ -42,6 +46,9 @@ type tag struct {
 	head    Entry        // its revisions follow; meaningless if it has none
 	aliased bool         // it is an alias, or an alias tracks it
 	signs   model.Digest // the image that a signature tag belongs to
+	// These two are copied from Tag, so that a trial does not wait for that memory.
+	ageSource model.AgeSource
+	revisions int32
 }
 
 // catalog is what a review knows before any policy. It never changes, so
@@ -110,11 +117,12 @@ func (c *catalog) addTags(s *stream) {
 	for i := range s.Tags {
 		c.tags = append(c.tags, tag{Tag: &s.Tags[i], stream: s, signs: signedDigest(s.Tags[i].Name)})
 	}
-	s.tags = c.tags[first:]
+	s.tags, s.newestFirst, s.tagNames = c.tags[first:], sync.OnceValue(s.sortNewestFirst), sync.OnceValue(s.packTagNames)
 	slices.SortFunc(s.tags, func(a, b tag) int { return strings.Compare(a.Name, b.Name) })
 	for i := range s.tags {
 		t := &s.tags[i]
 		t.id, t.head = int32(first+i), Entry(len(c.entries))
+		t.ageSource, t.revisions = t.Age, int32(len(t.Revisions))
 		for _, revision := range t.Revisions {
 			c.entries = append(c.entries, entry{tag: t.id, image: c.imageOf(revision.Digest)})
 		}

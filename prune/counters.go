@@ -59,7 +59,37 @@ func crossed(count *int32, delta int) bool {
 	return before == 0 || *count == 0
 }
 
+// imageChanges are the holds on images that are still to be counted.
+type imageChanges struct{ begun, ended []imageID }
+
+func (c *imageChanges) add(image imageID, delta int) {
+	if delta > 0 {
+		c.begun = append(c.begun, image)
+	} else if delta < 0 {
+		c.ended = append(c.ended, image)
+	}
+}
+
+// countImages empties the changes. It goes in the snapshot's order, which is
+// that of the images and their blobs in memory.
+func (r *Review) countImages(c *imageChanges) {
+	slices.Sort(c.begun)
+	slices.Sort(c.ended)
+	for _, image := range c.begun {
+		r.countImage(image, 1)
+	}
+	for _, image := range c.ended {
+		r.countImage(image, -1)
+	}
+	c.begun, c.ended = c.begun[:0], c.ended[:0]
+}
+
 func (r *Review) countEntry(e Entry, delta int) {
+	r.countRow(e, delta)
+	r.countImage(r.entries[e].image, delta)
+}
+
+func (r *Review) countRow(e Entry, delta int) {
 	if delta == 0 {
 		return
 	}
@@ -67,7 +97,6 @@ func (r *Review) countEntry(e Entry, delta int) {
 		r.deletedRevisions -= delta
 	}
 	r.forGroupAndParents(r.entries[e].group, func(g Group) { r.groupCounts[g].deleted -= delta })
-	r.countImage(r.entries[e].image, delta)
 }
 
 func (r *Review) countImage(image imageID, delta int) {

@@ -37,7 +37,7 @@ func (r *Review) holdsImage(id imageID) bool {
 
 func (r *Review) evaluate(e Entry) RuleSet {
 	r.scratch.load(r, e)
-	return r.scratch.applying()
+	return r.rules[e]&r.settled | r.scratch.applyingExcept(r.settled)
 }
 
 // imageReason tells why an Image stays even when all its entries go. An
@@ -104,19 +104,37 @@ func (r *Review) decideEntries(entries []Entry) {
 // redecide decides the entries and all that depend on them anew, and counts
 // what changed.
 func (r *Review) redecide(changed []Entry) {
-	wasDeleted := make(map[Entry]bool, len(changed))
-	var affected []Entry
-	for queue := slices.Clone(changed); len(queue) > 0; queue = queue[1:] {
-		e := queue[0]
-		if _, seen := wasDeleted[e]; !seen {
-			wasDeleted[e], r.deleted[e] = r.deleted[e], true
-			affected = append(affected, e)
-			queue = r.dependentsOf(queue, e)
+	var images imageChanges
+	r.redecideRows(changed, &images)
+	r.countImages(&images)
+}
+
+// redecideRows leaves the images to be counted later, since no verdict looks at their counts.
+func (r *Review) redecideRows(changed []Entry, images *imageChanges) {
+	if r.queued == nil {
+		r.queued = make([]bool, len(r.entries))
+	}
+	affected, wasDeleted := make([]Entry, 0, len(changed)), make([]bool, 0, len(changed))
+	enqueue := func(entries []Entry) {
+		for _, e := range entries {
+			if !r.queued[e] {
+				affected, wasDeleted = append(affected, e), append(wasDeleted, r.deleted[e])
+				r.queued[e], r.deleted[e] = true, true
+			}
 		}
 	}
+	enqueue(changed)
+	var dependents []Entry
+	for i := 0; i < len(affected); i++ {
+		dependents = r.dependentsOf(dependents[:0], affected[i])
+		enqueue(dependents)
+	}
 	r.decideEntries(affected)
-	for _, e := range affected {
-		r.countEntry(e, holdChange(!wasDeleted[e], !r.deleted[e]))
+	for i, e := range affected {
+		r.queued[e] = false
+		delta := holdChange(!wasDeleted[i], !r.deleted[e])
+		r.countRow(e, delta)
+		images.add(r.entries[e].image, delta)
 		r.showKeep(e)
 	}
 }

@@ -171,5 +171,5 @@ func (s *subject) ageSource() model.AgeSource { return s.review.ageSource(s.e) }
 
 // unordered reports whether nothing tells which of two tags is the newer.
 func unordered(a, b *tag) bool {
-	return (a.Age != model.AgePushed || b.Age != model.AgePushed) && a.Revisions[0].Created.Equal(b.Revisions[0].Created)
+	return (a.ageSource != model.AgePushed || b.ageSource != model.AgePushed) && a.Revisions[0].Created.Equal(b.Revisions[0].Created)
 }

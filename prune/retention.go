@@ -1,9 +1,7 @@
 package prune
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
@@ -28,73 +26,56 @@ type retention struct {
 }
 
 func (r *Review) planRetention() []retention {
-	all := make([]retention, len(r.tags))
+	all, patterns := make([]retention, len(r.tags)), compiledGlobs{}
 	for i := range r.streams {
-		r.planStream(all, &r.streams[i])
+		r.planStream(all, &r.streams[i], patterns)
 	}
 	return all
 }
 
 // planStream fills in the retention of one stream's tags.
-func (r *Review) planStream(all []retention, s *stream) {
-	var rules []*model.TagRule
+func (r *Review) planStream(all []retention, s *stream, patterns compiledGlobs) {
+	var rules []compiledRule
 	for i := range r.policy.Rules {
 		if rule := &r.policy.Rules[i]; rule.MatchesStream(s.Name) {
-			rules = append(rules, rule)
+			rules = append(rules, patterns.compile(rule))
 		}
 	}
-	ranked := map[*model.TagRule][]*tag{}
 	for i := range s.tags {
-		t := &s.tags[i]
-		all[t.id] = r.retentionOf(t, rules)
-		if rule := all[t.id].rule; rule != nil && t.signs.IsZero() && !all[t.id].undated {
-			ranked[rule] = append(ranked[rule], t)
+		all[s.tags[i].id] = retention{keepRevisions: r.policy.KeepTagRevisions}
+	}
+	if len(rules) == 0 {
+		return
+	}
+	for i, name := range s.tagNames() {
+		if t := &s.tags[i]; t.revisions > 0 {
+			r.planTag(&all[t.id], t, name, rules)
 		}
 	}
-	for rule, tags := range ranked {
-		rank(all, rule, tags)
+	for _, rule := range rules {
+		if rule.RemovesTags() {
+			rank(all, rule.TagRule, s.newestFirst())
+		}
 	}
 	for i := range s.tags {
 		all[s.tags[i].id].followPolicy()
 	}
 }
 
-func (r *Review) retentionOf(t *tag, rules []*model.TagRule) retention {
-	kept := retention{keepRevisions: r.policy.KeepTagRevisions}
-	if len(t.Revisions) == 0 {
-		return kept
-	}
+// planTag fills in all that does not depend on the stream's other tags.
+func (r *Review) planTag(kept *retention, t *tag, name string, rules []compiledRule) {
 	signsKnownImage := !t.signs.IsZero() && len(r.signed[t.id]) > 0
-	kept.followsImage = signsKnownImage && slices.ContainsFunc(rules, (*model.TagRule).RemovesTags)
-	first := slices.IndexFunc(rules, func(rule *model.TagRule) bool { return rule.MatchesTag(t.Name) })
-	if first < 0 {
-		return kept
+	kept.followsImage = signsKnownImage && slices.ContainsFunc(rules, compiledRule.RemovesTags)
+	rule := firstMatching(rules, name)
+	if rule == nil {
+		return
 	}
-	rule := rules[first]
 	if rule.KeepTagRevisions != nil {
 		kept.keepRevisions, kept.revisionsRule = *rule.KeepTagRevisions, rule
 	}
 	if rule.RemovesTags() && !signsKnownImage {
-		kept.rule, kept.undated = rule, t.Age == model.AgeUnknown
+		kept.rule, kept.undated = rule, t.ageSource == model.AgeUnknown
 		kept.young = rule.KeepTagsYoungerThan != nil && r.age(t.Revisions[0].Created) < time.Duration(*rule.KeepTagsYoungerThan)
-	}
-	return kept
-}
-
-// rank numbers the tags from the newest. Of two as old, the later name wins.
-func rank(all []retention, rule *model.TagRule, tags []*tag) {
-	slices.SortFunc(tags, func(a, b *tag) int {
-		if order := b.Revisions[0].Created.Compare(a.Revisions[0].Created); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(len(b.Name), len(a.Name)), strings.Compare(b.Name, a.Name))
-	})
-	for i, t := range tags {
-		all[t.id].rank = i + 1
-		if i > 0 && unordered(tags[i-1], t) {
-			all[t.id].rank = all[tags[i-1].id].rank
-		}
-		all[t.id].amongNewest = rule.KeepTags != nil && all[t.id].rank <= *rule.KeepTags
 	}
 }
 

@@ -31,6 +31,10 @@ type Review struct {
 	counters
 	// scratch saves an allocation for each evaluated entry.
 	scratch subject
+	// queued marks the entries that redecide has reached, and is clear between its calls.
+	queued []bool
+	// settled holds the rules that are not evaluated again. Only a Trial sets it.
+	settled RuleSet
 }
 
 // New decides every entry of the snapshot.
@@ -61,7 +65,7 @@ func (r *Review) Len() int { return len(r.entries) }
 func (r *Review) Clone() *Review {
 	clone := *r
 	clone.rules, clone.deleted, clone.toggles = slices.Clone(r.rules), slices.Clone(r.deleted), slices.Clone(r.toggles)
-	clone.history, clone.counters, clone.scratch = slices.Clone(r.history), r.cloneCounters(), subject{}
+	clone.history, clone.counters, clone.scratch, clone.queued = slices.Clone(r.history), r.cloneCounters(), subject{}, nil
 	return &clone
 }
 

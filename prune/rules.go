@@ -2,6 +2,7 @@ package prune
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -56,7 +57,7 @@ var rules = []rule{
 	{name: model.RuleKeepYoungerThan, effect: model.Keeps, facts: ageFacts, shownIf: func(s *subject) bool { return !s.review.policy.OverSizeLimit && s.ageSource() != model.AgeUnknown }, applies: func(s *subject) bool { return s.review.isYoung(s.age) && !s.followsSubject() && !s.isInTrash() }},
 	{name: model.RuleYoungStream, effect: model.Keeps, facts: streamAgeFacts, shownIf: func(s *subject) bool { return s.prunesByCount() && s.review.registry == nil }, applies: func(s *subject) bool { return s.isRevision() && s.review.isYoung(s.review.age(s.tag.stream.Created)) }},
 	{name: model.RuleWithinSizeLimit, effect: model.Keeps, facts: sizeFacts, applies: func(s *subject) bool { return s.prunesBySize() && s.decidedAlone() && !s.overSize() }},
-	{name: model.RuleImportedAgain, effect: model.Keeps, facts: importFacts, applies: func(s *subject) bool { return s.isNewest() && s.tag.Spec.Imports() && !s.tagGoes }},
+	{name: model.RuleImportedAgain, effect: model.Keeps, facts: importFacts, applies: func(s *subject) bool { return s.isNewest() && !s.tagGoes && s.tag.Spec.Imports() }},
 	{name: model.RuleBeingPushed, effect: model.Keeps, facts: graceFacts, applies: func(s *subject) bool {
 		return s.isUntagged() && s.age < s.review.pushGrace() && !s.followsSubject() && !s.isInTrash()
 	}},
@@ -124,11 +125,15 @@ var (
 	pinned    = setOf(model.RulePinned)
 	mentioned = setOf(model.RuleMentioned)
 	untagOnly = setOf(model.RuleUntagOnly)
+	// readAge are the rules that look at a subject's age.
+	readAge = setOf(model.RuleKeepYoungerThan, model.RuleBeingPushed)
 )
 
-func (s *subject) applying() (set RuleSet) {
-	for i := range rules {
-		if rules[i].applies(s) {
+func (s *subject) applying() RuleSet { return s.applyingExcept(0) }
+
+func (s *subject) applyingExcept(skipped RuleSet) (set RuleSet) {
+	for left := (1<<len(rules) - 1) &^ skipped; left != 0; left &= left - 1 {
+		if i := bits.TrailingZeros64(uint64(left)); rules[i].applies(s) {
 			set |= 1 << i
 		}
 	}

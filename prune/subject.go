@@ -50,7 +50,9 @@ func (s *subject) load(r *Review, e Entry) {
 		return
 	}
 	s.position, s.retention = int(e-s.tag.head), r.retention[s.tag.id]
-	s.age = r.age(s.tag.Revisions[s.position].Created)
+	if r.settled&readAge != readAge {
+		s.age = r.age(s.tag.Revisions[s.position].Created)
+	}
 	if r.registry != nil {
 		// There the newest revision is the tag, which only a rule for tags removes.
 		s.retention.keepRevisions = max(1, s.retention.keepRevisions)

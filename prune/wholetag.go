@@ -1,5 +1,7 @@
 package prune
 
+import "slices"
+
 // This file alone decides whether a whole tag goes. A tag is due by the policy's
 // rule or by the plan, and then goes unless something protects it.
 
@@ -41,12 +43,7 @@ func (s *subject) olderStays() bool {
 	if !s.isNewest() || !s.retention.goesWhole && !s.signedGoes {
 		return false
 	}
-	for e := range s.tag.all() {
-		if e != s.e && !s.review.deleted[e] {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(s.review.deleted[s.e+1:s.e+Entry(s.tag.revisions)], false)
 }
 
 // removesSpec reports whether emptying the tag also removes its spec entry.

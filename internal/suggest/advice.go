@@ -51,7 +51,7 @@ type holding struct {
 
 // add takes a tag whole, unless something needs it.
 func (h *holding) add(review *prune.Review, subject string, t tag) {
-	if isNeeded(review, t) || review.Row(t.first).Verdict == model.VerdictDelete {
+	if t.needed || review.Row(t.first).Verdict == model.VerdictDelete {
 		return
 	}
 	if h.tags++; h.bytes == nil {
@@ -61,15 +61,6 @@ func (h *holding) add(review *prune.Review, subject string, t tag) {
 		row := review.Row(e)
 		h.entries, h.bytes[subject] = append(h.entries, e), h.bytes[subject]+row.Stored-row.Frees
 	}
-}
-
-func isNeeded(review *prune.Review, t tag) bool {
-	for e := t.first; e < t.end; e++ {
-		if row := review.Row(e); row.Locked || row.Verdict == model.VerdictMentioned {
-			return true
-		}
-	}
-	return false
 }
 
 func (h *holding) advice(review *prune.Review, topic Topic, summary, next string) Advice {
@@ -123,6 +114,6 @@ func advise(review *prune.Review, streams []stream) []Advice {
 func (s stream) isUnused(review *prune.Review) bool {
 	return !slices.ContainsFunc(s.tags, func(t tag) bool {
 		pushed := review.Row(t.first).Created
-		return pushed.IsZero() || review.Snapshot().Taken.Sub(pushed) < unusedAfter || isNeeded(review, t)
+		return pushed.IsZero() || review.Snapshot().Taken.Sub(pushed) < unusedAfter || t.needed
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/prune"
 )
 
@@ -59,18 +60,13 @@ type tag struct {
 	name       string
 	first, end prune.Entry
 	bytes      int64
+	needed     bool
 }
 
-func tagsOf(review *prune.Review, stream prune.Group) (tags []tag) {
-	info := review.Group(stream)
-	for e := info.First; e < info.End; e++ {
-		row := review.Row(e)
-		if row.Position == 1 {
-			tags = append(tags, tag{shape: shapeOf(row.Tag), name: row.Tag, first: e})
-		}
-		last := &tags[len(tags)-1]
-		last.end, last.bytes = e+1, last.bytes+row.Stored
-	}
+func tagsOf(review *prune.Review, stream prune.Group) []tag {
+	tags := seq.MapSlice(review.TagRows(stream), func(row prune.TagRow) tag {
+		return tag{shape: shapeOf(row.Name), name: row.Name, first: row.First, end: row.End, bytes: row.Stored, needed: row.Needed}
+	})
 	markPossibleReleases(tags)
 	return tags
 }

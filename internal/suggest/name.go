@@ -66,7 +66,7 @@ func shapeOf(name string) shape {
 		}
 		return shape{template: prefix + "*", kind: Branch}
 	}
-	var p nameParser
+	p := nameParser{template: make([]byte, 0, 32)}
 	for rest := name; rest != ""; {
 		if rest = p.readPart(rest); rest != "" {
 			p.template, rest = append(p.template, rest[0]), rest[1:]

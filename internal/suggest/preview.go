@@ -56,7 +56,7 @@ func ReachOf(review *prune.Review, before []model.TagRule, rule model.TagRule) (
 			case s.ruleOf(t) != nil:
 				reach.Shielded++
 			default:
-				reach.add(s.name, t, isNeeded(review, t))
+				reach.add(s.name, t)
 			}
 		}
 		if reach.Tags > found {
@@ -66,9 +66,9 @@ func ReachOf(review *prune.Review, before []model.TagRule, rule model.TagRule) (
 	return reach
 }
 
-func (r *Reach) add(stream model.StreamName, t tag, needed bool) {
+func (r *Reach) add(stream model.StreamName, t tag) {
 	r.Tags++
-	if needed {
+	if t.needed {
 		r.Needed++
 	}
 	names := &r.Examples
