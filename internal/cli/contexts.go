@@ -28,7 +28,7 @@ func (a *app) reviewEachContext(cmd *cobra.Command, f *flags.Review) error {
 			Choose: func(name string) { next = name },
 		}
 		if err := a.reviewOrOfferNamespace(cmd.Context(), f); err != nil || next == "" {
-			return err
+			return a.withUsedRegistries(cmd.Context(), f, err)
 		}
 		if err := cmd.Flags().Set("context", next); err != nil {
 			return err

@@ -81,7 +81,7 @@ demo really deletes from them, and touches nothing else.`,
 	f.Policy.Register(cmd, true)
 	f.Policy.RegisterTrash(cmd)
 	f.Source.Register(cmd, false)
-	cmd.AddCommand(a.demoLeftoversCommand(), a.demoTagsCommand())
+	cmd.AddCommand(a.demoRegistryCommand(), a.demoLeftoversCommand(), a.demoTagsCommand())
 	return cmd
 }
 
