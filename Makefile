@@ -1,5 +1,5 @@
 # .ci/tools installs what a target needs into .tools, at the pinned versions.
-export PATH := $(CURDIR)/.tools/e2e/bin:$(CURDIR)/.tools/s3/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/registry/usr/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/e2e/bin:$(CURDIR)/.tools/s3/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/registry/usr/bin:$(PATH):$(CURDIR)/.tools/gitea/bin
 
 .PHONY: check api e2e bench release
 
@@ -14,9 +14,9 @@ check:
 api:
 	.ci/tools api && .ci/api/check
 
-# Tests against real etcd, kube-apiserver, oc, docker-registry, an S3 server and Ansible.
+# Tests against real etcd, kube-apiserver, oc, docker-registry, Gitea, an S3 server and Ansible.
 e2e:
-	.ci/tools e2e s3 debian
+	.ci/tools e2e s3 gitea debian
 	go test -tags e2e ./internal/e2e/...
 
 # Time and memory, as ratios to the real oc.
