@@ -48,7 +48,7 @@ func registryAdvice(references []model.Reference) string {
 	}
 	hosts := slices.SortedFunc(maps.Keys(users), func(a, b string) int { return cmp.Or(len(users[b])-len(users[a]), cmp.Compare(a, b)) })
 	if len(hosts) == 0 {
-		return "review any other registry with `prune-review registry HOST[/PREFIX]`"
+		return `the command "registry" reviews any other registry`
 	}
 	var counted []string
 	for _, host := range hosts[:min(shown, len(hosts))] {
