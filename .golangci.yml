@@ -51,6 +51,7 @@ linters:
             - github.com/prune-review/prune-review/model
             - github.com/prune-review/prune-review/internal/leftovers/kinds
             - github.com/prune-review/prune-review/internal/seq
+            - github.com/prune-review/prune-review/internal/text
           deny: *ours
         suggestions:
           list-mode: lax
@@ -151,6 +152,7 @@ linters:
             - github.com/prune-review/prune-review/internal/fault
             - github.com/prune-review/prune-review/internal/kubeapi
             - github.com/prune-review/prune-review/internal/operator
+            - github.com/prune-review/prune-review/internal/repos
             - github.com/prune-review/prune-review/internal/retry
             - github.com/prune-review/prune-review/internal/seq
             - github.com/prune-review/prune-review/internal/storage

@@ -88,6 +88,7 @@ func (r *run) runSteps(ctx context.Context) error {
 			return err
 		}
 		r.untagged = true
+		r.job.Journal.ForgetReview()
 	}
 	review, outdated, err := r.unlink(ctx)
 	if err == nil && outdated {

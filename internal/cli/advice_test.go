@@ -111,9 +111,10 @@ func TestNoLibraryErrorNamesAFlag(t *testing.T) {
 	if err != nil || len(packages) == 0 {
 		t.Fatalf("found %d packages: %v", len(packages), err)
 	}
+	rcloneCommand := regexp.MustCompile("`rclone [^`]*`") // its flags are not ours
 	for _, files := range packages {
 		for _, text := range errorTexts(files) {
-			if name := flag.FindString(text.Value); name != "" {
+			if name := flag.FindString(rcloneCommand.ReplaceAllString(text.Value, "")); name != "" {
 				t.Errorf("%s names %s: give the error a cause in internal/fault, and that a row in internal/cli/advice", positions.Position(text.Pos()), name)
 			}
 		}

@@ -31,7 +31,7 @@ func TestADryRunForetellsTheRun(t *testing.T) {
 	if diff := cmp.Diff(slices.DeleteFunc(lines, isLink), slices.DeleteFunc(sortedLines(tr.out), isLink)); diff != "" {
 		t.Error(diff)
 	}
-	if freed := text.Size(stored - tr.StoredBytes()); !strings.Contains(promise, "frees "+freed) {
+	if freed := text.Size(stored - tr.StoredBytes()); !strings.Contains(promise, "frees about "+freed) {
 		t.Errorf("it freed %s after it said:\n%s", freed, promise)
 	}
 	for revision, why := range tr.Broken() {

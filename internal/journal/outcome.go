@@ -31,6 +31,10 @@ func (w *Writer) Describe(review *prune.Review) {
 	}
 }
 
+// ForgetReview lets go of the review after the last removal, since it can take
+// hundreds of megabytes. Call it when nothing else writes.
+func (w *Writer) ForgetReview() { w.review = nil }
+
 func (w *Writer) reasonsFor(removal model.Removal) (reasons []Reason) {
 	if w.review == nil {
 		return nil

@@ -118,7 +118,7 @@ func (r Reading) userSource(user *model.User) source {
 	case len(kinds) == 0 && user.Source == "" && user.Group == "image.openshift.io":
 		return source{{Type: Kind, Name: streamsResource}}
 	case len(kinds) == 0:
-		return source{{Type: Pipe, Name: cmp.Or(user.Source, user.ObjectID.String())}}
+		return source{{Type: Pipe, Name: cmp.Or(user.Source, user.String())}}
 	case kinds[0].Name != "configmaps":
 		return kinds
 	case r.Helm:

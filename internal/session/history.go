@@ -34,7 +34,7 @@ func (s *Session) Restore(ctx context.Context, from history.Detail, confirm bool
 	executor, ok := s.executor.(restorer)
 	switch {
 	case !ok:
-		return history.Restoration{}, errors.New("this review cannot restore: use `prune-review restore` with the run's journal")
+		return history.Restoration{}, errors.New("this review cannot restore: give the run's journal to the command restore")
 	case from.Run.Action == history.Trashed:
 		return s.restoreTrashed(ctx, from.Entries, confirm)
 	case from.Run.Journal == "":

@@ -30,7 +30,7 @@ func Select(saved []journal.Manifest, names []string) ([]journal.Manifest, error
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("the journal removed nothing that matches %s: restore it with no name and no --confirm to list what it did", name)
+			return nil, fmt.Errorf("the journal removed nothing that matches %s: a dry run with no name lists what it removed", name)
 		}
 	}
 	isChosen := func(ref model.ManifestRef) bool { _, ok := chosen[ref]; return ok }
