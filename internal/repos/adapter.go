@@ -51,8 +51,6 @@ type Listing struct {
 	Tags []Tag
 	// Manifests has the untagged ones, and may have any other. Created is the push time, or zero.
 	Manifests []model.Revision
-	// DeleteTakesChildren is set if an index takes with it the manifests that no tag or other index holds.
-	DeleteTakesChildren bool
 }
 
 // Tag is one tag. Only its Name is required.

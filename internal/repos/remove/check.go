@@ -15,8 +15,6 @@ type check struct {
 	// held has what stays, with all below it. tagged has what a tag that stays names.
 	held, tagged map[model.Digest]bool
 	trustedUntil time.Time
-	// takesChildren is the listing's DeleteTakesChildren.
-	takesChildren bool
 }
 
 // checkRepositories reads the batch's repositories again, unless that was done just now.
@@ -38,7 +36,7 @@ func (p *pass) checkRepositories(ctx context.Context, batch []model.ManifestWork
 }
 
 func (p *pass) newCheck(name model.StreamName, now inventory.Current) *check {
-	c := &check{unread: now.Unread, takesChildren: now.DeleteTakesChildren, tagged: map[model.Digest]bool{}}
+	c := &check{unread: now.Unread, tagged: map[model.Digest]bool{}}
 	var staying []model.Digest
 	// goes reports whether work on the manifest is under way, and it was not pushed since.
 	goes := func(digest model.Digest, pushed time.Time) (model.ManifestWork, bool) {

@@ -24,7 +24,7 @@ func (p *pass) deleteUntilStale(ctx context.Context, todo []model.ManifestWork) 
 			if err := p.announce(ctx, batch, todo); err != nil {
 				return err
 			}
-			if err := p.deleteBatch(ctx, batch, todo); err != nil || p.run.job.Stale == 0 {
+			if err := p.deleteBatch(ctx, batch); err != nil || p.run.job.Stale == 0 {
 				return err
 			}
 		}
@@ -59,11 +59,10 @@ func (p *pass) leave(todo []model.ManifestWork) {
 	}
 }
 
-func (p *pass) deleteBatch(ctx context.Context, batch, todo []model.ManifestWork) error {
+func (p *pass) deleteBatch(ctx context.Context, batch []model.ManifestWork) error {
 	if err := p.checkRepositories(ctx, batch); err != nil {
 		return err
 	}
-	p.spareIndexes(batch, todo)
 	batch = slices.DeleteFunc(batch, func(w model.ManifestWork) bool {
 		if why := p.checks[w.Repository].objection(w, p.run.job.Registry.Capabilities()); why != "" && !p.handled[w.ManifestRef] {
 			p.handled[w.ManifestRef] = true

@@ -98,7 +98,7 @@ func (a *Adapter) List(ctx context.Context, name model.StreamName) (repos.Listin
 	if err != nil {
 		return repos.Listing{}, err
 	}
-	listing, named := repos.Listing{DeleteTakesChildren: true}, map[string]bool{}
+	listing, named := repos.Listing{}, map[string]bool{}
 	for _, artifact := range artifacts {
 		if artifact.Digest.IsZero() {
 			return repos.Listing{}, errors.New("the registry lists an artifact with no digest")

@@ -86,7 +86,7 @@ func TestHarborListsTimesUntaggedAndImmutable(t *testing.T) {
 	if diff := cmp.Diff(want, tags, byValue); diff != "" {
 		t.Error(diff)
 	}
-	if !slices.Contains(listing.Manifests, model.Revision{Digest: untagged.Digest, Created: pushed}) || !listing.DeleteTakesChildren {
+	if !slices.Contains(listing.Manifests, model.Revision{Digest: untagged.Digest, Created: pushed}) {
 		t.Errorf("the listing is %+v", listing)
 	}
 	_, err := s.dial(t, "stranger").List(t.Context(), app)

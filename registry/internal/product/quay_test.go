@@ -50,14 +50,14 @@ func TestQuayListsHistoryThatItStillServes(t *testing.T) {
 	s := newQuay(t, &latest)
 	a, b := s.push("a", "release"), s.push("b", "latest", "pr-1")
 	latest = []model.Digest{s.Image("in the time machine", pushed), a.Digest}
-	listing, tags := tagsByName(t, s.dial(t, oauth))
+	_, tags := tagsByName(t, s.dial(t, oauth))
 	want := map[string]repos.Tag{
 		"latest":  {Name: "latest", Digest: b.Digest, Pushed: pushed, Earlier: []model.Revision{{Digest: a.Digest, Created: pushed.Add(-time.Minute)}}},
 		"pr-1":    {Name: "pr-1", Digest: b.Digest, Pushed: pushed},
 		"release": {Name: "release", Digest: a.Digest, Pushed: pushed, Immutable: true},
 	}
-	if diff := cmp.Diff(want, tags, byValue); diff != "" || !listing.DeleteTakesChildren {
-		t.Error(diff, listing.DeleteTakesChildren)
+	if diff := cmp.Diff(want, tags, byValue); diff != "" {
+		t.Error(diff)
 	}
 	if _, tags = tagsByName(t, s.dial(t, "team+robot")); len(tags) != 3 || !tags["latest"].Pushed.IsZero() {
 		t.Errorf("a pull secret lists %v", tags)

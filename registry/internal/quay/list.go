@@ -65,11 +65,9 @@ func (a *Adapter) periods(ctx context.Context, repository model.StreamName, only
 // List implements repos.Adapter.
 func (a *Adapter) List(ctx context.Context, repository model.StreamName) (listing repos.Listing, err error) {
 	if a.token == "" {
-		listing, err = a.Client.List(ctx, repository)
-	} else {
-		listing.Tags, err = a.tagsWithHistory(ctx, repository)
+		return a.Client.List(ctx, repository)
 	}
-	listing.DeleteTakesChildren = true
+	listing.Tags, err = a.tagsWithHistory(ctx, repository)
 	return listing, err
 }
 
