@@ -88,6 +88,8 @@ func (r *run) runSteps(ctx context.Context) error {
 			return err
 		}
 		r.untagged = true
+		// Both hold the reviewed snapshot, and no removal is left to give a reason for.
+		r.job.Reasons = nil
 		r.job.Journal.ForgetReview()
 	}
 	review, outdated, err := r.unlink(ctx)

@@ -95,6 +95,11 @@ func TestSnapshotsSurviveARoundTrip(t *testing.T) {
 		want := &model.Snapshot{}
 		filler{rand.New(rand.NewPCG(seed, 0))}.fill(reflect.ValueOf(want).Elem())
 		want.Removed = nil // read from the journals of whoever reviews, so never saved
+		// Only a live cluster says what the trash holds, and which kinds a hold's source was read from.
+		want.State = model.StateNamespace{}
+		for i := range want.Kinds {
+			want.Kinds[i].Kind = ""
+		}
 		got, err := ReadSnapshot(fixture.Save(t, "s", snapshotText(t, want)))
 		fixture.Must(t, err)
 		sameSnapshot(t, want, got)

@@ -11,12 +11,9 @@ import (
 	"github.com/prune-review/prune-review/prune"
 )
 
-// tidyJournals removes old journals and compresses large ones, if the user asked
-// for it. It goes by the review from before the run, so it errs towards keeping.
+// tidyJournals removes old journals and compresses large ones. It goes by the
+// review from before the run, so it errs towards keeping.
 func (s *Session) tidyJournals(job Job, started time.Time, result *model.Result) {
-	if s.options.KeepJournals <= 0 {
-		return
-	}
 	var notExpired error
 	// Another registry may still have a manifest that it no longer lists.
 	if job.Review.Snapshot().Registry == nil {

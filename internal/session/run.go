@@ -54,12 +54,16 @@ func (s *Session) execute(ctx context.Context, job Job) (model.Result, error) {
 	pins := s.layers.Watch(job.Review)
 	job.Pins = func() ([]model.Pin, error) { return pins(s.sources.pruner) }
 	job.CatchUp, job.Journal, job.Storage = s.catchUp, s.options.Journal, s.measuredSource()
+	defer func() { s.sources.removedRead = false }()
+	if s.options.KeepJournals <= 0 {
+		// Nothing uses the job afterwards, so its review can be freed during the run.
+		return s.executor.Execute(ctx, job)
+	}
 	started := time.Now()
 	result, err := s.executor.Execute(ctx, job)
 	if err == nil {
 		s.tidyJournals(job, started, &result)
 	}
-	s.sources.removedRead = false
 	return result, err
 }
 
