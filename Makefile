@@ -17,7 +17,7 @@ api:
 # Tests against real etcd, kube-apiserver, oc, docker-registry, Gitea, an S3 server and Ansible.
 e2e:
 	.ci/tools e2e s3 gitea debian
-	go test -tags e2e ./internal/e2e/...
+	go test -tags e2e -timeout 20m ./internal/e2e/...
 
 # Time and memory, as ratios to the real oc.
 bench:
