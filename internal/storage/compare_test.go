@@ -189,6 +189,18 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestAnImageWithATrashRecordCountsAsTrashed(t *testing.T) {
+	r := newRegistry()
+	r.record("waiting", "base", "1")
+	r.store(r.ago(day), "waiting", "1")
+	r.snapshot.State = model.StateNamespace{Namespace: "prune-review", Trusted: true, Trash: []model.TrashShard{
+		{Name: "trash", Entries: []model.TrashEntry{{Digest: digestOf("waiting"), Until: r.ago(-day)}}},
+	}}
+	if got, want := r.compare(t, r.list(t)).Split(r.review()), (Split{Kept: 30, Trashed: 20}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestAShortReportCountsEveryOrphan(t *testing.T) {
 	r := newRegistry()
 	r.store(r.ago(day), "x", "y", "z")

@@ -39,10 +39,20 @@ func (c *Comparison) Split(review *prune.Review) Split {
 	return split
 }
 
-// onlyInTrash returns the blobs that the state namespace's streams need, and nothing else that stays.
+// onlyInTrash returns the blobs that the trash needs, and nothing else that stays.
 func onlyInTrash(review *prune.Review) map[model.Digest]bool {
 	blobs, namespace := map[model.Digest]bool{}, review.Snapshot().State.Namespace
-	inTrash := func(row prune.Row) bool { return row.Tag != "" && row.Stream.Namespace == namespace }
+	recorded := map[model.Digest]bool{}
+	for _, entry := range review.Trash() {
+		recorded[entry.Digest] = true
+	}
+	// An image with a sound record is reviewed as untagged; any other, in its stream there.
+	inTrash := func(row prune.Row) bool {
+		if row.Tag == "" {
+			return recorded[row.Digest]
+		}
+		return row.Stream.Namespace == namespace
+	}
 	for e := range prune.Entry(review.Len()) {
 		if row := review.Row(e); inTrash(row) {
 			for _, digest := range review.Needs(row.Digest) {
