@@ -24,6 +24,7 @@ bench:
 	.ci/tools e2e
 	go run ./internal/bench
 
-# Every archive and package, in dist/; ONE_TARGET=1 makes those of linux/amd64. It publishes nothing.
+# Every archive and package, in dist/; ONE_TARGET=1 makes those of linux/amd64.
+# WITH_IMAGE=1 adds the container image, which needs Docker. It publishes nothing.
 release:
-	.ci/tools lint && goreleaser check && goreleaser release --snapshot --clean
+	.ci/tools lint && goreleaser check && goreleaser release --snapshot --clean $(if $(WITH_IMAGE),,--skip=docker)

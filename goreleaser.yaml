@@ -57,17 +57,29 @@ nfpms:
       - {src: docs, dst: /usr/share/doc/prune-review/docs}
       - {src: deploy, dst: /usr/share/doc/prune-review/deploy}
 
-# The manifest is written to dist/krew, to be offered to an index by hand.
+# The manifest is written to dist/krew and attached to the release. No index is updated.
 krews:
   - short_description: *summary
     description: |
-      Shows why each tag revision in OpenShift's registry stays or goes, and how
-      many bytes it frees, then deletes what you approve. It takes the flags of
-      `oc adm prune images`.
+      Shows why each tag revision in OpenShift's registry is kept or deleted, and
+      how many bytes it frees, then deletes what you approve. It takes the flags
+      of `oc adm prune images`.
     homepage: *homepage
     repository: {owner: prune-review, name: krew-index}
     skip_upload: true
 
+# The image that `schedule` needs, built from source. It is not pushed.
+# It needs a Docker engine, so `make release` skips it unless WITH_IMAGE is set.
+dockers:
+  - ids: [linux-amd64]
+    image_templates: ["prune-review:{{ .Version }}"]
+    dockerfile: deploy/Containerfile
+    extra_files: [go.mod, go.sum, main.go, internal, kube, model, prune, registry, ui]
+    build_flag_templates: ["--platform=linux/amd64", "--build-arg=VERSION={{ .Version }}"]
+    skip_push: true
+
 # Named here, so that a clone with no remote can build too.
 release:
   github: {owner: prune-review, name: prune-review}
+  extra_files:
+    - glob: dist/krew/*.yaml

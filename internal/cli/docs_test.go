@@ -72,6 +72,9 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 func writeReference(page *strings.Builder, cmd *cobra.Command, described map[string]string) {
 	name := strings.TrimPrefix(cmd.CommandPath(), "prune-review ")
 	fmt.Fprintf(page, "\n## %s\n\n`%s`\n\n%s.\n", name, cmd.UseLine(), cmd.Short)
+	if cmd.HasExample() {
+		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(cmd.Example), "\n  ", "\n"))
+	}
 	for _, s := range help.Groups(cmd) {
 		table := fmt.Sprintf("\n| %s | |\n|---|---|\n", s.Heading)
 		s.Flags.VisitAll(func(flag *pflag.Flag) {
@@ -111,7 +114,8 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 	ran := 0
 	for _, path := range pages(t) {
 		steps := shown.FindAllStringSubmatch(withoutProse(readPage(t, path)), -1)
-		if len(steps) == 0 {
+		// The reference's examples are no sequence, and name the reader's own files and hosts.
+		if len(steps) == 0 || filepath.Base(path) == "commands.md" {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
