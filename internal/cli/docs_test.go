@@ -114,8 +114,8 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 	ran := 0
 	for _, path := range pages(t) {
 		steps := shown.FindAllStringSubmatch(withoutProse(readPage(t, path)), -1)
-		// The reference's examples are no sequence, and name the reader's own files and hosts.
-		if len(steps) == 0 || filepath.Base(path) == "commands.md" {
+		// These name the reader's own playbooks and hosts, which no test may reach for.
+		if len(steps) == 0 || slices.Contains([]string{"commands.md", "ansible.md", "any-registry.md"}, filepath.Base(path)) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -208,7 +208,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 
 func hasAnchor(page, anchor string) bool {
 	for _, heading := range pageHeading.FindAllStringSubmatch(page, -1) {
-		if strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "").Replace(strings.ToLower(heading[1])) == anchor {
+		if strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", "?", "", ".", "").Replace(strings.ToLower(heading[1])) == anchor {
 			return true
 		}
 	}
