@@ -129,8 +129,6 @@ var (
 	readAge = setOf(model.RuleKeepYoungerThan, model.RuleBeingPushed)
 )
 
-func (s *subject) applying() RuleSet { return s.applyingExcept(0) }
-
 func (s *subject) applyingExcept(skipped RuleSet) (set RuleSet) {
 	for left := (1<<len(rules) - 1) &^ skipped; left != 0; left &= left - 1 {
 		if i := bits.TrailingZeros64(uint64(left)); rules[i].applies(s) {
