@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -56,7 +57,7 @@ func (a approvedEntries) newlyKept(policies []laterPolicy) (pins []model.Pin) {
 				continue
 			}
 			if old.Row(e).Verdict == model.VerdictDelete || hasNewReason(old.Reasons(e), next.Reasons(e)) {
-				pins = append(pins, model.Pin{Ref: refOf(row), Reason: l.source + " has come to keep it"})
+				pins = append(pins, model.Pin{Ref: text.PinRef(row.Stream, row.Tag, row.Digest), Reason: l.source + " has come to keep it"})
 			}
 		}
 	}
@@ -86,14 +87,4 @@ func hasNewReason(before, now []model.Reason) bool {
 		}
 		return slices.Contains(limitRules, reason.Rule) && !slices.ContainsFunc(before, seen)
 	})
-}
-
-func refOf(row prune.Row) string {
-	switch {
-	case row.Tag == "":
-		return row.Digest.String()
-	case row.Digest.IsZero():
-		return row.Stream.String() + ":" + row.Tag
-	}
-	return row.Stream.String() + "@" + row.Digest.String()
 }

@@ -40,3 +40,14 @@ func Revision(stream model.StreamName, tag string, position int, digest model.Di
 	}
 	return Safe(fmt.Sprintf("%s:%s #%d", stream, tag, position))
 }
+
+// PinRef returns the ref of a pin that keeps one revision or untagged image.
+func PinRef(stream model.StreamName, tag string, digest model.Digest) string {
+	switch {
+	case tag == "":
+		return digest.String()
+	case digest.IsZero():
+		return stream.String() + ":" + tag
+	}
+	return stream.String() + "@" + digest.String()
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/screen"
@@ -43,19 +44,11 @@ func (r *reviewer) pin(id int) {
 		row := r.review.Row(e)
 		r.app.Ask(screen.Prompt{
 			Label: "Reason:", Help: "Pin " + revisionName(row) + ". Say why it must stay, for whoever finds the pin.",
-			Accept: func(reason string) { r.placePin(e, model.Pin{Ref: pinRef(row), Reason: reason}) },
+			Accept: func(reason string) {
+				r.placePin(e, model.Pin{Ref: text.PinRef(row.Stream, row.Tag, row.Digest), Reason: reason})
+			},
 		}, "")
 	}
-}
-
-func pinRef(row prune.Row) string {
-	switch {
-	case row.Tag == "":
-		return row.Digest.String()
-	case row.Digest.IsZero():
-		return row.Stream.String() + ":" + row.Tag
-	}
-	return row.Stream.String() + "@" + row.Digest.String()
 }
 
 func (r *reviewer) savePin(e prune.Entry, pin model.Pin) {
