@@ -36,6 +36,10 @@ type Config struct {
 	Contexts *screen.Contexts
 	// YAML reads an Image or an ImageStream.
 	YAML func(context.Context, model.ObjectID) ([]byte, error)
+	// Cached returns the review of an earlier snapshot, or nil, and sends no request. That
+	// can be browsed while Load runs, which must leave it unchanged. Until Load has
+	// succeeded, only YAML, Redecide, Contexts and the reading of Policy are used besides.
+	Cached func(ctx context.Context) *prune.Review
 	// Load reads the cluster and decides.
 	Load func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error)
 	// Reload catches up with the cluster.
