@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const server = "https://api.example:6443"
+const server, scope = "https://api.example:6443", "alice"
 
 func digestOf(name string) model.Digest { return model.DigestOf([]byte(name)) }
 
@@ -37,13 +38,15 @@ func snapshotOf(images int) *model.Snapshot {
 // load caches s, and returns what the cache held before.
 func load(t testing.TB, path string, s *model.Snapshot) (cached *model.Snapshot) {
 	t.Helper()
-	got, err := Load(path, server, func(c *model.Snapshot) (*model.Snapshot, error) {
+	cache := New(path, server, scope)
+	got, err := cache.Refresh(func(c *model.Snapshot) (*model.Snapshot, error) {
 		cached = c
 		return s, nil
 	})
 	if got != s || err != nil {
-		t.Fatalf("Load did not return the refreshed snapshot: %v", err)
+		t.Fatalf("Refresh did not return the new snapshot: %v", err)
 	}
+	cache.Save(got)
 	return cached
 }
 
@@ -54,17 +57,69 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestEveryFieldComesBack(t *testing.T) {
-	path, want := filepath.Join(t.TempDir(), "images", "a.cache"), snapshotOf(batchSize+1)
-	for field, value := range reflect.ValueOf(want.Images[0]).Fields() {
-		if value.IsZero() && field.Name != "Managed" {
-			t.Errorf("Image.%s is not tested: add it to imageRecord, and change format", field.Name)
+// fullSnapshot sets every field that is cached.
+func fullSnapshot() *model.Snapshot {
+	s, at := snapshotOf(batchSize+1), time.Unix(2e9, 0).UTC()
+	name := model.StreamName{Namespace: "shop", Name: "api"}
+	long, _ := model.ParseDigest("sha512:" + strings.Repeat("5", 128))
+	tag := model.Tag{Name: "latest", Spec: &model.SpecTag{}, Revisions: []model.Revision{{Digest: digestOf("0"), Created: at, Source: "host/shop/api@"}, {Digest: long}, {}}}
+	s.Cluster, s.Taken = model.Cluster{Server: server, User: "alice"}, at
+	s.Streams = []model.Stream{{Name: name, Tags: []model.Tag{tag}}}
+	for i := range batchSize {
+		user := &model.User{ObjectID: model.ObjectID{Kind: "Pod", Name: strconv.Itoa(i)}, Created: at}
+		for _, field := range []string{"a", "b", "c"} {
+			s.References = append(s.References, model.Reference{User: user, Field: field, Text: "shop/api"})
 		}
 	}
-	load(t, path, want)
-	got := load(t, path, want)
-	if diff := cmp.Diff(want.Images, got.Images); diff != "" || !reflect.DeepEqual(want.Blobs, got.Blobs) {
-		t.Errorf("the Images or their blobs differ:\n%s", diff)
+	s.Mirrors, s.SizeLimits = []model.Mirror{{Source: "a", Mirrors: []string{"b"}}}, map[string]int64{"shop": 1}
+	s.Pruner, s.Kinds = &model.ScheduledPruner{}, []model.KindStatus{{Resource: "pods", State: model.KindFailed}}
+	s.State = model.StateNamespace{Namespace: "state", Trusted: true, Trash: []model.TrashShard{
+		{Name: "one", Entries: []model.TrashEntry{{Before: &tag}, {Before: &tag, Position: 1}, {Digest: long}, {Stream: name}}},
+	}}
+	return s
+}
+
+func TestTheWholeSnapshotComesBack(t *testing.T) {
+	want := fullSnapshot()
+	notCached := []string{"Removed", "Warnings", "Registry", "Dump", "ImagesVersion", "StreamsVersion"}
+	for field, value := range reflect.ValueOf(*want).Fields() {
+		if field.IsExported() && value.IsZero() != slices.Contains(notCached, field.Name) {
+			t.Errorf("Snapshot.%s is not tested: cache it and change format, or list it here", field.Name)
+		}
+	}
+	cache := New(filepath.Join(t.TempDir(), "images", "a.cache"), server, scope)
+	cache.Save(want)
+	got := cache.Last()
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(model.BlobTable{})); diff != "" {
+		t.Fatal(diff)
+	}
+	// The last batch of references starts in the middle of a user's.
+	if got.References[batchSize-1].User != got.References[batchSize].User {
+		t.Error("the references of one user do not share it")
+	}
+}
+
+func TestAnotherScopeGetsOnlyTheImages(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.cache")
+	New(path, server, "bob").Save(fullSnapshot())
+	if New(path, server, scope).Last() != nil {
+		t.Error("another's snapshot is shown")
+	}
+	if known := load(t, path, snapshotOf(1)); len(known.Images) != batchSize+1 || len(known.Streams)+len(known.References) > 0 {
+		t.Errorf("a review starts from %d Images, %d streams and %d references", len(known.Images), len(known.Streams), len(known.References))
+	}
+}
+
+func TestRefreshLeavesTheShownSnapshotAlone(t *testing.T) {
+	cache := New(filepath.Join(t.TempDir(), "a.cache"), server, scope)
+	cache.Save(snapshotOf(3))
+	shown := cache.Last()
+	_, err := cache.Refresh(func(known *model.Snapshot) (*model.Snapshot, error) {
+		return &model.Snapshot{Images: slices.Clone(known.Images[1:]), Blobs: known.Blobs.Clone()}, nil
+	})
+	must(t, err)
+	if diff := cmp.Diff(snapshotOf(3).Images, shown.Images); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -82,14 +137,14 @@ func TestAnUnsoundCacheIsReplaced(t *testing.T) {
 			return out.Bytes()
 		})
 	}
-	release := newHeader(server).Release
+	release := newHeader(server, scope).Release
 	cases := map[string]func(string) error{
 		"changed":         rewrite(func(b []byte) []byte { return bytes.Replace(b, []byte("shop"), []byte("blog"), 1) }),
 		"cut short":       rewrite(func(b []byte) []byte { return b[:len(b)/2] }),
 		"empty":           rewrite(func([]byte) []byte { return nil }),
 		"another format":  with(header{Format: "v0", Release: release, Server: server}),
 		"another release": with(header{Format: format, Release: "v0.0.1", Server: server}),
-		"another cluster": with(newHeader("https://other.example")),
+		"another cluster": with(newHeader("https://other.example", scope)),
 	}
 	if runtime.GOOS != "windows" {
 		cases["open to others"] = func(path string) error { return os.Chmod(path, 0o666) }
@@ -98,7 +153,7 @@ func TestAnUnsoundCacheIsReplaced(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "a.cache")
 		load(t, path, snapshotOf(3))
 		must(t, spoil(path))
-		if load(t, path, snapshotOf(3)) != nil {
+		if New(path, server, scope).Last() != nil || load(t, path, snapshotOf(3)) != nil {
 			t.Errorf("%s: it was used", name)
 		}
 		if load(t, path, snapshotOf(3)) == nil {
@@ -107,7 +162,7 @@ func TestAnUnsoundCacheIsReplaced(t *testing.T) {
 	}
 }
 
-func TestAnImageThatMayChangeIsNotCached(t *testing.T) {
+func TestAnImageThatMayChangeIsReadAgain(t *testing.T) {
 	path, s := filepath.Join(t.TempDir(), "a.cache"), snapshotOf(3)
 	s.Images[0].UID, s.Images[1].Blobs, s.Images[1].Children = "", nil, nil
 	load(t, path, s)
@@ -141,7 +196,7 @@ func TestTheOldestCacheMakesRoom(t *testing.T) {
 		must(t, os.WriteFile(path, make([]byte, 10_000), 0o600))
 		must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Duration(age+1)*time.Hour)))
 	}
-	must(t, write(filepath.Join(folder, "a.cache"), server, snapshotOf(1), 15_000))
+	must(t, write(filepath.Join(folder, "a.cache"), newHeader(server, scope), snapshotOf(1), 15_000))
 	got, _ := filepath.Glob(filepath.Join(folder, "*"))
 	if !slices.Equal(got, []string{filepath.Join(folder, "a.cache"), filepath.Join(folder, "newer.cache")}) {
 		t.Errorf("left %v", got)

@@ -20,7 +20,7 @@ import (
 const maxFolderBytes = 512 << 20
 
 // read decodes nothing before the checksum, which ends the file, is known to match.
-func read(path, server string) (*model.Snapshot, error) {
+func read(path string, want header, wanted extent) (*model.Snapshot, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -41,11 +41,11 @@ func read(path, server string) (*model.Snapshot, error) {
 	if sum, _ := io.ReadAll(file); !bytes.Equal(sum, hash.Sum(nil)) {
 		return nil, errors.New("the checksum does not match")
 	}
-	return decode(io.NewSectionReader(file, 0, size), newHeader(server))
+	return decode(io.NewSectionReader(file, 0, size), want, wanted)
 }
 
 // write does not sync: the checksum finds what a crash has torn.
-func write(path, server string, s *model.Snapshot, folderLimit int64) error {
+func write(path string, h header, s *model.Snapshot, folderLimit int64) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
@@ -54,7 +54,7 @@ func write(path, server string, s *model.Snapshot, folderLimit int64) error {
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(writeWithChecksum(file, newHeader(server), s), file.Close())
+	err = cmp.Or(writeWithChecksum(file, h, s), file.Close())
 	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/prune-review/prune-review/internal/files"
-	"github.com/prune-review/prune-review/internal/imagecache"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -23,7 +22,7 @@ type Inventory interface {
 // Live is the Inventory of a cluster's streams and Images.
 type Live struct {
 	Client *kube.Client
-	// Cache is the file that keeps the Images between reviews, or "" for none.
+	// Cache is the file that keeps the last snapshot, or "" for none.
 	Cache string
 }
 
@@ -32,11 +31,7 @@ func (l Live) Cluster() model.Cluster { return l.Client.Cluster() }
 
 // Read implements Inventory.
 func (l Live) Read(ctx context.Context, previous *model.Snapshot, scan kube.Scan) (*model.Snapshot, error) {
-	refresh := func(known *model.Snapshot) (*model.Snapshot, error) { return l.Client.Refresh(ctx, known, scan) }
-	if previous != nil || l.Cache == "" {
-		return refresh(previous)
-	}
-	return imagecache.Load(l.Cache, l.Cluster().Server, refresh)
+	return l.Client.Refresh(ctx, previous, scan)
 }
 
 // OneNamespace is the Inventory of one namespace, for a user who has no rights

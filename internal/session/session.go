@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/folders"
+	"github.com/prune-review/prune-review/internal/imagecache"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
@@ -48,6 +49,7 @@ type Session struct {
 	inventory Inventory
 	executor  Executor
 	layers    *policy.Layers
+	cache     *imagecache.Cache // nil for none
 
 	// reading is held for a load or a run, and guards sources.
 	reading sync.Mutex
@@ -76,6 +78,7 @@ func Open(options Options) (s *Session, err error) {
 	if s.inventory, s.executor, err = options.Connect(); err != nil {
 		return nil, err
 	}
+	s.cache = s.openCache()
 	if s.sources, err = openSources(s.options); err != nil {
 		return nil, err
 	}

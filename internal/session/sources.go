@@ -62,7 +62,7 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 		return nil, err
 	}
 	scan.Skip = slices.Concat(scan.Skip, skipped)
-	snapshot, err := s.inventory.Read(ctx, previous, scan)
+	snapshot, err := s.readInventory(ctx, previous, scan)
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +78,14 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 	}
 	s.disregardHolds(ctx, snapshot, listed)
 	s.sources.last = snapshot
-	// These warnings cost a second index of the registry, so catch-ups go without.
-	if previous == nil {
-		snapshot.Warnings = append(snapshot.Warnings, listed.Warnings(snapshot)...)
+	if previous != nil {
+		return snapshot, nil
 	}
+	if s.cache != nil {
+		s.cache.Save(snapshot)
+	}
+	// These warnings cost a second index of the registry, so catch-ups go without.
+	snapshot.Warnings = append(snapshot.Warnings, listed.Warnings(snapshot)...)
 	return snapshot, nil
 }
 
