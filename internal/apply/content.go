@@ -14,6 +14,19 @@ import (
 // nothing, before the run stops.
 const maxLostWatches = 3
 
+// lostWatches counts those rounds.
+type lostWatches int
+
+// stopsRun is told how each round ended, and whether it deleted anything.
+func (n *lostWatches) stopsRun(err error, deleted bool) bool {
+	if err == nil || deleted {
+		*n = 0
+	} else {
+		*n++
+	}
+	return err != nil && (!errors.Is(err, errWatchLost) || *n >= maxLostWatches)
+}
+
 // deleteContent deletes blobs and images. However that ends, it then looks for
 // pushes that came too late to be spared.
 func (r *run) deleteContent(ctx context.Context, review *prune.Review) error {
@@ -35,16 +48,11 @@ func (r *run) deleteContent(ctx context.Context, review *prune.Review) error {
 // that is stale or the watch on it is lost.
 func (r *run) deleteInRounds(ctx context.Context, review *prune.Review, images []model.ImageWork) error {
 	tried := map[model.Digest]bool{}
-	lostWatches := 0
+	var lost lostWatches
 	for len(images) > 0 {
 		before := r.reporter.result.Counts
 		done, err := r.round(ctx, review, images)
-		if err == nil || r.reporter.result.Counts != before {
-			lostWatches = 0
-		} else {
-			lostWatches++
-		}
-		if err != nil && (!errors.Is(err, errWatchLost) || lostWatches >= maxLostWatches) {
+		if lost.stopsRun(err, r.reporter.result.Counts != before) {
 			return err
 		}
 		if done == len(images) {

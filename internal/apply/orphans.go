@@ -53,7 +53,8 @@ func (r *orphanRun) runSteps(ctx context.Context) error {
 	}
 	r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Started, Count: len(r.left), Bytes: storage.Bytes(r.left)})
 	err := r.deleteInRounds(ctx)
-	if err = errors.Join(err, r.checkPushes(context.WithoutCancel(ctx))); err != nil {
+	err = errors.Join(err, r.checkPushes(context.WithoutCancel(ctx)))
+	if err != nil {
 		return err
 	}
 	r.reporter.report(model.Event{Step: model.StepBlobs, Kind: model.Ended})
@@ -62,7 +63,8 @@ func (r *orphanRun) runSteps(ctx context.Context) error {
 
 // readLinksAndImages keeps the order of a push, which makes its links before its Image.
 func (r *orphanRun) readLinksAndImages(ctx context.Context, previous *model.Snapshot) (_ *model.Snapshot, err error) {
-	if r.linked, err = storage.LinkedSince(ctx, r.job.Storage, r.cutoff); err != nil {
+	r.linked, err = storage.LinkedSince(ctx, r.job.Storage, r.cutoff)
+	if err != nil {
 		return nil, err
 	}
 	return r.job.Cluster.RefreshImages(ctx, previous)
@@ -97,15 +99,11 @@ func (r *orphanRun) spare(blob model.Blob, why string) {
 }
 
 func (r *orphanRun) deleteInRounds(ctx context.Context) error {
-	for lostWatches := 0; len(r.left) > 0; {
+	var lost lostWatches
+	for len(r.left) > 0 {
 		before := r.reporter.result.Counts
 		err := r.round(ctx)
-		if err == nil || r.reporter.result.Counts != before {
-			lostWatches = 0
-		} else {
-			lostWatches++
-		}
-		if len(r.left) == 0 || err != nil && (!errors.Is(err, errWatchLost) || lostWatches >= maxLostWatches) {
+		if len(r.left) == 0 || lost.stopsRun(err, r.reporter.result.Counts != before) {
 			return err
 		}
 		if err := r.narrow(ctx); err != nil {

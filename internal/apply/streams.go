@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/journal"
@@ -33,9 +34,13 @@ func withStream(ctx context.Context, p *pool.Pool, streams Streams, name model.S
 	return err
 }
 
+// streamsToEdit leaves out the streams that only lose links.
+func streamsToEdit(work model.Work) iter.Seq[model.StreamWork] {
+	return slices.Values(slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 }))
+}
+
 func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.Work) error {
-	streams := slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 })
-	err := pool.Each(ctx, r.pool, slices.Values(streams), func(s model.StreamWork) error {
+	err := pool.Each(ctx, r.pool, streamsToEdit(work), func(s model.StreamWork) error {
 		removed, err := r.editStream(ctx, review, s.Stream)
 		switch {
 		case errors.Is(err, model.ErrNotFound):

@@ -29,7 +29,7 @@ type trashRun struct {
 	expiring bool
 	// frozen is set after a failure. The trash then counts as unread, and all in it stays.
 	frozen bool
-	// uids holds the streams of the snapshot indexed.
+	// uids holds the UID of each stream in the snapshot that was last indexed.
 	indexed *model.Snapshot
 	uids    map[model.StreamName]string
 }
@@ -56,7 +56,8 @@ func (r *run) moveToTrash(ctx context.Context, review *prune.Review, work model.
 		entries = append(entries, r.entriesFor(removal, common)...)
 	}
 	untagged := untaggedEntries(review, common)
-	if entries = append(entries, untagged...); len(entries) == 0 {
+	entries = append(entries, untagged...)
+	if len(entries) == 0 {
 		return nil
 	}
 	r.trash.outdated = true
@@ -82,8 +83,7 @@ func (r *run) moveToTrash(ctx context.Context, review *prune.Review, work model.
 // A stream that cannot be read is left out, and so its edit is refused.
 func (r *run) plannedRemovals(ctx context.Context, review *prune.Review, work model.Work) ([]model.Removal, error) {
 	var removals []model.Removal
-	streams := slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 })
-	err := pool.Each(ctx, r.pool, slices.Values(streams), func(s model.StreamWork) error {
+	err := pool.Each(ctx, r.pool, streamsToEdit(work), func(s model.StreamWork) error {
 		err := withStream(ctx, r.pool, r.job.Cluster, s.Stream, func(_ context.Context, _ Streams, stream model.StreamCopy) error {
 			removal := review.Edit(stream.Stream)
 			r.mu.Lock()

@@ -2,10 +2,10 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -56,60 +56,41 @@ func notAJournal(path string) error {
 
 // readLog gives an empty Log for a journal that was torn in its first line.
 func readLog(path string) (*Log, error) {
-	data, err := readBytes(path)
-	if err != nil {
-		return nil, err
-	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
 	log := &Log{Path: absolute}
-	offset, number := 0, 0
-	for line := range bytes.Lines(data) {
-		number++
-		// A power cut leaves zeros in place of what was not synced. No revision or
-		// blob is deleted before its line is synced, so nothing is lost with them.
-		torn := !bytes.HasSuffix(line, []byte("\n")) || bytes.IndexByte(line, 0) >= 0
-		for part := range bytes.SplitSeq(line, []byte{0}) {
-			end := offset + len(bytes.TrimRight(part, "\r\n"))
-			offset += len(part) + 1
-			if len(bytes.TrimSpace(part)) == 0 {
-				continue
-			}
-			r, err := parseRecord(part)
-			switch {
-			case err != nil && torn && (log.length > 0 || beginsJournal(part)):
-				continue
-			case log.length == 0 && r.Kind != journalKind:
-				return nil, notAJournal(path)
-			case err == nil:
-				err = log.add(r)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-			}
-			log.length = end
-		}
-		offset-- // no zero follows the last part
+	var damage error
+	err = scan(path, func(l line) bool {
+		damage = log.addLine(path, l)
+		return damage == nil
+	})
+	if err := cmp.Or(damage, err); err != nil {
+		return nil, err
 	}
 	return log, nil
 }
 
-func readBytes(path string) ([]byte, error) {
-	file, err := open(path)
+func (l *Log) addLine(path string, next line) error {
+	r, err := parseRecord(next.text)
+	switch {
+	case next.end > maxJournalBytes:
+		return fmt.Errorf("%s is larger than the limit of 1 GiB", path)
+	// A power cut leaves zeros in place of what was not synced. No revision or
+	// blob is deleted before its line is synced, so nothing is lost with them.
+	case err != nil && !next.whole && (l.length > 0 || beginsJournal(next.text)):
+		return nil
+	case l.length == 0 && r.Kind != journalKind:
+		return notAJournal(path)
+	case err == nil:
+		err = l.add(r)
+	}
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%s:%d: %w", path, next.number, err)
 	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxJournalBytes))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the journal: %w", err)
-	}
-	if len(data) == maxJournalBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of 1 GiB", path)
-	}
-	return data, nil
+	l.length = next.end
+	return nil
 }
 
 func parseRecord(line []byte) (r Record, err error) {

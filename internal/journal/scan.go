@@ -15,6 +15,8 @@ const maxJournalLine = 256 << 20
 type line struct {
 	text   []byte
 	number int
+	// end is where its text ends in the file.
+	end int
 	// whole is false where a kill or a power cut may have torn the line.
 	whole bool
 }
@@ -28,18 +30,19 @@ func scan(path string, visit func(line) bool) error {
 	defer func() { _ = file.Close() }()
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 256<<10), maxJournalLine)
-	ended := true
+	start, next, ended := 0, 0, true
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, token, err := bufio.ScanLines(data, atEOF)
-		ended = advance > 0 && data[advance-1] == '\n'
+		start, next, ended = next, next+advance, advance > 0 && data[advance-1] == '\n'
 		return advance, token, err
 	})
 	for number := 1; lines.Scan(); number++ {
 		whole := ended && bytes.IndexByte(lines.Bytes(), 0) < 0
 		for part := range bytes.SplitSeq(lines.Bytes(), []byte{0}) {
-			if len(bytes.TrimSpace(part)) > 0 && !visit(line{text: part, number: number, whole: whole}) {
+			if len(bytes.TrimSpace(part)) > 0 && !visit(line{text: part, number: number, end: start + len(part), whole: whole}) {
 				return nil
 			}
+			start += len(part) + 1
 		}
 	}
 	if err := lines.Err(); err != nil {

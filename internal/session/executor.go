@@ -39,6 +39,11 @@ type Job struct {
 	Emit    func(model.Event)
 }
 
+// Warning is the event for a warning that belongs to no step of the deletion.
+func Warning(err error) model.Event {
+	return model.Event{Step: model.StepCheck, Kind: model.Warned, Err: err}
+}
+
 // Notice is the Err of an event that must be shown at once, such as a wait for
 // another run. It is no part of the result.
 type Notice string

@@ -12,19 +12,18 @@ import (
 )
 
 // tidyJournals removes old journals and compresses large ones. It goes by the
-// review from before the run, so it errs towards keeping.
-func (s *Session) tidyJournals(job Job, started time.Time, result *model.Result) {
+// run's last snapshot, which still has what was deleted since, so it errs towards keeping.
+func (s *Session) tidyJournals(started time.Time, emit func(model.Event), result *model.Result) {
 	var notExpired error
 	// Another registry may still have a manifest that it no longer lists.
-	if job.Review.Snapshot().Registry == nil {
-		notExpired = journal.Expire(s.Cluster(), started.Add(-s.options.KeepJournals), contentsOf(job.Review))
+	if last := s.sources.last; last.Registry == nil {
+		notExpired = journal.Expire(s.Cluster(), started.Add(-s.options.KeepJournals), contentsOf(last))
 	}
 	moved, notCompressed := journal.CompressLarge(s.Cluster(), s.options.Journal)
 	result.Journal = cmp.Or(moved[result.Journal], result.Journal)
 	if err := errors.Join(notExpired, notCompressed); err != nil {
-		warning := model.Event{Step: model.StepCheck, Kind: model.Warned, Err: err}
-		job.Emit(warning)
-		result.Warned = append(result.Warned, warning)
+		emit(Warning(err))
+		result.Warned = append(result.Warned, Warning(err))
 	}
 }
 
@@ -34,9 +33,9 @@ type contents struct {
 	streams map[model.StreamName]model.Stream
 }
 
-func contentsOf(review *prune.Review) contents {
-	c := contents{review: review, streams: map[model.StreamName]model.Stream{}}
-	for _, stream := range review.Snapshot().Streams {
+func contentsOf(snapshot *model.Snapshot) contents {
+	c := contents{review: prune.New(snapshot, model.Policy{}), streams: map[model.StreamName]model.Stream{}}
+	for _, stream := range snapshot.Streams {
 		c.streams[stream.Name] = stream
 	}
 	return c

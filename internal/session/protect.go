@@ -70,13 +70,12 @@ func (s *Session) runAndProtect(ctx context.Context, review *prune.Review, emit 
 	if ctx.Err() != nil {
 		return result, err
 	}
-	warning := func(err error) model.Event { return model.Event{Step: model.StepCheck, Kind: model.Warned, Err: err} }
 	report, protectErr := s.Protect(ctx, Protection{Confirm: true, Emit: emit})
 	if report != nil {
 		for _, message := range report.Warnings {
-			result.Warned = append(result.Warned, warning(errors.New(message)))
+			result.Warned = append(result.Warned, Warning(errors.New(message)))
 		}
-		emit(warning(Notice(protect.Summary(*report, true))))
+		emit(Warning(Notice(protect.Summary(*report, true))))
 	}
 	if errors.Is(err, fault.KindsUnread) && errors.Is(protectErr, fault.KindsUnread) {
 		return result, err

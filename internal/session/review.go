@@ -43,10 +43,18 @@ func (s *Session) Redecide(review *prune.Review) (*prune.Review, error) {
 
 // Pin saves a pin for the cluster that was loaded, and returns the file that holds it.
 func (s *Session) Pin(pin model.Pin) (string, error) {
+	return s.layers.AddPin(s.loadedCluster(), pin)
+}
+
+// Unpin takes a pin out of its file, and returns that file.
+func (s *Session) Unpin(pin model.Pin) (string, error) {
+	return s.layers.RemovePin(s.loadedCluster(), pin)
+}
+
+func (s *Session) loadedCluster() model.Cluster {
 	s.mu.Lock()
-	cluster := s.loaded
-	s.mu.Unlock()
-	return s.layers.AddPin(cluster, pin)
+	defer s.mu.Unlock()
+	return s.loaded
 }
 
 // WithInputs records in a plan what applying it must read again.

@@ -43,11 +43,3 @@ func (s *Session) CheckRule(rule model.TagRule) error { return policy.CheckRule(
 func (s *Session) SavePolicy(path string, inForce model.Policy, rules []model.TagRule) error {
 	return s.layers.Save(path, inForce, rules)
 }
-
-// Unpin takes a pin out of its file, and returns that file.
-func (s *Session) Unpin(pin model.Pin) (string, error) {
-	s.mu.Lock()
-	cluster := s.loaded
-	s.mu.Unlock()
-	return s.layers.RemovePin(cluster, pin)
-}

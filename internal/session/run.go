@@ -55,14 +55,11 @@ func (s *Session) execute(ctx context.Context, job Job) (model.Result, error) {
 	job.Pins = func() ([]model.Pin, error) { return pins(s.sources.pruner) }
 	job.CatchUp, job.Journal, job.Storage = s.catchUp, s.options.Journal, s.measuredSource()
 	defer func() { s.sources.removedRead = false }()
-	if s.options.KeepJournals <= 0 {
-		// Nothing uses the job afterwards, so its review can be freed during the run.
-		return s.executor.Execute(ctx, job)
-	}
-	started := time.Now()
+	// Nothing uses the job afterwards, so its review can be freed during the run.
+	started, emit := time.Now(), job.Emit
 	result, err := s.executor.Execute(ctx, job)
-	if err == nil {
-		s.tidyJournals(job, started, &result)
+	if err == nil && s.options.KeepJournals > 0 {
+		s.tidyJournals(started, emit, &result)
 	}
 	return result, err
 }

@@ -58,17 +58,16 @@ func (r *Registry) Exclusive(ctx context.Context, cluster model.Cluster, emit fu
 // lock waits until no other run is at work. It emits the waits and the lock's
 // warnings, and returns the warnings.
 func (r *Registry) lock(ctx context.Context, cluster model.Cluster, emit func(model.Event)) (lock *state.Lock, warned []model.Event, err error) {
-	warning := func(err error) model.Event { return model.Event{Step: model.StepCheck, Kind: model.Warned, Err: err} }
 	lock, err = state.Acquire(ctx, state.LockOptions{
 		API: r.Client, User: cmp.Or(cluster.User, os.Getenv("USER"), "someone"), File: folders.LockFile(r.Client.Cluster()),
-		Waiting: func(message string) { emit(warning(session.Notice(message))) },
+		Waiting: func(message string) { emit(session.Warning(session.Notice(message))) },
 	})
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, err := range lock.Warnings {
-		emit(warning(err))
-		warned = append(warned, warning(err))
+		emit(session.Warning(err))
+		warned = append(warned, session.Warning(err))
 	}
 	return lock, warned, nil
 }

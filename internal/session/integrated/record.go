@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/history/store"
+	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/state"
 	"github.com/prune-review/prune-review/model"
 )
@@ -29,5 +30,5 @@ func (run *Run) record(ctx context.Context, result model.Result, failure error) 
 	if err == nil {
 		return nil
 	}
-	return []model.Event{{Step: model.StepCheck, Kind: model.Warned, Err: fmt.Errorf("other machines will not see this run in their history: %w", err)}}
+	return []model.Event{session.Warning(fmt.Errorf("other machines will not see this run in their history: %w", err))}
 }

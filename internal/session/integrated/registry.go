@@ -33,6 +33,9 @@ func (r *Registry) Pending(ctx context.Context) []string {
 	return operator.New(r.Client).PauseWarnings(ctx)
 }
 
+// Capacity returns the size of the registry's claim, or 0.
+func (r *Registry) Capacity(ctx context.Context) int64 { return operator.New(r.Client).Capacity(ctx) }
+
 // Execute implements session.Executor.
 func (r *Registry) Execute(ctx context.Context, job session.Job) (model.Result, error) {
 	return r.Exclusive(ctx, job.Review.Snapshot().Cluster, job.Emit, func(run *Run) (model.Result, error) { return r.execute(ctx, run, job) })

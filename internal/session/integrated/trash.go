@@ -57,12 +57,8 @@ func (r *Registry) RestoreTrash(ctx context.Context, request apply.TrashRestorat
 }
 
 // readTrash ignores a kind that cannot be read, since restoring deletes nothing.
-func (r *Registry) readTrash(ctx context.Context, previous *model.Snapshot) (snapshot *model.Snapshot, err error) {
-	if scan := (kube.Scan{WorkloadsOnly: true}); previous == nil {
-		snapshot, err = r.Client.Load(ctx, scan)
-	} else {
-		snapshot, err = r.Client.Refresh(ctx, previous, scan)
-	}
+func (r *Registry) readTrash(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
+	snapshot, err := r.Client.Refresh(ctx, previous, kube.Scan{WorkloadsOnly: true})
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// WithAlarm returns a context that ends with a timeoutError when the timer fires.
+// WithAlarm returns a context that ends with a TimeoutError when the timer fires.
 func WithAlarm(parent context.Context, after time.Duration) (ctx context.Context, alarm *time.Timer, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	alarm = time.AfterFunc(after, func() { cancel(TimeoutError(after)) })
