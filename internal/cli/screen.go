@@ -29,7 +29,7 @@ func (a *app) showImages(ctx context.Context, s *session.Session, images ui.Imag
 func (a *app) screenOf(ctx context.Context, s *session.Session, f *flags.Run) ui.Images {
 	f = new(*f) // Load fills in the capacity, which is this cluster's alone
 	images := ui.Images{
-		Cluster: s.Cluster(), AdaptCommands: a.invocation.Adapt, Skip: s.Skip,
+		Cluster: s.Cluster(), AdaptCommands: a.invocation.Adapt, Skip: s.Skip, Cached: s.Cached,
 		Goal: f.Target.Goal.Bytes, GoalPercent: f.Target.Goal.Percent, Capacity: func() int64 { return f.Target.Capacity },
 		Mouse: a.mouse, Contexts: a.contexts, YAML: s.YAML, History: historyTab{app: a, session: s},
 		Load: func(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
