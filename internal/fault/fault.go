@@ -46,17 +46,18 @@ const (
 
 // The causes in a session, and in what it reads and changes.
 const (
-	KindsUnread     Cause = "kinds are unread" // the subject is their names, with commas
-	OverLimit       Cause = "over the limit"
-	OtherCluster    Cause = "made for another cluster"
-	OtherContext    Cause = "another context is unreadable"
-	EmptyContext    Cause = "empty name of a context"
-	EmptyInUse      Cause = "empty path of users"
-	UnreadableInUse Cause = "unreadable users"
-	PrunerUnread    Cause = "the ImagePruner is unread" // the subject is its kind
-	RulesAmongPins  Cause = "rules in a file of pins"
-	PlanBySize      Cause = "the plan goes by size"
-	PlanKeepsTags   Cause = "the plan removes no tags"
+	KindsUnread      Cause = "kinds are unread" // the subject is their names, with commas
+	OverLimit        Cause = "over the limit"
+	OtherCluster     Cause = "made for another cluster"
+	OtherContext     Cause = "another context is unreadable"
+	EmptyContext     Cause = "empty name of a context"
+	EmptyInUse       Cause = "empty path of users"
+	UnreadableInUse  Cause = "unreadable users"
+	PrunerUnread     Cause = "the ImagePruner is unread" // the subject is its kind
+	ForeignNamespace Cause = "the state namespace is someone else's"
+	RulesAmongPins   Cause = "rules in a file of pins"
+	PlanBySize       Cause = "the plan goes by size"
+	PlanKeepsTags    Cause = "the plan removes no tags"
 
 	BadTokenFile     Cause = "bad token file"
 	NoRegistry       Cause = "the cluster runs no registry" // the subject says why
@@ -65,6 +66,13 @@ const (
 	Unpausable       Cause = "the registry cannot be paused"
 	PauseForbidden   Cause = "pausing is forbidden"
 	RestartForbidden Cause = "restarting is forbidden"
+)
+
+// The causes in a look at the registry's storage.
+const (
+	StorageUnknown   Cause = "the storage cannot be found"
+	MostlyOrphans    Cause = "most of the storage is orphaned" // the subject is a limit that would allow it
+	OrphansOverLimit Cause = "the orphans are over the limit"
 )
 
 // The causes in a check of tags.

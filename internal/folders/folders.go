@@ -12,16 +12,18 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+const program = "prune-review"
+
 // State is where journals and backups go by default. It may not exist.
 func State() (string, error) {
 	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
-		return filepath.Join(base, "prune-review"), nil
+		return filepath.Join(base, program), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("cannot find a state folder: %w; set XDG_STATE_HOME", err)
 	}
-	return filepath.Join(home, ".local", "state", "prune-review"), nil
+	return filepath.Join(home, ".local", "state", program), nil
 }
 
 // NewStateFile returns an unused path in the state folder, which it makes.
@@ -46,13 +48,39 @@ func NewFileIn(folder string, cluster model.Cluster, extension string) string {
 	return path
 }
 
+// NamedFor reports whether NewFileIn could have given that path to a file of the cluster.
+func NamedFor(path string, cluster model.Cluster) bool {
+	return strings.HasPrefix(filepath.Base(path), fileNameOf(cluster)+"-")
+}
+
 // PinsFile is where the cluster's own pins are. It is "" with no config folder.
 func PinsFile(cluster model.Cluster) string {
-	base, err := os.UserConfigDir()
-	if err != nil || cluster.Server == "" {
+	if cluster.Server == "" {
 		return ""
 	}
-	return filepath.Join(base, "prune-review", "pins", fileNameOf(cluster)+".yaml")
+	return below(os.UserConfigDir, program, "pins", fileNameOf(cluster)+".yaml")
+}
+
+// ImageCache is the file with the Images of the cluster's last review. It is "" with no cache folder.
+func ImageCache(cluster model.Cluster) string {
+	return below(os.UserCacheDir, program, "images", fileNameOf(cluster)+".cache")
+}
+
+// ManifestCache is the folder of manifests and configs, which all registries share. It is "" with no cache folder.
+func ManifestCache() string { return below(os.UserCacheDir, program, "manifests") }
+
+// FirstSeenFile is the record of when each tag of a registry was first seen. It is "" with no state folder.
+func FirstSeenFile(registry model.Cluster) string {
+	return below(State, "first-seen", fileNameOf(registry)+".json")
+}
+
+// below returns a path in a folder, or "" if there is no such folder.
+func below(folder func() (string, error), names ...string) string {
+	base, err := folder()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, filepath.Join(names...))
 }
 
 // LockFile is what keeps this machine's runs on the cluster apart.
@@ -76,4 +104,11 @@ func fileNameOf(cluster model.Cluster) string {
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// SameFile reports whether both paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
