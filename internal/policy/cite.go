@@ -37,24 +37,10 @@ func (f *File) cite(doc input.Document) {
 
 // cited says where each top-level setting in force comes from.
 func (f Flags) cited(policy model.Policy, file File) model.Policy {
-	defaults := model.DefaultPolicy()
-	policy.RevisionsSource = edit[int]{now: file.KeepTagRevisions, flag: f.KeepTagRevisions, byDefault: defaults.KeepTagRevisions}.
-		sourceOf(policy.KeepTagRevisions, file.RevisionsSource)
-	policy.AgeSource = edit[model.Duration]{now: file.KeepYoungerThan, flag: f.KeepYoungerThan, byDefault: defaults.KeepYoungerThan}.
-		sourceOf(policy.KeepYoungerThan, file.AgeSource)
+	revisions, age := f.settings(model.PolicyBasis{}, file)
+	policy.RevisionsSource = revisions.source(policy.KeepTagRevisions, file.RevisionsSource)
+	policy.AgeSource = age.source(policy.KeepYoungerThan, file.AgeSource)
 	return policy
-}
-
-func (e edit[T]) sourceOf(inForce T, inFile string) string {
-	switch {
-	case e.flag != nil && inForce == *e.flag:
-		return ""
-	case inForce != valueOr(e.now, e.byDefault):
-		return model.Unsaved
-	case e.now != nil:
-		return inFile
-	}
-	return model.ByDefault
 }
 
 // citedToPlan is cited for a saved plan, which does not record its lines.

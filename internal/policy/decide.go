@@ -23,7 +23,7 @@ func (l *Layers) Decide(snapshot *model.Snapshot, approval *prune.Approval) (*pr
 	}
 	policy := l.flags.overFile(now.files[0])
 	policy.Pins = now.pins
-	if l.sources()[0].name != "" {
+	if l.Name() != "" {
 		policy.Basis = basisOf(now.files[0], policy)
 	}
 	return prune.New(snapshot, l.flags.cited(policy, now.files[0])), nil
@@ -78,7 +78,7 @@ func (l *Layers) tighten(review, untoggled *prune.Review, now reading) *prune.Re
 		policies = append(policies, laterPolicy{policy, "a higher count of revisions"})
 	}
 	policy.KeepTagRevisions = max(policy.KeepTagRevisions, floor)
-	policy.Pins = slices.Concat(now.pins, approvedIn(untoggled, *l.signed, goes).newlyKept(policies), l.keptUntagged(review.Snapshot(), policies))
+	policy.Pins = slices.Concat(now.pins, approvedIn(untoggled, *l.signed, isDeleted).newlyKept(policies), l.keptUntagged(review.Snapshot(), policies))
 	return withPolicy(review, policy)
 }
 
@@ -93,7 +93,7 @@ func (l *Layers) keptUntagged(snapshot *model.Snapshot, policies []laterPolicy) 
 	return alreadyRemoved(snapshot, before).newlyKept(policies)
 }
 
-func goes(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
+func isDeleted(row prune.Row) bool { return row.Verdict == model.VerdictDelete }
 
 // since returns a policy as each source's edits have left it.
 func (l *Layers) since(policy model.Policy, now reading) (policies []laterPolicy) {
@@ -125,9 +125,9 @@ func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]mod
 	}
 	// The edits are judged on the reviewed snapshot, which still lists what the
 	// run removes. With no source to edit, that snapshot is not held.
-	var going approvedEntries
-	if len(l.sources()) > 1 || l.sources()[0].name != "" {
-		going = approvedIn(review, policy, goes)
+	var deleted approvedEntries
+	if len(l.sources()) > 1 || l.Name() != "" {
+		deleted = approvedIn(review, policy, isDeleted)
 	}
 	var judged []laterPolicy
 	var kept []model.Pin
@@ -137,9 +137,9 @@ func (l *Layers) Watch(review *prune.Review) func(*model.ScheduledPruner) ([]mod
 			return nil, err
 		}
 		if policies := l.since(policy, now); !reflect.DeepEqual(policies, judged) {
-			judged, kept = policies, going.newlyKept(policies)
-			if l.signed != nil && going.snapshot != nil {
-				kept = append(kept, l.keptUntagged(going.snapshot, policies)...)
+			judged, kept = policies, deleted.newlyKept(policies)
+			if l.signed != nil && deleted.snapshot != nil {
+				kept = append(kept, l.keptUntagged(deleted.snapshot, policies)...)
 			}
 		}
 		return slices.Concat(now.pins, kept), nil

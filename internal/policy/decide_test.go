@@ -38,7 +38,7 @@ func shop() *model.Snapshot {
 func going(review *prune.Review) string {
 	var names []string
 	for e := range prune.Entry(review.Len()) {
-		if row := review.Row(e); goes(row) {
+		if row := review.Row(e); isDeleted(row) {
 			names = append(names, strings.TrimSuffix(strings.TrimPrefix(fmt.Sprint(row.Tag, "#", row.Position), "latest"), "#1"))
 		}
 	}

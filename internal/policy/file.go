@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strconv"
@@ -60,33 +61,18 @@ func (p pinEntry) pin() model.Pin {
 	return model.Pin{Ref: string(p.Ref), Reason: p.Reason, Owner: p.Owner, Until: p.Until.day}
 }
 
-// ReadFor is Read, which with anyRegistry takes repositories of any depth.
+// ReadFor reads a policy file. Each setting, rule and pin has its line as its source.
+// Only with anyRegistry may it name repositories of any depth.
 func ReadFor(path string, anyRegistry bool) (File, error) {
-	file, err := input.Read(path, maxBytes)
-	if err != nil {
-		return File{}, err
-	}
-	policy, doc, err := parse(file)
-	if err == nil {
-		policy.cite(doc)
-	}
-	if err == nil && !anyRegistry {
-		err = policy.requireStreams()
-	}
-	return policy, err
+	policy, _, err := read(path)
+	return policy, cmp.Or(err, policy.checkDepth(anyRegistry))
 }
 
-// ReadPinsFor is the same for ReadPins.
+// ReadPinsFor reads a cluster's or a registry's pins file: a policy that can only keep.
+// A file that is absent or empty has no pins.
 func ReadPinsFor(path string, anyRegistry bool) ([]model.Pin, error) {
-	file, err := input.Read(path, maxBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	policy, doc, err := parse(file)
-	if errors.Is(err, input.ErrEmpty) {
+	policy, doc, err := read(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, input.ErrEmpty) {
 		return nil, nil
 	}
 	if err != nil {
@@ -94,14 +80,22 @@ func ReadPinsFor(path string, anyRegistry bool) ([]model.Pin, error) {
 	}
 	for key := range input.Pairs(doc.Node()) {
 		if key.Value != "apiVersion" && key.Value != "kind" && key.Value != "pins" {
-			return nil, fault.RulesAmongPins.About("", input.Errorf(file.Name, key.Line, "%s: this file may hold only pins", key.Value))
+			return nil, fault.RulesAmongPins.About("", input.Errorf(doc.File, key.Line, "%s: this file may hold only pins", key.Value))
 		}
 	}
-	policy.cite(doc)
-	if !anyRegistry {
-		err = policy.requireStreams()
+	return policy.Pins, policy.checkDepth(anyRegistry)
+}
+
+func read(path string) (File, input.Document, error) {
+	file, err := input.Read(path, maxBytes)
+	if err != nil {
+		return File{}, input.Document{}, err
 	}
-	return policy.Pins, err
+	policy, doc, err := parse(file)
+	if err == nil {
+		policy.cite(doc)
+	}
+	return policy, doc, err
 }
 
 func parse(file *input.File) (File, input.Document, error) {
@@ -112,7 +106,7 @@ func parse(file *input.File) (File, input.Document, error) {
 	}
 	policy := File{KeepTagRevisions: (*int)(written.KeepTagRevisions), KeepYoungerThan: (*model.Duration)(written.KeepYoungerThan)}
 	policy.Trash = valueOr((*model.Duration)(written.Trash), 0)
-	policy.IgnoreTeamPins = written.TeamPins != nil && !*written.TeamPins
+	policy.IgnoreTeamPins = !valueOr(written.TeamPins, true)
 	for _, skipped := range written.SkipKinds {
 		policy.SkipKinds = append(policy.SkipKinds, string(skipped))
 	}

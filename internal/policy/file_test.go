@@ -10,7 +10,7 @@ import (
 )
 
 func TestReadOfVersion1(t *testing.T) {
-	got, err := Read(sample("policy.yaml"))
+	got, err := ReadFor(sample("policy.yaml"), false)
 	fixture.Must(t, err)
 	fixture.Same(t, File{
 		KeepTagRevisions: new(5), KeepYoungerThan: new(model.Duration(2 * day)), SkipKinds: []string{"widgets.acme.example"},
@@ -43,7 +43,7 @@ func TestPolicySpellings(t *testing.T) {
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T00:00:00+02:00'}]": until(20),
 		"pins: [{ref: 'a/b:c', until: '2027-06-20T23:00:00-08:00'}]": until(21),
 	} {
-		got, err := Read(fixture.Save(t, "p.yaml", policyTop+body))
+		got, err := ReadFor(fixture.Save(t, "p.yaml", policyTop+body), false)
 		fixture.Must(t, err)
 		fixture.Same(t, want, got, whateverTheLine)
 	}
@@ -82,21 +82,21 @@ func TestReadRefuses(t *testing.T) {
 		"pins:\n- ref: a/b:c\n  reason: x\n oops: 1":       "line 5: not valid YAML, on this line or below",
 		"---\nkeepTagRevisions: 9":                         "line 4: a second document",
 	} {
-		_, err := Read(fixture.Save(t, "p.yaml", policyTop+body))
+		_, err := ReadFor(fixture.Save(t, "p.yaml", policyTop+body), false)
 		fixture.Fails(t, err, want)
 	}
 	for text, want := range map[string]string{"# nothing": "empty", "pins: []": `"kind: Policy"`, "kind: Pod": `its kind is "Pod"`} {
-		_, err := Read(fixture.Save(t, "p.yaml", text))
+		_, err := ReadFor(fixture.Save(t, "p.yaml", text), false)
 		fixture.Fails(t, err, want)
 	}
 }
 
 func TestReadPins(t *testing.T) {
 	for _, path := range []string{filepath.Join(t.TempDir(), "no", "pins.yaml"), fixture.Save(t, "pins.yaml", "# none yet\n")} {
-		if pins, err := ReadPins(path); pins != nil || err != nil {
+		if pins, err := ReadPinsFor(path, false); pins != nil || err != nil {
 			t.Errorf("%s: got %v, %v", path, pins, err)
 		}
 	}
-	_, err := ReadPins(fixture.Save(t, "pins.yaml", policyTop+"keepTagRevisions: 0"))
+	_, err := ReadPinsFor(fixture.Save(t, "pins.yaml", policyTop+"keepTagRevisions: 0"), false)
 	fixture.Fails(t, err, "line 3: keepTagRevisions: this file may hold only pins")
 }

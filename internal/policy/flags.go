@@ -94,20 +94,3 @@ func (f Flags) raiseTags(policy model.Policy) model.Policy {
 	}
 	return policy
 }
-
-// limit is a count or an age. A larger one keeps more.
-type limit interface{ int | model.Duration }
-
-func valueOr[T limit](setting *T, otherwise T) T {
-	if setting == nil {
-		return otherwise
-	}
-	return *setting
-}
-
-func larger[T limit](a, b *T) *T {
-	if a == nil || b != nil && *b > *a {
-		return b
-	}
-	return a
-}

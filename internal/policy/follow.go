@@ -34,38 +34,14 @@ func guessBasis(policy model.Policy, file File) *model.PolicyBasis {
 
 // follow carries into a policy the edits that its file has had since its Basis.
 func (f Flags) follow(policy model.Policy, now File) model.Policy {
-	was, defaults := *policy.Basis, model.DefaultPolicy()
-	policy.KeepTagRevisions = edit[int]{
-		was: was.KeepTagRevisions, now: now.KeepTagRevisions, flag: f.KeepTagRevisions, byDefault: defaults.KeepTagRevisions,
-	}.applyTo(policy.KeepTagRevisions)
-	policy.KeepYoungerThan = edit[model.Duration]{
-		was: was.KeepYoungerThan, now: now.KeepYoungerThan, flag: f.KeepYoungerThan, byDefault: defaults.KeepYoungerThan,
-	}.applyTo(policy.KeepYoungerThan)
+	revisions, age := f.settings(*policy.Basis, now)
+	policy.KeepTagRevisions, policy.KeepYoungerThan = revisions.afterEdit(policy.KeepTagRevisions), age.afterEdit(policy.KeepYoungerThan)
 	if !policy.OverSizeLimit {
 		// Someone may have edited the rules of a saved plan.
-		fromFile := min(max(was.Rules, 0), len(policy.Rules))
+		fromFile := min(max(policy.Basis.Rules, 0), len(policy.Rules))
 		policy.Rules = slices.Concat(now.Rules, policy.Rules[fromFile:])
 	}
 	policy.IgnoreTeamPins = now.IgnoreTeamPins
 	policy.Basis = basisOf(now, policy)
 	return policy
-}
-
-// edit is one top-level setting, as each source has it.
-type edit[T limit] struct {
-	was, now, flag *T
-	byDefault      T
-}
-
-// applyTo returns the value in force after the edit. A setting that was raised
-// or newly written wins over a flag; one that was lowered does not.
-func (e edit[T]) applyTo(inForce T) T {
-	was, now := valueOr(e.was, e.byDefault), valueOr(e.now, e.byDefault)
-	switch {
-	case e.flag == nil && inForce == was:
-		return now
-	case now > was || e.was == nil && e.now != nil:
-		return max(inForce, now)
-	}
-	return inForce
 }

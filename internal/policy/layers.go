@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync/atomic"
 
@@ -69,14 +68,8 @@ func Open(o Options) (*Layers, error) {
 // sources starts with the one that was named. A saved plan's own may follow.
 func (l *Layers) sources() []source { return *l.current.Load() }
 
-func sameSource(a, b string) bool {
-	if !IsFile(a) || !IsFile(b) {
-		return a == b
-	}
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
+// Name is the policy that was named, or that Save has written since: a path, Cluster, or empty.
+func (l *Layers) Name() string { return l.sources()[0].name }
 
 // SkipKinds returns the kinds that the named file has skipped from the start, and still does.
 func (l *Layers) SkipKinds() ([]string, error) {
@@ -91,14 +84,14 @@ func (l *Layers) SkipKinds() ([]string, error) {
 
 // AddPin writes to the named file, or else to the cluster's own pins file. It returns the path.
 func (l *Layers) AddPin(cluster model.Cluster, pin model.Pin) (string, error) {
-	path := l.sources()[0].name
+	path := l.Name()
 	if !IsFile(path) {
 		path = l.pinsFile(cluster)
 	}
 	if path == "" {
 		return "", ErrNoPinsFile
 	}
-	return path, AddPin(path, pin)
+	return path, addPin(path, pin)
 }
 
 // RemovePin takes a pin out of the named file, or else out of the cluster's own pins file. It returns the path.

@@ -16,9 +16,10 @@ import (
 // A pattern that can match nothing is refused, since the rule or the pin that
 // has it would keep nothing, and nobody would notice.
 var (
-	pathPatternForm = regexp.MustCompile(`^[a-z0-9._*?\[\]^\\-]+(/[a-z0-9._*?\[\]^\\-]+)*$`)
-	tagPatternForm  = regexp.MustCompile(`^([\w.*?\\-]|\[[\w.^\\-]+\])+$`)
-	resourceForm    = regexp.MustCompile(`^[A-Za-z0-9*][A-Za-z0-9.-]*$`)
+	pathPatternForm   = regexp.MustCompile(`^[a-z0-9._*?\[\]^\\-]+(/[a-z0-9._*?\[\]^\\-]+)*$`)
+	streamPatternForm = regexp.MustCompile(`^[a-z0-9*?\[\]^\\-]+(/[a-z0-9._*?\[\]^\\-]+)?$`)
+	tagPatternForm    = regexp.MustCompile(`^([\w.*?\\-]|\[[\w.^\\-]+\])+$`)
+	resourceForm      = regexp.MustCompile(`^[A-Za-z0-9*][A-Za-z0-9.-]*$`)
 )
 
 // names is a list of names, for which one name may stand.
@@ -90,4 +91,24 @@ func (r *pinRef) UnmarshalText(text []byte) error {
 		return err
 	}
 	return new(tagPattern).UnmarshalText([]byte(cmp.Or(targets[0].Tag, "*")))
+}
+
+// checkDepth refuses, for a cluster, the names that only a registry's repositories can have.
+func (f File) checkDepth(anyRegistry bool) error {
+	if anyRegistry {
+		return nil
+	}
+	for _, rule := range f.Rules {
+		for _, pattern := range rule.Streams {
+			if err := checkPattern(string(pattern), streamPatternForm, streamAdvice); err != nil {
+				return fmt.Errorf("%s: %w", rule.Source, err)
+			}
+		}
+	}
+	for _, pin := range f.Pins {
+		if _, err := pin.Target(); err != nil {
+			return fmt.Errorf("%s: %w", pin.Source, err)
+		}
+	}
+	return nil
 }

@@ -33,7 +33,7 @@ func (l *Layers) Origins(snapshot *model.Snapshot) (Origins, error) {
 		o.TeamPins = false
 	}
 	if o.PinsFile != "" {
-		o.Pins[o.PinsFile], err = ReadPins(o.PinsFile)
+		o.Pins[o.PinsFile], err = ReadPinsFor(o.PinsFile, false)
 	}
 	return o, err
 }

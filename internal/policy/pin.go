@@ -8,8 +8,8 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// AddPin adds a pin to a policy file or a pins file, unless it has that pin already.
-func AddPin(path string, pin model.Pin) error {
+// addPin adds a pin to a policy file or a pins file, unless it has that pin already.
+func addPin(path string, pin model.Pin) error {
 	entry := pinEntry{Reason: strings.ToValidUTF8(pin.Reason, "\uFFFD"), Owner: pin.Owner}
 	if err := entry.Ref.UnmarshalText([]byte(pin.Ref)); err != nil {
 		return err

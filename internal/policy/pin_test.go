@@ -39,12 +39,12 @@ func TestAddPinKeepsThePolicyAndItsComments(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := fixture.Save(t, "p.yaml", text)
-			want, err := Read(path)
+			want, err := ReadFor(path, false)
 			fixture.Must(t, err)
 			want.Pins = append(want.Pins, newPin)
 			for range 2 {
-				fixture.Must(t, AddPin(path, newPin))
-				got, err := Read(path)
+				fixture.Must(t, addPin(path, newPin))
+				got, err := ReadFor(path, false)
 				fixture.Must(t, err)
 				fixture.Same(t, want, got, whateverTheLine)
 			}
@@ -58,7 +58,7 @@ func TestAddPinKeepsThePolicyAndItsComments(t *testing.T) {
 func TestAddPinKeepsTheMarkAndTheLineEndings(t *testing.T) {
 	notepad := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
 	path := fixture.Save(t, "p.yaml", notepad("# only a comment"+"\n"))
-	fixture.Must(t, AddPin(path, newPin))
+	fixture.Must(t, addPin(path, newPin))
 	fixture.Same(t, notepad("# only a comment\n"+policyTop+"pins:\n  - ref: a/b:new\n    reason: why\n"), fixture.Load(t, path))
 }
 
@@ -71,9 +71,9 @@ func TestAddPinCreatesTheFile(t *testing.T) {
 	for _, name := range []string{"pins.yaml", "pins.json"} {
 		path := filepath.Join(t.TempDir(), "new", name)
 		for _, pin := range want {
-			fixture.Must(t, AddPin(path, pin))
+			fixture.Must(t, addPin(path, pin))
 		}
-		got, err := ReadPins(path)
+		got, err := ReadPinsFor(path, false)
 		fixture.Must(t, err)
 		fixture.Same(t, want, got, whateverTheLine)
 		fixture.Same(t, name == "pins.json", strings.HasPrefix(fixture.Load(t, path), "{"))
@@ -90,7 +90,7 @@ func TestAddPinChangesNothingWhenItFails(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := fixture.Save(t, "p.yaml", c.text)
-			fixture.Fails(t, AddPin(path, model.Pin{Ref: c.ref}), c.want)
+			fixture.Fails(t, addPin(path, model.Pin{Ref: c.ref}), c.want)
 			fixture.Same(t, c.text, fixture.Load(t, path))
 		})
 	}
@@ -102,13 +102,13 @@ func TestEveryoneWhoPinsAtOnceGetsTheirPin(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range people {
 		all.Go(func() {
-			if err := AddPin(path, model.Pin{Ref: fmt.Sprint("a/b:", i)}); err != nil {
+			if err := addPin(path, model.Pin{Ref: fmt.Sprint("a/b:", i)}); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	all.Wait()
-	pins, err := ReadPins(path)
+	pins, err := ReadPinsFor(path, false)
 	fixture.Must(t, err)
 	fixture.Same(t, people, len(pins))
 	files, err := os.ReadDir(filepath.Dir(path))

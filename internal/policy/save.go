@@ -42,9 +42,6 @@ func CheckRule(rule model.TagRule) (err error) {
 	return err
 }
 
-// Name is the policy that was named, or that Save has written since: a path, Cluster, or empty.
-func (l *Layers) Name() string { return l.sources()[0].name }
-
 // Save adds rules to the policy file at path, after its own, along with the settings
 // of inForce that it lacks. A new file starts as a copy of the named one, whose pins
 // and shields the rules were tried under. From then on, path is the named policy.
@@ -87,12 +84,7 @@ func addRules(file *File, t tree, rules []model.TagRule) error {
 }
 
 func (l *Layers) saveSettings(file *File, t tree, inForce model.Policy) (err error) {
-	basis, defaults := model.PolicyBasis{}, model.DefaultPolicy()
-	if inForce.Basis != nil {
-		basis = *inForce.Basis
-	}
-	revisions := edit[int]{was: basis.KeepTagRevisions, now: file.KeepTagRevisions, flag: l.flags.KeepTagRevisions, byDefault: defaults.KeepTagRevisions}
-	age := edit[model.Duration]{was: basis.KeepYoungerThan, now: file.KeepYoungerThan, flag: l.flags.KeepYoungerThan, byDefault: defaults.KeepYoungerThan}
+	revisions, age := l.flags.settings(valueOr(inForce.Basis, model.PolicyBasis{}), *file)
 	if revisions.mustSave(inForce.KeepTagRevisions, l.Name() == Cluster) {
 		file.KeepTagRevisions, err = &inForce.KeepTagRevisions, t.set("keepTagRevisions", count(inForce.KeepTagRevisions))
 	}
@@ -100,22 +92,4 @@ func (l *Layers) saveSettings(file *File, t tree, inForce model.Policy) (err err
 		file.KeepYoungerThan, err = &inForce.KeepYoungerThan, t.set("keepYoungerThan", ageText(inForce.KeepYoungerThan.String()))
 	}
 	return err
-}
-
-// mustSave is true for a value that the user chose with the rules. Where the file
-// is silent, it is also true for the ImagePruner's, and for a flag's that keeps
-// more: the file alone would otherwise delete more than was shown.
-func (e edit[T]) mustSave(inForce T, ofPruner bool) bool {
-	byFlag := e.flag != nil && inForce == *e.flag
-	switch {
-	case inForce == valueOr(e.now, e.byDefault):
-		return false
-	case e.now != nil && *e.now > max(inForce, valueOr(e.was, e.byDefault)):
-		return false // it was raised meanwhile, and that wish to keep holds
-	case byFlag:
-		return e.now == nil && inForce > e.byDefault
-	case inForce == valueOr(e.was, e.byDefault):
-		return e.now == nil && ofPruner
-	}
-	return true
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/model"
 )
@@ -15,6 +16,13 @@ var ErrNoPruner = errors.New(`the ImagePruner "cluster" does not exist, or could
 
 // IsFile reports whether a policy's name is a path.
 func IsFile(name string) bool { return name != "" && name != Cluster }
+
+func sameSource(a, b string) bool {
+	if IsFile(a) && IsFile(b) {
+		return folders.SameFile(a, b)
+	}
+	return a == b
+}
 
 // source is a policy file, the ImagePruner, or with no name neither.
 type source struct {
