@@ -66,7 +66,7 @@ type mappingWriter struct {
 func newMappingWriter(w io.Writer, syntax Syntax) *mappingWriter {
 	m := &mappingWriter{w: bufio.NewWriterSize(w, 64<<10)}
 	if syntax == YAML {
-		m.yaml = newYAMLEncoder()
+		m.yaml = &yamlEncoder{}
 	}
 	return m
 }
@@ -114,9 +114,10 @@ func writeFields[T any](m *mappingWriter, fields T) {
 // writeList writes a key with a list. It stops at the first error.
 func writeList[T any](m *mappingWriter, key string, entries iter.Seq[T]) {
 	m.key(key)
-	first, between, end, empty := "[\n    ", ",\n    ", "\n  ]", "[]"
+	// before and after change once there is an entry.
+	before, between, end, after := "[\n    ", ",\n    ", "\n  ]", "[]"
 	if m.yaml != nil {
-		first, between, end, empty = "\n", "", "", " []\n"
+		before, between, end, after = "\n", "", "", " []\n"
 	}
 	var line bytes.Buffer
 	encoder := jsontext.NewEncoder(&line, jsonOptions)
@@ -130,11 +131,11 @@ func writeList[T any](m *mappingWriter, key string, entries iter.Seq[T]) {
 		if m.yaml != nil {
 			data = m.yaml.item(data)
 		}
-		m.put(first)
+		m.put(before)
 		m.write(data)
-		first, empty = between, end
+		before, after = between, end
 	}
-	m.put(empty)
+	m.put(after)
 }
 
 func (m *mappingWriter) close() error {

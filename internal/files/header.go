@@ -10,10 +10,14 @@ import (
 
 // The kinds of our files.
 const (
-	kindPlan      = "Plan"
-	kindReport    = "Report"
-	kindSnapshot  = "Snapshot"
-	kindAllowList = "TagAllowList"
+	kindPlan        = "Plan"
+	kindReport      = "Report"
+	kindSnapshot    = "Snapshot"
+	kindAllowList   = "TagAllowList"
+	kindTrash       = "Trash"
+	kindHistory     = "History"
+	kindRunSummary  = "RunSummary"
+	kindSuggestions = "Suggestions"
 )
 
 // ourGroup starts the apiVersion of our files, in any version.

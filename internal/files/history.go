@@ -9,11 +9,6 @@ import (
 	"github.com/prune-review/prune-review/internal/seq"
 )
 
-const (
-	kindHistory    = "History"
-	kindRunSummary = "RunSummary"
-)
-
 type historyRun struct {
 	Header
 	history.Run

@@ -91,7 +91,7 @@ func (u *inUse) addListed(line int, written string) error {
 }
 
 func (u *inUse) readDocuments(file *input.File) error {
-	for doc, err := range file.Documents(input.Options{SplitLists: true, AllowDuplicateKeys: true}) {
+	for doc, err := range file.Manifests() {
 		if err != nil && u.entries == 0 && !MayBeOurs(file) {
 			u.isManifests = true // it may be a template
 			return nil

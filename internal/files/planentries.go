@@ -93,8 +93,8 @@ func (e imageEntry) check() error {
 	return e.outcome.check()
 }
 
-func (f outcome) check() error {
-	if f.Action == "" {
+func (o outcome) check() error {
+	if o.Action == "" {
 		return errors.New(`the entry has no "action": give it keep or delete`)
 	}
 	return nil

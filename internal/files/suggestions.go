@@ -27,7 +27,7 @@ type wayEntry struct {
 // WriteSuggestions writes the ways to free more.
 func WriteSuggestions(w io.Writer, proposal suggest.Proposal, outlook suggest.Outlook, syntax Syntax) error {
 	m := newMappingWriter(w, syntax)
-	writeFields(m, suggestionsHead{NewHeader("Suggestions"), outlook})
+	writeFields(m, suggestionsHead{NewHeader(kindSuggestions), outlook})
 	writeList(m, "ways", seq.Map(slices.Values(proposal.Ways), func(way suggest.Way) wayEntry {
 		return wayEntry{way.Picked, way.String(), way.Bytes, way.Tags, way.Revisions, way.Rule, way.KeepTagRevisions}
 	}))

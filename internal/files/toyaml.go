@@ -8,16 +8,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// yamlEncoder rewrites JSON as block YAML. The YAML library's encoder is
-// too slow for a plan of half a million entries. A result
-// is valid until the next call.
+// yamlEncoder rewrites JSON as block YAML. The YAML library's encoder is too slow
+// for a plan of half a million entries. A result is valid until the next call.
 type yamlEncoder struct {
 	source  bytes.Buffer
-	decoder *jsontext.Decoder
+	decoder jsontext.Decoder
 	out     []byte
 }
-
-func newYAMLEncoder() *yamlEncoder { return &yamlEncoder{decoder: new(jsontext.Decoder)} }
 
 func (y *yamlEncoder) start(data []byte) {
 	y.source = *bytes.NewBuffer(data)

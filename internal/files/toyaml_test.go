@@ -22,7 +22,7 @@ func TestYAMLSaysWhatJSONSays(t *testing.T) {
 		want := map[string]any{text: []any{text, []any{text, []any{}}, map[string]any{"k": map[string]any{text: true}}, map[string]any{}}}
 		data, err := Marshal(want)
 		fixture.Must(t, err)
-		written := newYAMLEncoder().item(data)
+		written := new(yamlEncoder).item(data)
 		var got []any
 		fixture.Must(t, yaml.Unmarshal(written, &got))
 		fixture.Same(t, []any{want}, got)

@@ -9,8 +9,6 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const kindTrash = "Trash"
-
 type trashEntry struct {
 	Stream   model.StreamName  `json:"stream,omitzero"`
 	Tag      string            `json:"tag,omitempty"`

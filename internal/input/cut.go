@@ -2,7 +2,7 @@ package input
 
 import (
 	"bytes"
-	"iter"
+	"regexp"
 	"slices"
 )
 
@@ -77,36 +77,27 @@ func firstLine(text []byte) []byte {
 
 // hasAlias reports whether some name follows both an & and a *.
 func hasAlias(text []byte) bool {
-	anchors := map[string]bool{}
-	for name := range namesAfter(text, '&') {
-		anchors[string(name)] = true
-	}
-	for name := range namesAfter(text, '*') {
-		if anchors[string(name)] {
+	anchors := namesAfter(text, "&")
+	for name := range namesAfter(text, "*") {
+		if anchors[name] {
 			return true
 		}
 	}
 	return false
 }
 
-// namesAfter yields the name after each sign that starts a word.
-func namesAfter(text []byte, sign byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for before, rest, found := bytes.Cut(text, []byte{sign}); found; before, rest, found = bytes.Cut(rest, []byte{sign}) {
-			if len(before) == 0 || !bytes.ContainsAny(before[len(before)-1:], " \t\n[{,:") {
-				continue
-			}
-			end := bytes.IndexFunc(rest, func(r rune) bool {
-				return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-			})
-			if end < 0 {
-				end = len(rest)
-			}
-			if end > 0 && !yield(rest[:end]) {
-				return
-			}
+var anchorName = regexp.MustCompile(`^[\w-]+`)
+
+// namesAfter returns the name after each sign that starts a word.
+func namesAfter(text []byte, sign string) map[string]bool {
+	names, startsWord := map[string]bool{}, false
+	for piece := range bytes.SplitSeq(text, []byte(sign)) {
+		if name := anchorName.Find(piece); startsWord && name != nil {
+			names[string(name)] = true
 		}
+		startsWord = bytes.ContainsAny(piece[max(len(piece)-1, 0):], " \t\n[{,:")
 	}
+	return names
 }
 
 // items parses a batch.

@@ -47,7 +47,7 @@ func (d Document) Errorf(format string, args ...any) error {
 // keys that it brings. So a node may be shared, and must not be changed.
 func (d Document) Node() *yaml.Node {
 	if d.IsJSON() {
-		return jsonNode(d.json, d.Line)
+		return d.reader().node()
 	}
 	return d.node
 }
@@ -80,6 +80,12 @@ func (f *File) Documents(options Options) iter.Seq2[Document, error] {
 			}
 		}
 	}
+}
+
+// Manifests yields Kubernetes objects, with the items of a list in its place.
+// kubectl accepts a key that is given twice, so real manifests have them.
+func (f *File) Manifests() iter.Seq2[Document, error] {
+	return f.Documents(Options{AllowDuplicateKeys: true, SplitLists: true})
 }
 
 // Document returns the only document of a file that must have exactly one.

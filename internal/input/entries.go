@@ -59,6 +59,34 @@ func (e *entryReader) entry(key string, doc Document) {
 	}
 }
 
+// stream reads one JSON object, and holds no more than one entry of it at a time.
+func (e *entryReader) stream(source io.Reader, line int) (Document, error) {
+	r := &jsonReader{file: e.file, line: line}
+	r.Decoder = newDecoder(io.TeeReader(source, r), false)
+	if r.PeekKind() != '{' {
+		return Document{}, Errorf(e.file, line, "expected an object with apiVersion and kind")
+	}
+	rest := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Style: yaml.FlowStyle, Line: line}
+	for key := range r.members() {
+		rest.Content = append(rest.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key, Line: r.line})
+		if e.Lists[key] == nil || r.PeekKind() != '[' {
+			rest.Content = append(rest.Content, r.value().Node())
+			continue
+		}
+		rest.Content = append(rest.Content, &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: r.line})
+		for range r.members() {
+			e.entry(key, r.value())
+		}
+	}
+	if r.err != nil {
+		return Document{}, r.fault()
+	}
+	if r.token(); !errors.Is(r.err, io.EOF) {
+		return Document{}, Errorf(e.file, r.line, "more text follows the end of the document")
+	}
+	return Document{File: e.file, Line: line, node: rest}, nil
+}
+
 func (e *entryReader) whole(r *Reader) (Document, error) {
 	file, err := r.ReadAll()
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -141,25 +140,11 @@ func (d Document) children() iter.Seq2[string, Document] {
 	}
 }
 
-// jsonChildren needs no error checks but to stop: the text is valid JSON.
 func (d Document) jsonChildren(yield func(string, Document) bool) {
-	decoder := newDecoder(bytes.NewBuffer(d.json), true)
-	opening, _ := decoder.ReadToken()
-	isObject := opening.Kind() == '{'
-	for at, line := 0, d.Line; decoder.StackDepth() > 0 && !isClosing(decoder.PeekKind()); {
-		key := ""
-		if isObject {
-			name, _ := decoder.ReadToken()
-			key = name.String()
-		}
-		value, err := decoder.ReadValue()
-		end := int(decoder.InputOffset())
-		start := end - len(value)
-		at, line = start, line+newlines(d.json[at:start])
-		if err != nil || !yield(key, Document{File: d.File, Line: line, json: d.json[start:end:end]}) {
+	r := d.reader()
+	for key := range r.members() {
+		if !yield(key, r.value()) {
 			return
 		}
 	}
 }
-
-func isClosing(kind jsontext.Kind) bool { return kind == '}' || kind == ']' }

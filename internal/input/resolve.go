@@ -54,9 +54,6 @@ func (r *resolver) resolve(node *yaml.Node, depth int) (*yaml.Node, extent, erro
 		}
 	}
 	if node.Anchor != "" {
-		if r.anchors == nil {
-			r.anchors = map[*yaml.Node]extent{}
-		}
 		r.anchors[node] = whole
 	}
 	return node, whole, nil

@@ -30,7 +30,7 @@ func (p parser) yaml(s section) (result parsed) {
 			return parsed{err: Errorf(p.file, s.line+max(line-1, 0),
 				"not valid YAML, on this line or below: %s; indent with plain spaces, and quote a value that starts with a sign such as *", parts[2])}
 		}
-		r := resolver{parser: p, linesBefore: s.line - 1, budget: aliasBudget(len(s.text))}
+		r := resolver{parser: p, linesBefore: s.line - 1, budget: aliasBudget(len(s.text)), anchors: map[*yaml.Node]extent{}}
 		node, _, err := r.resolve(root.Content[0], 0)
 		if err != nil {
 			return parsed{err: err}

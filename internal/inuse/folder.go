@@ -85,7 +85,7 @@ func isEmpty(file *input.File) bool {
 			return false
 		}
 	}
-	for range file.Documents(input.Options{AllowDuplicateKeys: true, SplitLists: true}) {
+	for range file.Manifests() {
 		return false
 	}
 	return true

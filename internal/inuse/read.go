@@ -5,6 +5,7 @@ package inuse
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/fault"
@@ -110,4 +111,26 @@ func (u *Users) addList(name string, refs []model.Reference) {
 		}
 		u.References = append(u.References, ref)
 	}
+}
+
+// Sources returns, for each file that was read, the arguments on which its users
+// depend. Its own comes first. A list stands alone, but manifests and values are
+// searched together, so they depend on each other.
+func (u *Users) Sources() map[string][]string {
+	var searched []string
+	for _, arg := range u.arguments {
+		if slices.ContainsFunc(arg.files, func(file string) bool { return !u.lists[file] }) {
+			searched = append(searched, arg.name)
+		}
+	}
+	sources := map[string][]string{}
+	for _, arg := range u.arguments {
+		for _, file := range arg.files {
+			sources[file] = []string{arg.name}
+			if !u.lists[file] {
+				sources[file] = append(sources[file], searched...)
+			}
+		}
+	}
+	return sources
 }
