@@ -1,15 +1,13 @@
 package kubeapi
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 )
 
-const (
-	hidden      = "(hidden)"
-	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-)
+const hidden = "(hidden)"
 
 // secretFields holds, by kind, the fields whose values are never shown. A
 // Secret's annotations may repeat its data, or hold a token.
@@ -23,7 +21,7 @@ var secretFields = map[string][][]string{
 func Show(kind string, object map[string]any) ([]byte, error) {
 	object = runtime.DeepCopyJSON(object)
 	unstructured.RemoveNestedField(object, "metadata", "managedFields")
-	unstructured.RemoveNestedField(object, "metadata", "annotations", lastApplied)
+	unstructured.RemoveNestedField(object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
 	for _, path := range secretFields[kind] {
 		value, found, _ := unstructured.NestedFieldNoCopy(object, path...)
 		if entries, isMap := value.(map[string]any); isMap {

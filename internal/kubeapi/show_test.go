@@ -10,7 +10,7 @@ import (
 func TestShowHidesSecretsAndLeavesTheObjectAlone(t *testing.T) {
 	for kind, document := range map[string]string{
 		"Secret": `{metadata: {name: shown, annotations: {openshift.io/token-secret.value: s3cret}}, data: {password: s3cret}, stringData: {pin: s3cret}}`,
-		"Route":  `{metadata: {name: shown, annotations: {` + lastApplied + `: s3cret}}, spec: {tls: {key: s3cret}}}`,
+		"Route":  `{metadata: {name: shown, annotations: {` + "kubectl.kubernetes.io/last-applied-configuration" + `: s3cret}}, spec: {tls: {key: s3cret}}}`,
 	} {
 		var object map[string]any
 		if err := yaml.Unmarshal([]byte(document), &object); err != nil {

@@ -19,7 +19,7 @@ type cursor struct {
 	literal bool
 	// ocReads is set in a kind that oc reads, and stock in a field that it reads there.
 	ocReads, stock bool
-	// searched is set when the strings that no reader claims will be searched.
+	// searched is set when the strings that no reader knows will be searched.
 	searched            bool
 	inRelease, inValues bool
 	namespace           string
@@ -59,14 +59,14 @@ func (c cursor) inside() cursor {
 
 // within returns the cursor for a document that was written into a string.
 func (c cursor) within(text wire.Value) cursor {
-	c.claim(text)
+	c.markKnown(text)
 	c.prefix += string(text.AppendPath(nil)) + " > "
 	return c.inside()
 }
 
-func (c cursor) claim(v wire.Value) {
+func (c cursor) markKnown(v wire.Value) {
 	if c.searched {
-		c.claimed[v] = true
+		c.known[v] = true
 	}
 }
 
@@ -146,6 +146,14 @@ func record(readers ...reader) reader {
 	read := all(readers...)
 	return func(c cursor, v wire.Value) {
 		c.strength = model.Record
+		read(c, v)
+	}
+}
+
+// mention marks a guess in a kind that is otherwise known.
+func mention(read reader) reader {
+	return func(c cursor, v wire.Value) {
+		c.strength = max(c.strength, model.Mentioned)
 		read(c, v)
 	}
 }

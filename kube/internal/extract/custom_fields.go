@@ -52,7 +52,7 @@ func workbenchImage(c cursor, notebook wire.Value) {
 
 // pullerList reads name=ref;name=ref.
 func pullerList(c cursor, v wire.Value) {
-	c.claim(v)
+	c.markKnown(v)
 	for entry := range strings.SplitSeq(v.String(), ";") {
 		if _, ref, _ := strings.Cut(entry, "="); strings.Count(entry, "=") == 1 && strings.TrimSpace(ref) != "" {
 			c.emitWhole(v, strings.TrimSpace(ref), model.PullSpec)

@@ -2,8 +2,8 @@ package extract
 
 import "github.com/prune-review/prune-review/kube/internal/wire"
 
-// jsonDocument reads a string that holds JSON. One that does not parse may yet
-// be mended, so it is searched.
+// jsonDocument reads a string that holds JSON. One that does not parse is
+// searched, since someone may correct it later.
 func jsonDocument(read reader) reader {
 	return func(c cursor, text wire.Value) {
 		document, err := new(wire.Tree).JSON(text.Bytes(), nil)
@@ -28,7 +28,7 @@ func searchRest(read reader) reader {
 func embeddedObject(c cursor, object wire.Value) {
 	c = c.inside()
 	if namespace, ok := filled(object.Get("metadata", "namespace")); ok {
-		c.namespace = c.settle(namespace)
+		c.namespace = c.soleValue(namespace)
 	}
 	if object.Get("kind").Is("List") {
 		c.readChildren(object.Get("items"), embeddedObject)

@@ -46,7 +46,7 @@ func filled(v wire.Value) (string, bool) {
 func named(form model.Form) reader {
 	return func(c cursor, v wire.Value) {
 		if text, ok := filled(v); ok {
-			c.claim(v)
+			c.markKnown(v)
 			c.emitWhole(v, text, form)
 		}
 	}
@@ -101,7 +101,7 @@ func found(c cursor, v wire.Value) {
 	if !v.IsText() || !mayNameImage(v.Bytes()) {
 		return
 	}
-	c.claim(v)
+	c.markKnown(v)
 	text := v.String()
 	if !hasPlaceholder(text) || c.strength == model.Record {
 		c.emitHits(v, text)
@@ -130,7 +130,7 @@ func likely(c cursor, v wire.Value) {
 	if !ok {
 		return
 	}
-	c.claim(v)
+	c.markKnown(v)
 	for _, expanded := range c.expand(strings.TrimSpace(text)) {
 		c.emitGuess(v, expanded)
 	}
@@ -140,7 +140,7 @@ func likely(c cursor, v wire.Value) {
 // as the API's default has it.
 func objectReference(c cursor, v wire.Value) {
 	if namespace, ok := filled(v.Get("namespace")); ok {
-		c.namespace = c.settle(namespace)
+		c.namespace = c.soleValue(namespace)
 	}
 	name := v.Get("name")
 	switch kind := v.Get("kind"); {

@@ -94,8 +94,8 @@ func (c cursor) valuesOf(name, fallback string) []string {
 	return values
 }
 
-// settle returns the one value that text stands for, or nothing.
-func (c cursor) settle(text string) string {
+// soleValue returns the one value that text stands for, or nothing.
+func (c cursor) soleValue(text string) string {
 	if texts := c.expand(text); len(texts) == 1 && !hasPlaceholder(texts[0]) {
 		return texts[0]
 	}

@@ -19,4 +19,17 @@ var systemGroups = strings.Fields(`apps batch autoscaling policy extensions
 	template.openshift.io user.openshift.io
 	packages.operators.coreos.com subresources.kubevirt.io upload.cdi.kubevirt.io spdx.softwarecomposition.kubescape.io`)
 
+// IsSystemGroup reports whether a group is the core group or one of systemGroups.
 func IsSystemGroup(group string) bool { return group == "" || slices.Contains(systemGroups, group) }
+
+// reportGroups belong to scanners and policy engines, which report on images and run none.
+var reportGroups = strings.Fields(`secscan.quay.redhat.com aquasecurity.github.io wgpolicyk8s.io openreports.io
+	reports.kyverno.io reports.x-k8s.io status.gatekeeper.sh`)
+
+var reportEndings = strings.Fields("VulnerabilityReport PolicyReport ScanReport AdmissionReport SbomReport SBOMReport CheckResult")
+
+// OnlyRecords reports whether a kind can hold no image. With no name, it answers for the whole group.
+func OnlyRecords(group, name string) bool {
+	return slices.Contains(reportGroups, group) ||
+		slices.ContainsFunc(reportEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}

@@ -107,7 +107,7 @@ func (c cursor) readDocuments(manifest string) error {
 	if err != nil {
 		return err
 	}
-	for document, err := range file.Documents(input.Options{AllowDuplicateKeys: true, SplitLists: true}) {
+	for document, err := range file.Manifests() {
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func read(t testing.TB, origin Origin, documents ...string) Findings {
 	t.Helper()
 	var users Users
 	for _, document := range documents {
-		kind := KindOf(decode(t, document, nil))
+		kind := kindOf(decode(t, document, nil))
 		if err := users.Read(kind, decode(t, document, kind.Schema), origin); err != nil {
 			t.Fatal(err)
 		}

@@ -52,13 +52,14 @@ func Lookup(group, name string) Kind {
 	return kind
 }
 
-// KindOf returns the kind that a manifest says it is.
-func KindOf(object wire.Value) Kind {
+// kindOf returns the kind that a manifest says it is.
+func kindOf(object wire.Value) Kind {
 	return LookupVersioned(object.Get("apiVersion").String(), object.Get("kind").String())
 }
 
 // LookupVersioned is Lookup by apiVersion. Old manifests, and templates above
-// all, name built-in kinds by groups that they have left.
+// all, name built-in kinds by groups that they have left. It is more lenient than
+// kinds.Current, which identifies objects: here a wrong match only keeps more.
 func LookupVersioned(apiVersion, name string) Kind {
 	group, _, grouped := strings.Cut(apiVersion, "/")
 	if grouped && group != "extensions" {
@@ -71,16 +72,4 @@ func LookupVersioned(apiVersion, name string) Kind {
 		return Lookup("image.openshift.io", name)
 	}
 	return Lookup("", name)
-}
-
-// reportGroups belong to scanners and policy engines, which report on images and run none.
-var reportGroups = strings.Fields(`secscan.quay.redhat.com aquasecurity.github.io wgpolicyk8s.io openreports.io
-	reports.kyverno.io reports.x-k8s.io status.gatekeeper.sh`)
-
-var reportEndings = strings.Fields("VulnerabilityReport PolicyReport ScanReport AdmissionReport SbomReport SBOMReport CheckResult")
-
-// OnlyRecords reports whether a kind can hold no image. With no name, it answers for the whole group.
-func OnlyRecords(group, name string) bool {
-	return slices.Contains(reportGroups, group) ||
-		slices.ContainsFunc(reportEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

@@ -58,7 +58,7 @@ func FuzzUsers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		object, err := new(wire.Tree).JSON(data, nil)
 		var users Users
-		if err != nil || users.Read(KindOf(object), object, Origin{}) != nil {
+		if err != nil || users.Read(kindOf(object), object, Origin{}) != nil {
 			return
 		}
 		users.Pruner(object.Get("metadata", "creationTimestamp").Time())

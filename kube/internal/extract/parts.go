@@ -113,7 +113,7 @@ func (c cursor) emitJoined(repository, version wire.Value, registry string, sure
 		c.emit(repository, text, model.Found)
 		// On its own, a repository with no tag would be read as its tag latest.
 		if sure && !strings.Contains(path.Base(name), ":") {
-			c.claim(repository)
+			c.markKnown(repository)
 		}
 	}
 }

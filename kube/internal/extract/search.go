@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/prune-review/prune-review/internal/input"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
@@ -19,7 +21,7 @@ func search(c cursor, v wire.Value) {
 		c.searchIncomplete(v)
 	}
 	switch {
-	case c.claimed[v]:
+	case c.known[v]:
 		return
 	case v.IsText() && isImageKey(v.Key()):
 		likely(c, v)
@@ -36,14 +38,14 @@ func search(c cursor, v wire.Value) {
 
 func searchObject(c cursor, v wire.Value) {
 	kind := v.Get("kind")
-	if (kind.Is(string(model.FromStreamTag)) || kind.Is(string(model.FromStreamImage))) && !c.claimed[v.Get("name")] {
+	if (kind.Is(string(model.FromStreamTag)) || kind.Is(string(model.FromStreamImage))) && !c.known[v.Get("name")] {
 		objectReference(c, v)
 	}
 	joinParts(c, v)
 	for child := range v.Children() {
 		key := child.Key()
 		// These two say what the object was, or who wrote it.
-		if string(key) == "managedFields" || string(key) == "kubectl.kubernetes.io/last-applied-configuration" {
+		if string(key) == "managedFields" || string(key) == corev1.LastAppliedConfigAnnotation {
 			continue
 		}
 		if mayNameImage(key) {
@@ -75,14 +77,6 @@ func searchChartValues(c cursor, text wire.Value) {
 	if values, err := new(wire.Tree).JSON(document.JSON(), nil); err == nil && (values.IsObject() || isPatch && values.IsArray()) {
 		c.inValues = !isPatch
 		search(c.within(text), values)
-	}
-}
-
-// mention marks a guess in a kind that is otherwise known.
-func mention(read reader) reader {
-	return func(c cursor, v wire.Value) {
-		c.strength = max(c.strength, model.Mentioned)
-		read(c, v)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
+// DigestsOf returns the digests of the images as a set.
 func DigestsOf(images []model.Image) map[model.Digest]struct{} {
 	digests := make(map[model.Digest]struct{}, len(images))
 	for i := range images {

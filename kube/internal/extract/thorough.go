@@ -11,11 +11,11 @@ import (
 // searchAgain reads an object as if its kind were unknown, so that a slip in a
 // known kind loses nothing. The object's references start at first.
 func (v *visit) searchAgain(kind Kind, object wire.Value, first int) {
-	known := map[string][]model.Reference{}
+	byText := map[string][]model.Reference{}
 	for _, ref := range v.References[first:] {
-		known[ref.Text] = append(known[ref.Text], ref)
+		byText[ref.Text] = append(byText[ref.Text], ref)
 	}
-	v.claimed, v.emitted, v.thorough = emptied(v.claimed), emptied(v.emitted), true
+	v.known, v.emitted, v.thorough = emptied(v.known), emptied(v.emitted), true
 	c := cursor{visit: v, searched: true}
 	if kind.isRecord != nil && kind.isRecord(object) {
 		c.strength = model.Record
@@ -23,7 +23,7 @@ func (v *visit) searchAgain(kind Kind, object wire.Value, first int) {
 	second := len(v.References)
 	search(c, object)
 	added := slices.DeleteFunc(v.References[second:], func(mention model.Reference) bool {
-		return slices.ContainsFunc(known[mention.Text], func(ref model.Reference) bool { return covers(ref, mention) })
+		return slices.ContainsFunc(byText[mention.Text], func(ref model.Reference) bool { return covers(ref, mention) })
 	})
 	v.References = v.References[:second+len(added)]
 }

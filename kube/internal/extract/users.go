@@ -65,10 +65,10 @@ type Users struct {
 type visit struct {
 	*Users
 	user *model.User
-	// kindOf is KindOf, which the table of kinds cannot name: it reads that table.
+	// kindOf is the function of that name. The table of kinds cannot call it directly, since it reads that table.
 	kindOf func(wire.Value) Kind
-	// claimed holds the strings whose meaning is known, which a search passes over.
-	claimed    map[wire.Value]bool
+	// known holds the strings whose meaning is known, which a search passes over.
+	known      map[wire.Value]bool
 	emitted    map[emission]bool
 	parameters parameters
 	// budget is what is left for substituting parameters.
@@ -116,7 +116,7 @@ func (u *Users) Read(kind Kind, object wire.Value, origin Origin) error {
 
 func (u *Users) begin(user *model.User) *visit {
 	v := &u.visit
-	*v = visit{Users: u, user: user, kindOf: KindOf, claimed: emptied(v.claimed), emitted: emptied(v.emitted), budget: expansionBudget}
+	*v = visit{Users: u, user: user, kindOf: kindOf, known: emptied(v.known), emitted: emptied(v.emitted), budget: expansionBudget}
 	return v
 }
 

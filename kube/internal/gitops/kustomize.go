@@ -85,8 +85,9 @@ func shortNames(refs []model.Reference, parts []extract.Part) []model.Reference 
 		if ref.Form == model.Found || ref.Namespace != "" || ref.User.Namespace == "" {
 			continue
 		}
-		for _, copied.Namespace = range namespaces {
-			if copied.Namespace != ref.User.Namespace {
+		for _, namespace := range namespaces {
+			if namespace != ref.User.Namespace {
+				copied.Namespace = namespace
 				added = append(added, copied)
 			}
 		}

@@ -52,7 +52,7 @@ func (d *dump) read(m Document) error {
 	if err != nil {
 		return err
 	}
-	kind, metadata := m.Kind(identity), identity.Get("metadata")
+	kind, metadata := m.kind(identity), identity.Get("metadata")
 	switch belongs := belongsInSnapshot(kind, m); {
 	case !belongs && metadata.Exists() && d.isMisspelt(kind.Name):
 		return fmt.Errorf("no API server writes the kind %q, so this object cannot be read: correct it", kind.Name)

@@ -20,7 +20,7 @@ func ReadDump(path string) (*model.Snapshot, error) {
 	}
 	files, gather := objectFiles(path, files)
 	d := newDump()
-	if err := walkFiles(files, nil, func(m Document) error { return m.Wrap(d.read(m)) }); err != nil {
+	if err := walkFiles(files, nil, d.read); err != nil {
 		return nil, err
 	}
 	snapshot, err := d.snapshot(gather)

@@ -23,13 +23,6 @@ type Document struct {
 	List input.ListType
 }
 
-func (m Document) Wrap(err error) error {
-	if err == nil {
-		return nil
-	}
-	return &input.Error{File: m.File, Line: m.line, Err: err}
-}
-
 // Walk visits the documents of a file, of the files below a folder, or of stdin for "-".
 func Walk(path string, stdin io.Reader, visit func(Document) error) error {
 	files, err := input.Walk(path)
@@ -55,15 +48,14 @@ func walkFiles(paths []string, stdin io.Reader, visit func(Document) error) erro
 	return nil
 }
 
-// WalkFile visits the documents of one file.
+// WalkFile visits the documents of one file. It gives a visit's error the file and the line.
 func WalkFile(file *input.File, visit func(Document) error) error {
-	// kubectl accepts a key that is given twice, so real manifests have them.
-	for document, err := range file.Documents(input.Options{AllowDuplicateKeys: true, SplitLists: true}) {
+	for document, err := range file.Manifests() {
 		if err != nil {
 			return err
 		}
 		if err := visit(Document{File: document.File, line: document.Line, JSON: document.JSON(), List: document.List}); err != nil {
-			return err
+			return &input.Error{File: document.File, Line: document.Line, Err: err}
 		}
 	}
 	return nil
@@ -76,8 +68,8 @@ func readFile(path string, stdin io.Reader) (*input.File, error) {
 	return input.Read(path, maxManifestBytes)
 }
 
-// Kind returns an object's kind, or else that of the list around it.
-func (m Document) Kind(object wire.Value) extract.Kind {
+// kind returns an object's kind, or else that of the list around it.
+func (m Document) kind(object wire.Value) extract.Kind {
 	if object.Get("kind").Exists() {
 		return extract.LookupVersioned(cmp.Or(object.Get("apiVersion").String(), m.List.APIVersion), object.Get("kind").String())
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/prune-review/prune-review/internal/kubeapi"
 	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
@@ -42,6 +43,15 @@ func (o *Objects) Backup(ctx context.Context, leftover model.Object) ([]byte, er
 		documents = append(documents, document...)
 	}
 	return documents, nil
+}
+
+// Show returns a leftover's YAML as it was last read, without its secrets.
+func (o *Objects) Show(id model.ObjectID) ([]byte, error) {
+	body := o.bodies[id]
+	if body == nil {
+		return nil, errors.New("it was not read from the cluster")
+	}
+	return kubeapi.Show(id.Kind, body)
 }
 
 // restorable returns a copy without what the server assigns, and would refuse

@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
 const (
 	rbacGroup       = "rbac.authorization.k8s.io"
-	definitionKind  = "CustomResourceDefinition"
-	lastAppliedNote = "kubectl.kubernetes.io/last-applied-configuration"
+	lastAppliedNote = corev1.LastAppliedConfigAnnotation
 )
+
+var definitionKind = model.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 
 // kind returns the kind that apiVersion and kind name.
 func (f fields) kind() model.GroupKind {
@@ -51,7 +54,7 @@ func (f fields) object(kind model.GroupKind) model.Object {
 		})
 	}
 	switch spec := f.at("spec"); kind {
-	case model.GroupKind{Group: "apiextensions.k8s.io", Kind: definitionKind}:
+	case definitionKind:
 		object.Defines = model.GroupKind{Group: spec.text("group"), Kind: spec.at("names").text("kind")}
 		object.DefinesNamespaced = cmp.Or(spec.text("scope"), "Namespaced") == "Namespaced"
 	case model.GroupKind{Kind: "Namespace"}:

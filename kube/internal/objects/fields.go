@@ -8,7 +8,7 @@ import (
 )
 
 // fields is an object of any kind, or a mapping inside one. Its numbers keep
-// their spelling.
+// their spelling. Unlike a wire.Value, it can be kept, edited and encoded again for a backup.
 type fields map[string]any
 
 func parseFields(data []byte) (object fields, err error) {

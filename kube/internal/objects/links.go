@@ -71,7 +71,7 @@ func findLinks(kind model.GroupKind, object fields) []model.Link {
 	var finder linkFinder
 	switch kind {
 	case model.GroupKind{Kind: "Secret"}, model.GroupKind{Kind: "ConfigMap"}:
-	case model.GroupKind{Group: "apiextensions.k8s.io", Kind: definitionKind}:
+	case definitionKind:
 		finder.path = []string{"spec", "conversion"}
 		finder.mapping("conversion", object.at(finder.path...))
 	case model.GroupKind{Group: api.ImageGroup, Kind: "ImageStreamTag"}, model.GroupKind{Group: api.ImageGroup, Kind: "ImageTag"}:

@@ -19,7 +19,7 @@ func ReadObjects(path string, stdin io.Reader) ([]model.Object, error) {
 	err := manifest.Walk(path, stdin, func(m manifest.Document) error {
 		object, err := manifestObject(m)
 		objects = append(objects, object)
-		return m.Wrap(err)
+		return err
 	})
 	return objects, err
 }
