@@ -2,16 +2,12 @@ package leftovers
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/prune-review/prune-review/internal/leftovers/kinds"
 	"github.com/prune-review/prune-review/model"
 )
 
-// is reports whether id is one of the kinds of group.
-func is(id model.ObjectID, group string, kinds ...string) bool {
-	return id.Group == group && slices.Contains(kinds, id.Kind)
-}
+func is(id model.ObjectID, group, kind string) bool { return id.Group == group && id.Kind == kind }
 
 func isNamespace(id model.ObjectID) bool { return is(id, "", "Namespace") }
 
@@ -21,9 +17,7 @@ func isDefinition(id model.ObjectID) bool {
 
 func isTemplate(id model.ObjectID) bool { return is(id, "template.openshift.io", "Template") }
 
-func isStream(id model.ObjectID) bool { return is(id, imageGroup, "ImageStream") }
-
-const imageGroup = "image.openshift.io"
+func isStream(id model.ObjectID) bool { return is(id, "image.openshift.io", "ImageStream") }
 
 // holdsData reports whether deleting id destroys more than a manifest restores.
 func holdsData(id model.ObjectID) bool { return kinds.Of(id).Data != "" }

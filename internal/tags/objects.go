@@ -13,14 +13,14 @@ func FromManifests(refs []model.Reference) []model.Request {
 }
 
 // FromCluster returns the requests of the workloads that run, or can start at any time. A rollback
-// target or a finished job asks for nothing. served settles those that the cluster's streams answer.
+// target or a finished job asks for nothing. served has the answers of the cluster's own streams.
 func FromCluster(refs []model.Reference, served map[*model.Reference]model.Answer) []model.Request {
 	return fromObjects(refs, served, func(user *model.User) bool { return user.Phase == model.Active || user.Phase == model.Lost })
 }
 
 func fromObjects(refs []model.Reference, served map[*model.Reference]model.Answer, pulls func(*model.User) bool) (requests []model.Request) {
 	for i, ref := range refs {
-		answer, settled := served[&refs[i]]
+		answer, known := served[&refs[i]]
 		// A blank image waits for a trigger.
 		if ref.Strength == model.Record || !pulls(ref.User) || strings.TrimSpace(ref.Text) == "" {
 			continue
@@ -30,16 +30,17 @@ func fromObjects(refs []model.Reference, served map[*model.Reference]model.Answe
 			Origin:   model.Origin{Object: &ref.User.ObjectID, Field: ref.Field, File: ref.User.Source},
 			Inferred: ref.Form == model.Found || ref.Strength == model.Mentioned,
 		}
-		if settled {
+		if known {
 			request.Answer = &answer
 		}
 		switch ref.Form {
 		case model.PullSpec, model.Found:
-			if settled || !request.Inferred || looksLikeImage(ref.Text) {
+			if known || !request.Inferred || looksLikeImage(ref.Text) {
 				requests = append(requests, request)
 			}
 		case model.StreamTag, model.StreamImage:
-			if request.Text = streamReference(ref); settled {
+			if known {
+				request.Text = streamReference(ref)
 				requests = append(requests, request)
 			}
 		default:

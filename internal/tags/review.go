@@ -38,7 +38,7 @@ type Outcome struct {
 func Questions(requests []model.Request) []model.ImageRef {
 	var questions []model.ImageRef
 	for _, request := range requests {
-		if ref, settled := parse(request); settled == nil {
+		if ref, known := parse(request); known == nil {
 			questions = append(questions, question(ref))
 		}
 	}
@@ -75,9 +75,9 @@ func Review(in Input) Outcome {
 }
 
 func (in Input) answer(request model.Request) model.Answer {
-	ref, settled := parse(request)
-	if settled != nil {
-		return *settled
+	ref, known := parse(request)
+	if known != nil {
+		return *known
 	}
 	if in.Pushed != nil {
 		return in.Pushed.answer(ref)

@@ -107,7 +107,8 @@ func (l *loader) note(source *Source, read model.SourceRead) {
 		read.Mode = model.Recorded
 	}
 	report := &l.result.Sources
-	if report.Sources = append(report.Sources, read); report.Mode != model.Recorded {
+	report.Sources = append(report.Sources, read)
+	if report.Mode != model.Recorded {
 		report.Mode = read.Mode
 	}
 }

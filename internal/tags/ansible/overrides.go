@@ -76,14 +76,14 @@ func (l *loader) renderedLayer(source *Source) (layer, error) {
 
 // context reads a bare path from the template's own tree if it is there, and else from beside the sources file.
 func (l *loader) context(source *Source, beside tree.Tree) (layer, error) {
+	var f *input.File
+	err := fs.ErrNotExist
 	if source.Name == "" {
-		if f, err := tree.ReadFile(beside, source.Path); err == nil {
-			return l.layerFrom([]*input.File{f})
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+		f, err = tree.ReadFile(beside, source.Path)
 	}
-	f, err := l.file(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		f, err = l.file(source)
+	}
 	if err != nil {
 		return nil, err
 	}

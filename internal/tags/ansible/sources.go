@@ -64,7 +64,8 @@ func (s Sources) SetRef(setting string) error {
 			source.Ref, source.overridden, found = ref, true, true
 		}
 	}
-	if slices.Sort(names); !found {
+	if !found {
+		slices.Sort(names)
 		return fault.BadRef.Errorf("the ref: no source in git is named %q; the names are %q", tree.Redact(name), slices.Compact(names))
 	}
 	return nil

@@ -96,7 +96,8 @@ func (c *checker) readAnsible(ctx context.Context) (err error) {
 	}
 	c.input.Requests = append(c.input.Requests, result.Requests...)
 	c.input.Warnings = append(c.input.Warnings, result.Warnings...)
-	if c.sources = result.Sources; result.Pushed == nil {
+	c.sources = result.Sources
+	if result.Pushed == nil {
 		return nil
 	}
 	return c.setPushed(files.ParsePushed(result.Pushed))

@@ -47,11 +47,7 @@ type (
 		name  string
 		args  []argument
 	}
-	tested struct {
-		input expression
-		name  string
-		args  []argument
-	}
+	tested     filtered
 	methodCall filtered
 	// slice is target[from:to]; either end may be nil.
 	slice    struct{ target, from, to expression }
