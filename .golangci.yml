@@ -34,6 +34,8 @@ linters:
             - "${base-path}/internal/termquiet/*.go"
             - "${base-path}/internal/sandbox/*.go"
             - "!$test"
+          allow:
+            - github.com/prune-review/prune-review/internal/seq
           deny: &ours
             - pkg: github.com/prune-review/prune-review/
               desc: see the layers in docs/design.md

@@ -28,9 +28,10 @@ func TestDigest(t *testing.T) {
 func TestBlobTableAndItsCloneGrowApart(t *testing.T) {
 	blob := func(i int) Blob { return Blob{DigestOf([]byte(strconv.Itoa(i))), int64(i)} }
 	var table BlobTable
-	for i := range 2000 {
-		if id := table.Add(blob(i % 1000)); int(id) != i%1000 {
-			t.Fatalf("blob %d has the ID %d", i%1000, id)
+	const blobs = 2*blobsPerPage + 100
+	for i := range 2 * blobs {
+		if id := table.Add(blob(i % blobs)); int(id) != i%blobs || table.At(id) != blob(i%blobs) {
+			t.Fatalf("blob %d has the ID %d", i%blobs, id)
 		}
 	}
 	clone := table.Clone()
@@ -39,7 +40,7 @@ func TestBlobTableAndItsCloneGrowApart(t *testing.T) {
 	if id, ok := clone.Find(blob(5000).Digest); !ok || clone.At(id) != blob(5000) {
 		t.Error("the clone lost its blob")
 	}
-	if _, ok := table.Find(blob(5000).Digest); ok || table.Len() != 1001 {
+	if _, ok := table.Find(blob(5000).Digest); ok || table.Len() != blobs+1 {
 		t.Error("the table gained the clone's blob")
 	}
 }

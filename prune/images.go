@@ -4,13 +4,14 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 )
 
 // imageIndex relates images to their digests, their indexes and their entries.
 type imageIndex struct {
 	images   []model.Image
-	byDigest map[model.Digest]imageID
+	byDigest seq.Index[model.Digest]
 	// children holds the existing images that an index names itself.
 	children map[imageID][]imageID
 	// parents holds the indexes that name a digest, which need not be an Image.
@@ -24,25 +25,22 @@ type imageIndex struct {
 func newImageIndex(images []model.Image) imageIndex {
 	x := imageIndex{
 		images:    images,
-		byDigest:  make(map[model.Digest]imageID, len(images)),
 		children:  map[imageID][]imageID{},
 		parents:   map[model.Digest][]imageID{},
 		imageless: map[model.Digest][]Entry{},
 	}
-	for i := range images {
-		x.byDigest[images[i].Digest] = imageID(i)
-	}
+	x.byDigest = seq.NewIndex(len(images), x.digestAt)
 	for i := range images {
 		x.linkChildren(imageID(i))
 	}
 	return x
 }
 
+func (x *imageIndex) digestAt(image int) model.Digest { return x.images[image].Digest }
+
+// imageOf returns none for a digest that is no Image.
 func (x *imageIndex) imageOf(digest model.Digest) imageID {
-	if id, ok := x.byDigest[digest]; ok {
-		return id
-	}
-	return none
+	return imageID(x.byDigest.Find(digest, x.digestAt))
 }
 
 // familyBlobs returns the distinct blobs of an image and of everything below it.

@@ -1,4 +1,4 @@
-// Package seq converts and groups the elements of slices and iterators.
+// Package seq converts, groups and indexes the elements of slices and iterators.
 package seq
 
 import (
