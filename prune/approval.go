@@ -1,38 +1,10 @@
 package prune
 
 import (
-	"slices"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
-
-type tagKey struct {
-	stream model.StreamName
-	name   string
-}
-
-// revisionID tells the revisions of one tag apart, as model.Revision.Is does.
-type revisionID struct {
-	digest  model.Digest
-	created int64
-}
-
-type revisionKey struct {
-	tagKey
-	revisionID
-}
-
-func idOf(revision model.Revision) revisionID {
-	return revisionID{revision.Digest, revision.Created.Unix()}
-}
-
-func (id identity) key() revisionKey {
-	if id.timeless {
-		id.created = time.Time{}
-	}
-	return revisionKey{tagKey{id.stream, id.tag}, revisionID{id.digest, id.created.Unix()}}
-}
 
 // mention is one string in one object.
 type mention struct {
@@ -52,45 +24,14 @@ func (r *Review) mentions(e Entry) []mention {
 	return all
 }
 
-// grant is the permission to delete one revision or image.
-type grant struct {
-	// known is the rules that the plan listed: the approver saw them.
-	known RuleSet
-	// keptDuplicates counts the kept revisions of the tag with the same digest and time.
-	keptDuplicates int32
-	newest         bool
-	// imageless is set when it was approved because its Image did not exist.
-	imageless bool
-	// byHand is set for an image that was staying until someone changed an action
-	// to delete in the plan's file.
-	byHand bool
-}
-
-// tagGrant is what a plan does with a tag.
-type tagGrant struct {
-	id        int32
-	keepsSome bool
-	// head is the rules listed for its newest revision, if that goes.
-	head        RuleSet
-	removesHead bool
-}
-
-type grantKey struct {
-	tag int32
-	revisionID
-}
-
 // Approval is an upper bound on what may be deleted. It never changes.
 type Approval struct {
 	taken     time.Time
 	tags      map[tagKey]*tagGrant
-	revisions map[grantKey]*grant
-	images    map[model.Digest]*grant
+	digests   digestTable
 	overruled map[mention]bool
 	// manifests holds what each repository loses. It is nil unless the plan is for any registry.
 	manifests map[model.ManifestRef]bool
-	// keptImages are the entries under "images" that stay.
-	keptImages map[model.Digest]bool
 	expected   expectation
 	// guards are the keeping rules that spare an approved entry, if they have
 	// come to apply since it was approved.
@@ -112,10 +53,7 @@ var (
 )
 
 func newApproval(taken time.Time) *Approval {
-	return &Approval{
-		taken: taken, tags: map[tagKey]*tagGrant{}, revisions: map[grantKey]*grant{}, images: map[model.Digest]*grant{},
-		overruled: map[mention]bool{}, keptImages: map[model.Digest]bool{}, guards: needRules,
-	}
+	return &Approval{taken: taken, tags: map[tagKey]*tagGrant{}, overruled: map[mention]bool{}, guards: needRules}
 }
 
 // noteOverruled notes the mentions that the approver overruled, and returns the rules.
@@ -131,64 +69,27 @@ func (a *Approval) noteOverruled(reasons []model.Reason) RuleSet {
 }
 
 func rulesOf(reasons []model.Reason) (set RuleSet) {
-	for _, reason := range reasons {
-		if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == reason.Rule }); i >= 0 {
-			set |= 1 << i
-		}
+	for i := range reasons {
+		set |= ruleNamed[reasons[i].Rule]
 	}
 	return set
 }
 
-func (a *Approval) addGrant(key revisionKey, newest bool, known RuleSet) {
-	t := a.tags[key.tagKey]
-	if t == nil {
-		t = &tagGrant{id: int32(len(a.tags))}
-		a.tags[key.tagKey] = t
+// imageGrant returns nil unless the plan deletes the image.
+func (a *Approval) imageGrant(digest model.Digest) *grant {
+	if listed := a.digests.find(digest); listed != nil && listed.deletesImage() {
+		return &listed.grant
 	}
-	if newest {
-		t.removesHead, t.head = true, known
-	}
-	at := grantKey{t.id, key.revisionID}
-	if a.revisions[at] == nil {
-		a.revisions[at] = &grant{}
-	}
-	g := a.revisions[at]
-	g.known |= known
-	g.newest, g.imageless = g.newest || newest, g.known&imageMissing != 0
-}
-
-func (a *Approval) noteKept(key revisionKey) {
-	if t := a.tags[key.tagKey]; t != nil {
-		t.keepsSome = true
-		if g := a.revisions[grantKey{t.id, key.revisionID}]; g != nil {
-			g.keptDuplicates++
-		}
-	}
-}
-
-// grantsFor returns the grant of each of a tag's revisions, nil where it has none.
-func (a *Approval) grantsFor(key tagKey, revisions []model.Revision) []*grant {
-	t := a.tags[key]
-	if t == nil {
-		return nil
-	}
-	grants := make([]*grant, len(revisions))
-	passed := map[*grant]int32{}
-	for i, revision := range revisions {
-		if a.manifests != nil {
-			revision.Created = time.Time{}
-		}
-		g := a.revisions[grantKey{t.id, idOf(revision)}]
-		if g != nil && g.keptDuplicates > 0 && passed[g] < g.keptDuplicates {
-			passed[g]++
-			continue
-		}
-		grants[i] = g
-	}
-	return grants
+	return nil
 }
 
 // covers reports whether the image is approved, and is still the one that was.
 func (a *Approval) covers(image *model.Image) bool {
-	return a.images[image.Digest] != nil && !image.Created.After(a.taken)
+	return a.imageGrant(image.Digest) != nil && !image.Created.After(a.taken)
+}
+
+// keepsImage reports whether the plan lists the image as one that stays.
+func (a *Approval) keepsImage(digest model.Digest) bool {
+	listed := a.digests.find(digest)
+	return listed != nil && listed.imageStays
 }

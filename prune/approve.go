@@ -2,7 +2,6 @@ package prune
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -22,46 +21,45 @@ func Approve(plan model.Plan, insist ...model.Rule) *Approval {
 	if plan.Images != nil {
 		a.approveImages(plan.Images, insisted)
 	}
-	slices.SortFunc(a.expected.kept, model.Digest.Compare)
 	return a
 }
 
 func (a *Approval) approveRevisions(revisions iter.Seq[model.PlanRevision], insisted RuleSet) {
-	var kept []revisionKey
+	kept := map[tagKey][]grantID{}
 	for revision := range revisions {
 		key := identity{stream: revision.Stream, tag: revision.Tag, digest: revision.Digest, created: revision.Created, timeless: a.manifests != nil}.key()
 		if revision.Action != model.Delete {
-			kept = append(kept, key)
-			a.expected.noteKept(revision.Digest, revision.Reasons)
+			kept[key.tagKey] = append(kept[key.tagKey], a.addGrantID(key.revisionID))
+			a.digests.edit(revision.Digest).revisionStays = true
+			a.expected.noteKept(revision.Reasons)
 			continue
 		}
 		listed := a.noteOverruled(revision.Reasons)
 		a.addGrant(key, revision.Position == 1, listed&^insisted)
 		if markedByHand(listed) && !revision.Digest.IsZero() {
 			// Its image was staying, so the plan has no entry that could be changed too.
-			a.images[revision.Digest] = &grant{byHand: true}
+			a.digests.grantImage(revision.Digest, grant{byHand: true})
 		}
 	}
-	for _, key := range kept {
-		a.noteKept(key)
+	for key, ids := range kept {
+		for _, id := range ids {
+			a.noteKept(key, id)
+		}
 	}
 }
 
 func (a *Approval) approveImages(images iter.Seq[model.PlanImage], insisted RuleSet) {
 	for image := range images {
 		if image.Action != model.Delete {
-			a.keptImages[image.Digest] = true
-			a.expected.noteKept(image.Digest, image.Reasons)
+			a.digests.edit(image.Digest).imageStays = true
+			a.expected.noteKept(image.Reasons)
 			continue
 		}
 		if a.manifests != nil {
 			a.manifests[model.ManifestRef{Repository: image.Stream, Digest: image.Digest}] = true
 		}
 		listed := a.noteOverruled(image.Reasons)
-		a.images[image.Digest] = &grant{known: listed &^ insisted, byHand: image.Untagged && markedByHand(listed)}
-	}
-	for digest := range a.keptImages {
-		delete(a.images, digest)
+		a.digests.grantImage(image.Digest, grant{known: listed &^ insisted, byHand: image.Untagged && markedByHand(listed)})
 	}
 }
 

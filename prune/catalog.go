@@ -2,12 +2,10 @@ package prune
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -193,6 +191,14 @@ func (t *tag) all() iter.Seq2[Entry, model.Revision] {
 	}
 }
 
+// revisionsOf is tag.all for a tag that need not exist.
+func (c *catalog) revisionsOf(key tagKey) iter.Seq2[Entry, model.Revision] {
+	if s := c.byName[key.stream]; s != nil && s.tag(key.name) != nil {
+		return s.tag(key.name).all()
+	}
+	return func(func(Entry, model.Revision) bool) {}
+}
+
 // tagOf returns nil for an untagged image.
 func (c *catalog) tagOf(e Entry) *tag {
 	if id := c.entries[e].tag; id != none {
@@ -207,33 +213,4 @@ func (c *catalog) streamOf(e Entry) *stream {
 		return t.stream
 	}
 	return nil
-}
-
-// identity is what tells one entry from another. An untagged image has its
-// origin for a stream, no tag, and position 0.
-type identity struct {
-	stream   model.StreamName
-	tag      string
-	position int // from 1
-	digest   model.Digest
-	created  time.Time
-	// timeless is set in any registry, where a time may be an estimate that changes.
-	timeless bool
-}
-
-func (c *catalog) identify(e Entry) identity {
-	t := c.tagOf(e)
-	if t == nil {
-		image := &c.images[c.entries[e].image]
-		return identity{stream: c.origin(c.entries[e].image), digest: image.Digest, created: image.Created, timeless: c.registry != nil}
-	}
-	revision := &t.Revisions[e-t.head]
-	return identity{t.stream.Name, t.Name, int(e-t.head) + 1, revision.Digest, revision.Created, c.registry != nil}
-}
-
-func (id identity) String() string {
-	if id.tag == "" {
-		return "image " + id.digest.Short()
-	}
-	return fmt.Sprintf("%s:%s@%s", id.stream, id.tag, id.digest.Short())
 }

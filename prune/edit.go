@@ -39,11 +39,9 @@ func (r *Review) Edit(now model.Stream) model.Removal {
 // deletedRevisionsOf returns the revisions of a tag that the review deletes.
 func (r *Review) deletedRevisionsOf(key tagKey) map[revisionID]bool {
 	going := map[revisionID]bool{}
-	if s := r.byName[key.stream]; s != nil && s.tag(key.name) != nil {
-		for e, revision := range s.tag(key.name).all() {
-			if r.deleted[e] {
-				going[idOf(revision)] = true
-			}
+	for e, revision := range r.revisionsOf(key) {
+		if r.deleted[e] {
+			going[idOf(revision)] = true
 		}
 	}
 	return going

@@ -143,16 +143,15 @@ func (r *Review) KeptBytesIn(g Group) []Kept {
 			kept[attribute(r.entries[e].image, set)].Entries++
 		}
 	}
-	sets := map[model.Rule]RuleSet{}
 	for i, rule := range rules {
-		kept[i].Rule, sets[rule.name] = rule.name, 1<<i
+		kept[i].Rule = rule.name
 	}
 	for image := range imageID(len(r.images)) {
 		if e := r.firstListing[image]; g != Cluster && (e < first || e >= end) {
 			continue
 		}
 		if reason, held := r.imageReason(image); held {
-			attribute(image, sets[reason.Rule])
+			attribute(image, ruleNamed[reason.Rule])
 		}
 	}
 	for blob, rule := range strongest {

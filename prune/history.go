@@ -86,7 +86,7 @@ func mergeHistory(current []model.Revision, removed model.TagRemoval) []model.Re
 	for _, revision := range removed.Before.Revisions {
 		known[idOf(revision)] = true
 	}
-	var merged []model.Revision
+	merged := make([]model.Revision, 0, len(current)+len(removed.Removed))
 	takeDownTo := func(length int) {
 		for ; len(current) > length; current = current[:len(current)-1] {
 			merged = append(merged, current[len(current)-1])
@@ -108,6 +108,10 @@ func mergeHistory(current []model.Revision, removed model.TagRemoval) []model.Re
 	}
 	takeDownTo(0)
 	slices.Reverse(merged)
+	if slices.Equal(merged, removed.Before.Revisions) {
+		// A run merges all its removals at once, so sharing this saves a copy of every stream.
+		return slices.Clip(removed.Before.Revisions)
+	}
 	return merged
 }
 

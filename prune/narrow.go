@@ -36,7 +36,7 @@ func (a *Approval) match(r *Review) *underApproval {
 		r.retention[t.id].followPlan(a.tags[key])
 	}
 	for e := r.revisions; e < len(r.entries); e++ {
-		grants[e] = a.images[r.images[r.entries[e].image].Digest]
+		grants[e] = a.imageGrant(r.images[r.entries[e].image].Digest)
 	}
 	return &underApproval{approval: a, grants: grants, releasedByHand: a.releasedByHand(r.catalog)}
 }
@@ -45,12 +45,12 @@ func (a *Approval) match(r *Review) *underApproval {
 // all below them. As after a mark on the screen, the policy may still keep them.
 func (a *Approval) releasedByHand(c *catalog) map[imageID]bool {
 	released := map[imageID]bool{}
-	for digest, g := range a.images {
-		if !g.byHand {
+	for _, listed := range a.digests.all {
+		if !listed.deletesImage() || !listed.grant.byHand {
 			continue
 		}
-		for member := range c.family(c.imageOf(digest)) {
-			if image := &c.images[member]; !a.keptImages[image.Digest] && !image.Created.After(a.taken) {
+		for member := range c.family(c.imageOf(listed.digest)) {
+			if image := &c.images[member]; !a.keepsImage(image.Digest) && !image.Created.After(a.taken) {
 				released[member] = true
 			}
 		}
@@ -80,7 +80,7 @@ func (m *underApproval) difference(s *subject) string {
 		return pushedAgain
 	case s.isNewest() && !g.newest:
 		return "it has become its tag's newest revision"
-	case s.isRevision() && s.image != nil && g.imageless:
+	case s.isRevision() && s.image != nil && g.known&imageMissing != 0:
 		return "its image exists again"
 	}
 	return ""

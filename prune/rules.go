@@ -112,6 +112,15 @@ func setWhere(in func(rule) bool) (set RuleSet) {
 	return set
 }
 
+// ruleNamed holds the set of each rule alone.
+var ruleNamed = func() map[model.Rule]RuleSet {
+	sets := map[model.Rule]RuleSet{}
+	for i, r := range rules {
+		sets[r.name] = 1 << i
+	}
+	return sets
+}()
+
 func setOf(names ...model.Rule) RuleSet {
 	return setWhere(func(r rule) bool { return slices.Contains(names, r.name) })
 }

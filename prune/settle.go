@@ -16,12 +16,8 @@ func (a *Approval) Settle(after *model.Snapshot, policy model.Policy, removals [
 	// hold the removed revisions if they were still there.
 	before := *after
 	before.Streams = slices.Clone(after.Streams)
-	streams := map[model.StreamName]*model.Stream{}
-	for i := range before.Streams {
-		streams[before.Streams[i].Name] = &before.Streams[i]
-	}
+	streams := streamsByName(before.Streams)
 	var effective []model.Removal
-	removed := map[revisionKey]bool{}
 	for _, removal := range slices.Backward(removals) {
 		s := streams[removal.Stream]
 		if s == nil || s.UID != removal.UID {
@@ -30,22 +26,34 @@ func (a *Approval) Settle(after *model.Snapshot, policy model.Policy, removals [
 		removal = Missing(*s, removal)
 		s.Tags = PutBack(*s, removal)
 		effective = append(effective, removal)
-		for _, t := range removal.Tags {
-			for _, position := range t.Removed {
-				removed[revisionKey{tagKey{s.Name, t.Before.Name}, idOf(t.Before.Revisions[position])}] = true
-			}
-		}
 	}
 	r := newReview(newCatalog(&before), policy, underPolicy{})
 	approved := a.match(r)
-	for e := range Entry(r.revisions) {
-		if approved.grants[e] != nil && !removed[r.identify(e).key()] {
+	for e, removed := range r.removedBy(effective) {
+		if !removed {
 			approved.grants[e] = nil
 		}
 	}
 	r.mode = approved
 	r.decide()
 	return r, r.stillNeeded(effective)
+}
+
+// removedBy tells, for each revision, whether one of the removals names it.
+func (c *catalog) removedBy(removals []model.Removal) []bool {
+	removed := make([]bool, c.revisions)
+	for _, removal := range removals {
+		for _, t := range removal.Tags {
+			ids := map[revisionID]bool{}
+			for _, position := range t.Removed {
+				ids[idOf(t.Before.Revisions[position])] = true
+			}
+			for e := range c.revisionsOf(tagKey{removal.Stream, t.Before.Name}) {
+				removed[e] = removed[e] || ids[c.identify(e).key().revisionID]
+			}
+		}
+	}
+	return removed
 }
 
 func (r *Review) stillNeeded(removals []model.Removal) (needed []model.Removal) {
@@ -75,7 +83,7 @@ func ApproveRemovals(removals []model.Removal) *Approval {
 			}
 			for position, revision := range t.Before.Revisions {
 				if _, removed := slices.BinarySearch(t.Removed, position); !removed {
-					a.noteKept(revisionKey{key, idOf(revision)})
+					a.noteKept(key, a.addGrantID(idOf(revision)))
 				}
 			}
 		}

@@ -9,14 +9,11 @@ import (
 // expectation is what the approver of a plan expected of it.
 type expectation struct {
 	freedBytes int64
-	// kept holds the digests of the entries that stay, in order.
-	kept []model.Digest
 	// keptByHand counts the entries whose action was changed to keep in the file.
 	keptByHand int
 }
 
-func (s *expectation) noteKept(digest model.Digest, reasons []model.Reason) {
-	s.kept = append(s.kept, digest)
+func (s *expectation) noteKept(reasons []model.Reason) {
 	if listed := rulesOf(reasons); listed&(deleting|marked) != 0 && listed&(locking|keptByUser) == 0 {
 		s.keptByHand++
 	}
@@ -38,8 +35,11 @@ func (m *underApproval) shortfall(r *Review) (expectedBytes int64, causes []stri
 		return a.expected.freedBytes, []string{"--prune-registry=false leaves all blobs"}
 	}
 	var gone, staying int
-	for digest := range a.images {
-		if image := r.imageOf(digest); image == none {
+	for _, listed := range a.digests.all {
+		if !listed.deletesImage() {
+			continue
+		}
+		if image := r.imageOf(listed.digest); image == none {
 			gone++
 		} else if r.imageHolds[image] > 0 {
 			staying++

@@ -34,7 +34,7 @@ func (m *underApproval) sparedImages(r *Review) []model.Event {
 		return nil // each repository loses its own copy, whatever another keeps
 	}
 	var spared []model.Event
-	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && m.approval.images[r.images[id].Digest] != nil }) {
+	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && m.approval.imageGrant(r.images[id].Digest) != nil }) {
 		digest := r.images[id].Digest
 		reason, held := r.imageReason(id)
 		reported := slices.ContainsFunc(r.servingEntries(digest), func(e Entry) bool { return m.grants[e] != nil && !r.deleted[e] })
@@ -89,9 +89,8 @@ func (r *Review) sparedBlob(blob model.BlobID, holder imageID) model.Event {
 // planKnows reports whether the approved plan lists the image, or an index above it.
 func (m *underApproval) planKnows(r *Review, id imageID) bool {
 	listed := func(id imageID) bool {
-		digest := r.images[id].Digest
-		_, kept := slices.BinarySearchFunc(m.approval.expected.kept, digest, model.Digest.Compare)
-		return kept || m.approval.images[digest] != nil
+		d := m.approval.digests.find(r.images[id].Digest)
+		return d != nil && (d.revisionStays || d.imageStays || d.imageGoes)
 	}
 	return listed(id) || slices.ContainsFunc(r.ancestors(r.images[id].Digest), listed)
 }

@@ -68,7 +68,7 @@ func mergeTrash(snapshot *model.Snapshot) (*model.Snapshot, *Approval) {
 	for _, shard := range slices.Backward(snapshot.State.Trash) {
 		for _, entry := range shard.Entries {
 			if entry.Before == nil {
-				approval.images[entry.Digest] = &grant{}
+				approval.digests.grantImage(entry.Digest, grant{})
 			}
 		}
 		for _, removal := range shard.Removals() {
