@@ -32,7 +32,7 @@ type Approval struct {
 	overruled map[mention]bool
 	// manifests holds what each repository loses. It is nil unless the plan is for any registry.
 	manifests map[model.ManifestRef]bool
-	expected   expectation
+	expected  expectation
 	// guards are the keeping rules that spare an approved entry, if they have
 	// come to apply since it was approved.
 	guards RuleSet

@@ -134,9 +134,11 @@ func (c *catalog) addTags(s *stream) {
 func (c *catalog) addUntagged() {
 	reached := make([]bool, len(c.images))
 	reach := func(image imageID) {
-		for member := range c.family(image) {
+		c.walk(image, func(member imageID) bool {
+			isNew := !reached[member]
 			reached[member] = true
-		}
+			return isNew
+		})
 	}
 	for _, e := range c.entries {
 		reach(e.image)

@@ -12,10 +12,11 @@ import (
 func (r *Review) Provenance(e Entry) model.Provenance { return r.provenanceOf(r.entries[e].image) }
 
 func (c *catalog) provenanceOf(image imageID) model.Provenance {
-	for member := range c.family(image) {
-		if p := c.images[member].Provenance; p != nil {
-			return *p
-		}
+	if image == none {
+		return model.Provenance{}
+	}
+	if p := c.summarise(image).provenance; p != nil {
+		return *p
 	}
 	return model.Provenance{}
 }
@@ -42,7 +43,7 @@ func (r *Review) otherTags(e Entry) []string {
 // layers returns the distinct blobs of e's image and its platforms, in their order.
 func (r *Review) layers(e Entry) (layers []model.Layer) {
 	positions, images := map[model.BlobID]int{}, r.blobImages()
-	for member := range r.family(r.entries[e].image) {
+	for _, member := range r.family(r.entries[e].image) {
 		for _, id := range r.images[member].Blobs {
 			if _, seen := positions[id]; !seen {
 				positions[id] = len(layers)

@@ -9,7 +9,7 @@ import (
 // counters keep the bytes true as verdicts change. A change spreads only when a
 // count crosses zero, so a toggle costs one image's layers.
 type counters struct {
-	imageHolds  []int32 // kept entries and image rules that hold each image
+	imageHolds  []int32 // kept entries, image rules and held indexes that hold each image
 	blobHolds   []int32 // held images that have each blob
 	entryFreed  []int64
 	groupCounts []groupCount
@@ -99,13 +99,15 @@ func (r *Review) countRow(e Entry, delta int) {
 	r.forGroupAndParents(r.entries[e].group, func(g Group) { r.groupCounts[g].deleted -= delta })
 }
 
+// countImage cannot release indexes that name each other, once they are held. No
+// push can make such a cycle, and the mistake only keeps.
 func (r *Review) countImage(image imageID, delta int) {
 	if delta == 0 {
 		return
 	}
-	for member := range r.family(image) {
+	r.walk(image, func(member imageID) bool {
 		if !crossed(&r.imageHolds[member], delta) {
-			continue
+			return false
 		}
 		r.deletedImages -= delta
 		for _, blob := range r.images[member].Blobs {
@@ -113,7 +115,8 @@ func (r *Review) countImage(image imageID, delta int) {
 				r.countBlob(blob, delta)
 			}
 		}
-	}
+		return true
+	})
 }
 
 func (r *Review) countBlob(blob model.BlobID, delta int) {

@@ -47,12 +47,30 @@ func (r *Review) reasons(e Entry, cut cutter) []model.Reason {
 	return reasons
 }
 
+// highestHolder is how many levels of indexes holderOf climbs. Climbing a whole
+// chain for each of its entries would take the square of its depth.
+const highestHolder = 8
+
 // holderOf names what keeps a held image, as seen from a stream.
 func (r *Review) holderOf(image imageID, from *stream) string {
-	e := r.firstKept(r.servingEntries(r.images[image].Digest))
-	if e == none {
-		return "an untagged image"
+	level := []imageID{image}
+	for range highestHolder {
+		var above []imageID
+		for _, held := range level {
+			if e := r.firstKeptListing(held); e != none {
+				return r.holderName(e, from)
+			}
+			above = append(above, r.parentsOf(held)...)
+		}
+		slices.Sort(above)
+		if level = slices.DeleteFunc(slices.Compact(above), func(index imageID) bool { return r.imageHolds[index] == 0 }); len(level) == 0 {
+			return "an untagged image"
+		}
 	}
+	return "part of the index " + r.images[level[0]].Digest.Short()
+}
+
+func (r *Review) holderName(e Entry, from *stream) string {
 	switch holder := r.identify(e); {
 	case holder.tag == "":
 		return "part of the untagged index " + holder.digest.Short()
@@ -93,7 +111,7 @@ func (r *Review) explain(e Entry, cut cutter) model.Explanation {
 func (r *Review) divideStorage(e Entry, x *model.Explanation) {
 	image := r.entries[e].image
 	own := map[model.BlobID]int{}
-	for member := range r.family(image) {
+	for _, member := range r.family(image) {
 		for _, blob := range r.images[member].Blobs {
 			own[blob] += min(1, int(r.imageHolds[member]))
 		}
@@ -129,14 +147,20 @@ func (r *Review) KeptBytesIn(g Group) []Kept {
 	first, end := r.groups[g].first, r.groups[g].end
 	kept := make([]Kept, len(rules))
 	strongest := slices.Repeat([]uint8{uint8(len(rules))}, r.blobs.Len())
-	attribute := func(image imageID, set RuleSet) int {
-		first := bits.TrailingZeros64(uint64(set))
-		for member := range r.family(image) {
-			for _, blob := range r.images[member].Blobs {
-				strongest[blob] = min(strongest[blob], uint8(first))
+	strongestOfImage := slices.Repeat([]uint8{uint8(len(rules))}, len(r.images))
+	attribute := func(image imageID, set RuleSet) uint8 {
+		rule := uint8(bits.TrailingZeros64(uint64(set)))
+		r.walk(image, func(member imageID) bool {
+			if strongestOfImage[member] <= rule {
+				return false
 			}
-		}
-		return first
+			strongestOfImage[member] = rule
+			for _, blob := range r.images[member].Blobs {
+				strongest[blob] = min(strongest[blob], rule)
+			}
+			return true
+		})
+		return rule
 	}
 	for e := first; e < end; e++ {
 		if set := r.rules[e] &^ deleting; !r.deleted[e] && set != 0 {
@@ -155,7 +179,7 @@ func (r *Review) KeptBytesIn(g Group) []Kept {
 		}
 	}
 	for blob, rule := range strongest {
-		if owner := r.owners[blob].group; int(rule) < len(rules) && (g == Cluster || owner == g || owner != Cluster && r.groups[owner].parent == g) {
+		if owner := r.owners[blob].group; int(rule) < len(rules) && (g == Cluster || owner == g || r.namespaceOf(owner) == g) {
 			kept[rule].Bytes += r.storedSize(model.BlobID(blob))
 		}
 	}

@@ -16,6 +16,8 @@ type imageIndex struct {
 	children map[imageID][]imageID
 	// parents holds the indexes that name a digest, which need not be an Image.
 	parents map[model.Digest][]imageID
+	// summaries holds one for each index.
+	summaries map[imageID]indexSummary
 	// firstListing and nextListing chain the entries of each image.
 	firstListing, nextListing []Entry
 	// imageless holds the revisions whose Image does not exist.
@@ -27,11 +29,15 @@ func newImageIndex(images []model.Image) imageIndex {
 		images:    images,
 		children:  map[imageID][]imageID{},
 		parents:   map[model.Digest][]imageID{},
+		summaries: map[imageID]indexSummary{},
 		imageless: map[model.Digest][]Entry{},
 	}
 	x.byDigest = seq.NewIndex(len(images), x.digestAt)
 	for i := range images {
 		x.linkChildren(imageID(i))
+	}
+	for i := range images {
+		x.summarise(imageID(i))
 	}
 	return x
 }
@@ -49,7 +55,7 @@ func (x *imageIndex) familyBlobs(image imageID) []model.BlobID {
 		return x.images[image].Blobs
 	}
 	var blobs []model.BlobID
-	for member := range x.family(image) {
+	for _, member := range x.family(image) {
 		blobs = append(blobs, x.images[member].Blobs...)
 	}
 	slices.Sort(blobs)
@@ -75,6 +81,16 @@ func (x *imageIndex) listings(image imageID) iter.Seq[Entry] {
 		for e := x.firstListing[image]; e != none && yield(e); e = x.nextListing[e] {
 		}
 	}
+}
+
+// firstKeptListing returns the first entry that is the image itself and stays, or none.
+func (r *Review) firstKeptListing(image imageID) Entry {
+	for e := range r.listings(image) {
+		if !r.deleted[e] {
+			return e
+		}
+	}
+	return none
 }
 
 // servingEntries returns the entries through which a digest is reached: those that

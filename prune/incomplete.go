@@ -12,23 +12,38 @@ import (
 // that platform.
 func (r *Review) incompleteIndexes() []model.Finding {
 	var findings []model.Finding
-	reported := map[string]bool{}
+	reported, incomplete := map[string]bool{}, r.aboveMissingImages()
 	for e := range Entry(r.revisions) {
-		reasons := r.missingPlatforms(r.entries[e].image)
-		if len(reasons) == 0 {
+		image := r.entries[e].image
+		if !incomplete[image] {
 			continue
 		}
 		id := r.identify(e)
 		if subject := fmt.Sprintf("%s@%s", id.stream, id.digest); !reported[subject] {
 			reported[subject] = true
-			findings = append(findings, model.Finding{Subject: subject, Verdict: model.Broken, Reasons: reasons})
+			findings = append(findings, model.Finding{Subject: subject, Verdict: model.Broken, Reasons: r.missingPlatforms(image)})
 		}
 	}
 	return findings
 }
 
+// aboveMissingImages returns the indexes below which, at any depth, an Image does not exist.
+func (x *imageIndex) aboveMissingImages() map[imageID]bool {
+	var parents []imageID
+	for child, indexes := range x.parents {
+		if x.imageOf(child) == none {
+			parents = append(parents, indexes...)
+		}
+	}
+	above := map[imageID]bool{}
+	for _, index := range reachable(parents, x.parentsOf) {
+		above[index] = true
+	}
+	return above
+}
+
 func (r *Review) missingPlatforms(index imageID) (reasons []model.FindingReason) {
-	for member := range r.family(index) {
+	for _, member := range r.family(index) {
 		for _, child := range r.images[member].Children {
 			if r.imageOf(child.Digest) == none {
 				message := fmt.Sprintf("it cannot be pulled for %s: the Image %s is gone", cmp.Or(child.Platform, "one of its platforms"), child.Digest.Short())

@@ -1,7 +1,7 @@
 package prune
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -26,48 +26,54 @@ func (x *imageIndex) linkChildren(index imageID) {
 
 func (x *imageIndex) isIndex(image imageID) bool { return len(x.images[image].Children) > 0 }
 
-// isNested reports whether the image is an index over another index.
-func (x *imageIndex) isNested(image imageID) bool {
-	return x.isIndex(image) && slices.ContainsFunc(x.children[image], x.isIndex)
-}
-
-// family yields an image and everything below it.
-func (x *imageIndex) family(image imageID) iter.Seq[imageID] {
-	return func(yield func(imageID) bool) {
-		if image == none || !yield(image) || !x.isIndex(image) {
-			return
-		}
-		for _, member := range x.descendants(image) {
-			if !yield(member) {
-				return
-			}
-		}
+// walk visits an image, and goes on below it if visit returns true. To end a
+// cycle, and to pass what indexes share only once, visit must refuse a repeat.
+func (x *imageIndex) walk(image imageID, visit func(imageID) bool) {
+	if image == none || !visit(image) || !x.isIndex(image) {
+		return
+	}
+	for _, child := range x.children[image] {
+		x.walk(child, visit)
 	}
 }
 
-// descendants returns every existing image below an index, depth first.
-func (x *imageIndex) descendants(index imageID) []imageID {
-	if !x.isNested(index) {
-		return x.children[index]
+// family returns an image and every existing image below it, depth first. Asking
+// for that of each entry takes the square of the depth, which walk need not.
+func (x *imageIndex) family(image imageID) []imageID {
+	switch {
+	case image == none:
+		return nil
+	case !x.isIndex(image):
+		return []imageID{image}
 	}
-	return reachable(index, x.children[index], func(id imageID) []imageID { return x.children[id] })
+	return reachable([]imageID{image}, func(id imageID) []imageID { return x.children[id] })
 }
+
+// addFamily adds an image and all below it to a set that only addFamily fills.
+func (x *imageIndex) addFamily(set map[imageID]bool, image imageID) {
+	x.walk(image, func(member imageID) bool {
+		isNew := !set[member]
+		set[member] = true
+		return isNew
+	})
+}
+
+func (x *imageIndex) parentsOf(image imageID) []imageID { return x.parents[x.images[image].Digest] }
 
 // ancestors returns every index above a digest, which need not be an Image.
 func (x *imageIndex) ancestors(digest model.Digest) []imageID {
-	parentsOf := func(id imageID) []imageID { return x.parents[x.images[id].Digest] }
 	parents := x.parents[digest]
-	if !slices.ContainsFunc(parents, func(id imageID) bool { return len(parentsOf(id)) > 0 }) {
+	if !slices.ContainsFunc(parents, func(id imageID) bool { return len(x.parentsOf(id)) > 0 }) {
 		return parents
 	}
-	all := reachable(x.imageOf(digest), parents, parentsOf)
+	all := slices.DeleteFunc(reachable(parents, x.parentsOf), func(id imageID) bool { return x.images[id].Digest == digest })
 	slices.Sort(all)
 	return all
 }
 
-// reachable returns first and all that next leads to from there, each once, and never start.
-func reachable(start imageID, first []imageID, next func(imageID) []imageID) (found []imageID) {
-	seen := map[imageID]bool{start: true}
+// reachable returns first and all that next leads to from there, each once.
+func reachable(first []imageID, next func(imageID) []imageID) (found []imageID) {
+	seen := map[imageID]bool{}
 	var visit func([]imageID)
 	visit = func(ids []imageID) {
 		for _, id := range ids {
@@ -79,4 +85,30 @@ func reachable(start imageID, first []imageID, next func(imageID) []imageID) (fo
 	}
 	visit(first)
 	return found
+}
+
+// indexSummary is what an index has from all that lies below it.
+type indexSummary struct {
+	// height is 1 for an index of plain images.
+	height int
+	// provenance is the first that it, or anything below it, has.
+	provenance *model.Provenance
+}
+
+// summarise changes nothing once newImageIndex has called it for every index.
+func (x *imageIndex) summarise(image imageID) indexSummary {
+	summary := indexSummary{provenance: x.images[image].Provenance}
+	if !x.isIndex(image) {
+		return summary
+	}
+	if known, found := x.summaries[image]; found {
+		return known
+	}
+	x.summaries[image] = summary // this ends a cycle
+	for _, child := range x.children[image] {
+		below := x.summarise(child)
+		summary.height, summary.provenance = max(summary.height, below.height+1), cmp.Or(summary.provenance, below.provenance)
+	}
+	x.summaries[image] = summary
+	return summary
 }

@@ -59,9 +59,9 @@ func (l linkSweep) collect(s *stream, work *model.StreamWork) {
 
 // visit adds the links of an image that were not yet visited to work, unless that is nil.
 func (l linkSweep) visit(s *stream, image imageID, work *model.StreamWork) {
-	for member := range l.review.family(image) {
+	l.review.walk(image, func(member imageID) bool {
 		if l.imageVisitedIn[member] == s {
-			continue
+			return false
 		}
 		l.imageVisitedIn[member] = s
 		if work != nil {
@@ -73,5 +73,6 @@ func (l linkSweep) visit(s *stream, image imageID, work *model.StreamWork) {
 			}
 			l.blobVisitedIn[blob] = s
 		}
-	}
+		return true
+	})
 }

@@ -9,21 +9,12 @@ func (r *Review) Loss() model.Loss {
 		Revisions: r.deletedRevisions, AllRevisions: r.revisions,
 		Untagged: r.groupCounts[Cluster].deleted - r.deletedRevisions, AllUntagged: len(r.entries) - r.revisions,
 	}
-	kept := make([]bool, r.blobs.Len())
+	kept := r.newBlobSet(r.storedSize)
 	for e, listed := range r.entries {
-		if r.deleted[e] {
-			continue
-		}
-		for member := range r.family(listed.image) {
-			for _, blob := range r.images[member].Blobs {
-				kept[blob] = true
-			}
+		if !r.deleted[e] {
+			kept.add(listed.image)
 		}
 	}
-	for blob, stays := range kept {
-		if !stays {
-			loss.Bytes += r.storedSize(model.BlobID(blob))
-		}
-	}
+	loss.Bytes = r.groupStored[Cluster].total - kept.bytes
 	return loss
 }

@@ -40,25 +40,20 @@ func (r *Review) manifestsOf(s *stream, untagged []Entry) []model.ManifestWork {
 			r.addDeleted(byImage, s.Name, e)
 		}
 	}
-	keep := func(image imageID) {
-		for member := range r.family(image) {
-			if work := byImage[member]; work != nil {
-				work.Stays = true
-			}
-		}
-	}
+	staying := map[imageID]bool{}
 	for i := 0; len(byImage) > 0 && i < len(entries); i++ {
 		if !r.deleted[entries[i]] {
-			keep(r.entries[entries[i]].image)
+			r.addFamily(staying, r.entries[entries[i]].image)
 		}
 	}
 	for image := range byImage {
 		if r.manifestStays(s.Name, image) {
-			keep(image)
+			r.addFamily(staying, image)
 		}
 	}
 	var all []model.ManifestWork
 	for image, work := range byImage {
+		work.Stays = staying[image]
 		if !work.Stays {
 			work.Blobs = r.unheldBlobs(image)
 		}
@@ -72,11 +67,13 @@ func (r *Review) manifestsOf(s *stream, untagged []Entry) []model.ManifestWork {
 
 func (r *Review) addDeleted(byImage map[imageID]*model.ManifestWork, repository model.StreamName, e Entry) {
 	image := r.entries[e].image
-	for member := range r.family(image) {
-		if byImage[member] == nil {
-			byImage[member] = &model.ManifestWork{ManifestRef: model.ManifestRef{Repository: repository, Digest: r.images[member].Digest}}
+	r.walk(image, func(member imageID) bool {
+		if byImage[member] != nil {
+			return false
 		}
-	}
+		byImage[member] = &model.ManifestWork{ManifestRef: model.ManifestRef{Repository: repository, Digest: r.images[member].Digest}}
+		return true
+	})
 	switch t, work := r.tagOf(e), byImage[image]; {
 	case t == nil || work == nil:
 	case e == t.head:
@@ -106,11 +103,7 @@ func (r *Review) addOrder(work []model.ManifestWork) {
 	}
 	for i := range work {
 		w := &work[i]
-		for _, index := range r.ancestors(w.Digest) {
-			if above := (model.ManifestRef{Repository: w.Repository, Digest: r.images[index].Digest}); slices.Contains(going[above.Digest], above) {
-				w.After = append(w.After, above)
-			}
-		}
+		w.After = r.nextIndexesGoing(w.ManifestRef, going)
 		subjects := []model.Digest{r.registry.Subjects[w.Digest]}
 		for _, name := range slices.Concat(w.Tags, w.Earlier) {
 			subjects = append(subjects, signedDigest(name))
@@ -119,6 +112,20 @@ func (r *Review) addOrder(work []model.ManifestWork) {
 			w.After = append(w.After, going[subject]...)
 		}
 	}
+}
+
+// nextIndexesGoing returns the nearest indexes above a manifest that its repository
+// loses. They wait in turn for those above them.
+func (r *Review) nextIndexesGoing(manifest model.ManifestRef, going map[model.Digest][]model.ManifestRef) (next []model.ManifestRef) {
+	reachable(r.parents[manifest.Digest], func(index imageID) []imageID {
+		above := model.ManifestRef{Repository: manifest.Repository, Digest: r.images[index].Digest}
+		if !slices.Contains(going[above.Digest], above) {
+			return r.parentsOf(index)
+		}
+		next = append(next, above)
+		return nil
+	})
+	return next
 }
 
 // manifestsAsWork is Work for any registry, where no link or blob is deleted.

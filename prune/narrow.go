@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/prune-review/prune-review/model"
@@ -46,15 +47,13 @@ func (a *Approval) match(r *Review) *underApproval {
 func (a *Approval) releasedByHand(c *catalog) map[imageID]bool {
 	released := map[imageID]bool{}
 	for _, listed := range a.digests.all {
-		if !listed.deletesImage() || !listed.grant.byHand {
-			continue
-		}
-		for member := range c.family(c.imageOf(listed.digest)) {
-			if image := &c.images[member]; !a.keepsImage(image.Digest) && !image.Created.After(a.taken) {
-				released[member] = true
-			}
+		if listed.deletesImage() && listed.grant.byHand {
+			c.addFamily(released, c.imageOf(listed.digest))
 		}
 	}
+	maps.DeleteFunc(released, func(id imageID, _ bool) bool {
+		return a.keepsImage(c.images[id].Digest) || c.images[id].Created.After(a.taken)
+	})
 	return released
 }
 

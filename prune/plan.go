@@ -68,7 +68,7 @@ func (r *Review) planImage(id imageID, cut cutter) model.PlanImage {
 	image := &r.images[id]
 	planned := model.PlanImage{
 		Digest: image.Digest, Stream: r.origin(id), Created: image.Created, Untagged: r.isUntagged(id),
-		Action: action(r.imageHolds[id] == 0), Size: r.sizeOf(id), Imported: !image.Managed, Commit: r.provenanceOf(id).Commit,
+		Action: action(r.imageHolds[id] == 0), Size: r.sizes[id], Imported: !image.Managed, Commit: r.provenanceOf(id).Commit,
 	}
 	if e := r.firstListing[id]; planned.Untagged {
 		planned.Frees, planned.Reasons = r.Row(e).Frees, r.reasons(e, cut)

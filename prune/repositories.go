@@ -53,7 +53,7 @@ func (x *repositories) addUntagged(c *catalog, repository model.StreamName, imag
 		x.copies[c.firstListing[image]] = append(x.copies[c.firstListing[image]], repository)
 		return
 	}
-	for member := range c.family(image) {
+	for _, member := range c.family(image) {
 		x.unlisted[model.ManifestRef{Repository: repository, Digest: c.images[member].Digest}] = true
 		x.unlistedIn[member] = repository
 	}

@@ -23,6 +23,8 @@ type Review struct {
 	teamWarnings []string
 	// pinMentions holds the untagged images that a pin's removed tag may have named.
 	pinMentions map[Entry][]hold
+	// expiredFamilies holds the indexes that have expired in the trash, and all below them.
+	expiredFamilies map[imageID]bool
 
 	rules   []RuleSet
 	deleted []bool
@@ -46,7 +48,7 @@ func New(snapshot *model.Snapshot, policy model.Policy) *Review {
 
 func newReview(c *catalog, policy model.Policy, m mode) *Review {
 	r := &Review{catalog: c, policy: policy, toggles: make([]toggle, len(c.entries))}
-	r.retention, r.scopes = r.planRetention(), r.planScopes()
+	r.retention, r.scopes, r.expiredFamilies = r.planRetention(), r.planScopes(), r.findExpiredFamilies()
 	r.resolvePins()
 	r.mode = m.bind(r)
 	return r
@@ -116,7 +118,7 @@ func (r *Review) Row(e Entry) Row {
 		Stored: r.entryStored[e], Frees: r.freeable(r.entryFreed[e]),
 	}
 	if image := r.entries[e].image; image != none {
-		row.Size, row.Platforms = r.sizeOf(image), len(r.images[image].Children)
+		row.Size, row.Platforms = r.sizes[image], len(r.images[image].Children)
 	}
 	return row
 }

@@ -34,11 +34,16 @@ func (m *underApproval) sparedImages(r *Review) []model.Event {
 		return nil // each repository loses its own copy, whatever another keeps
 	}
 	var spared []model.Event
-	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && m.approval.imageGrant(r.images[id].Digest) != nil }) {
+	for _, id := range r.imagesWhere(func(id imageID) bool {
+		return r.imageHolds[id] > 0 && m.approval.imageGrant(r.images[id].Digest) != nil
+	}) {
 		digest := r.images[id].Digest
+		if len(r.parents[digest]) > 0 {
+			continue
+		}
 		reason, held := r.imageReason(id)
 		reported := slices.ContainsFunc(r.servingEntries(digest), func(e Entry) bool { return m.grants[e] != nil && !r.deleted[e] })
-		if reported || held && reason.Rule != model.RuleChanged || len(r.parents[digest]) > 0 {
+		if reported || held && reason.Rule != model.RuleChanged {
 			continue
 		}
 		if !held {
@@ -56,8 +61,8 @@ func (m *underApproval) sparedBlobs(r *Review) []model.Event {
 		return nil
 	}
 	// A blob is spared when new images account for all the holds on it.
-	newHolds, holder := map[model.BlobID]int32{}, map[model.BlobID]imageID{}
-	for _, image := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && !m.planKnows(r, id) }) {
+	newHolds, holder, known := map[model.BlobID]int32{}, map[model.BlobID]imageID{}, m.knownImages(r)
+	for _, image := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] > 0 && !known[id] }) {
 		for _, blob := range r.images[image].Blobs {
 			newHolds[blob]++
 			holder[blob] = image
@@ -86,11 +91,13 @@ func (r *Review) sparedBlob(blob model.BlobID, holder imageID) model.Event {
 	}
 }
 
-// planKnows reports whether the approved plan lists the image, or an index above it.
-func (m *underApproval) planKnows(r *Review, id imageID) bool {
-	listed := func(id imageID) bool {
-		d := m.approval.digests.find(r.images[id].Digest)
-		return d != nil && (d.revisionStays || d.imageStays || d.imageGoes)
+// knownImages returns the images that the approved plan lists, and all below them.
+func (m *underApproval) knownImages(r *Review) map[imageID]bool {
+	known := map[imageID]bool{}
+	for _, listed := range m.approval.digests.all {
+		if listed.revisionStays || listed.imageStays || listed.imageGoes {
+			r.addFamily(known, r.imageOf(listed.digest))
+		}
 	}
-	return listed(id) || slices.ContainsFunc(r.ancestors(r.images[id].Digest), listed)
+	return known
 }

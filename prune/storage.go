@@ -1,6 +1,10 @@
 package prune
 
-import "github.com/prune-review/prune-review/model"
+import (
+	"slices"
+
+	"github.com/prune-review/prune-review/model"
+)
 
 // owner is the narrowest of entry, stream, namespace and cluster that holds
 // all the users of a blob. With one owner for each blob, groups add up exactly.
@@ -9,13 +13,16 @@ type owner struct {
 	group Group
 }
 
+// noOwner stands for that of a blob that no image has.
+var noOwner = owner{none, none}
+
 // storage says who owns which bytes.
 type storage struct {
 	blobs  *model.BlobTable
 	owners []owner
 	// pushed marks the blobs of a managed image, which are surely stored.
 	pushed []bool
-	// sizes holds each image's bytes, with those of its children, but not those of a nested index.
+	// sizes holds each image's bytes, with those of all below it.
 	sizes       []int64
 	entryStored []int64
 	groupStored []groupBytes
@@ -29,36 +36,37 @@ func newStorage(c *catalog) storage {
 	table := &c.snapshot.Blobs
 	s := storage{
 		blobs:       table,
-		owners:      make([]owner, table.Len()),
+		owners:      slices.Repeat([]owner{noOwner}, table.Len()),
 		pushed:      make([]bool, table.Len()),
-		sizes:       make([]int64, len(c.images)),
+		sizes:       c.imageSizes(),
 		entryStored: make([]int64, len(c.entries)),
 		groupStored: make([]groupBytes, len(c.groups)),
 	}
-	used := make([]bool, table.Len())
-	for i, listed := range c.entries {
-		user := owner{Entry(i), listed.group}
-		for member := range c.family(listed.image) {
-			for _, blob := range c.images[member].Blobs {
-				if !used[blob] {
-					used[blob], s.owners[blob] = true, user
-				}
-				s.owners[blob] = c.commonOwner(s.owners[blob], user)
-				s.pushed[blob] = s.pushed[blob] || c.images[member].Managed
-			}
-		}
-	}
-	for image := range imageID(len(c.images)) {
-		if !c.isNested(image) {
-			s.sizes[image] = c.familySize(image)
+	for i, user := range c.imageOwners() {
+		for _, blob := range c.images[i].Blobs {
+			s.owners[blob] = c.commonOwner(s.owners[blob], user)
+			s.pushed[blob] = s.pushed[blob] || c.images[i].Managed
 		}
 	}
 	for blob := range model.BlobID(table.Len()) {
-		if used[blob] {
+		if s.owners[blob] != noOwner {
 			s.count(c, blob)
 		}
 	}
 	return s
+}
+
+// imageOwners returns the owner of each image, which is that of any blob that it alone has.
+func (c *catalog) imageOwners() []owner {
+	owners := slices.Repeat([]owner{noOwner}, len(c.images))
+	for e, listed := range c.entries {
+		c.walk(listed.image, func(member imageID) bool {
+			before := owners[member]
+			owners[member] = c.commonOwner(before, owner{Entry(e), listed.group})
+			return owners[member] != before
+		})
+	}
+	return owners
 }
 
 func (s *storage) count(c *catalog, blob model.BlobID) {
@@ -78,16 +86,25 @@ func (s *storage) count(c *catalog, blob model.BlobID) {
 
 func (c *catalog) commonOwner(a, b owner) owner {
 	switch {
-	case a.group == b.group && a.entry != none && c.entries[a.entry].image == c.entries[b.entry].image:
+	case a == noOwner, a == b:
+		return b
+	case a.group == b.group && a.entry != none && b.entry != none && c.entries[a.entry].image == c.entries[b.entry].image:
 		// One image under several tags of a stream counts for the first of them.
-		return a
+		return owner{min(a.entry, b.entry), a.group}
 	case a.group == b.group:
 		return owner{none, a.group}
-	}
-	if namespace := c.groups[b.group].parent; namespace == a.group || namespace == c.groups[a.group].parent {
-		return owner{none, namespace}
+	case c.namespaceOf(a.group) == c.namespaceOf(b.group):
+		return owner{none, c.namespaceOf(a.group)}
 	}
 	return owner{none, Cluster}
+}
+
+// namespaceOf returns the namespace of a stream, and any other group itself.
+func (c *catalog) namespaceOf(g Group) Group {
+	if parent := c.groups[g].parent; parent != Cluster {
+		return parent
+	}
+	return g
 }
 
 // storedSize is 0 for a blob that may not be stored.
@@ -96,20 +113,4 @@ func (s *storage) storedSize(blob model.BlobID) int64 {
 		return 0
 	}
 	return s.blobs.At(blob).Size
-}
-
-func (c *catalog) familySize(image imageID) (size int64) {
-	for _, blob := range c.familyBlobs(image) {
-		size += c.snapshot.Blobs.At(blob).Size
-	}
-	return size
-}
-
-// sizeOf returns an image's bytes, with those of all below it. A nested index is
-// added up only now, since doing so for each of a chain takes the square of its depth.
-func (r *Review) sizeOf(image imageID) int64 {
-	if r.isNested(image) {
-		return r.familySize(image)
-	}
-	return r.sizes[image]
 }

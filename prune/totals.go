@@ -1,7 +1,5 @@
 package prune
 
-import "github.com/prune-review/prune-review/model"
-
 // WouldFree returns the bytes that are deleted with e alone: Row.Frees, or for a
 // kept entry what that would be if it were marked.
 func (r *Review) WouldFree(e Entry) int64 {
@@ -15,19 +13,10 @@ func (r *Review) WouldFree(e Entry) int64 {
 }
 
 // SizeOf returns the stored bytes of the entries' images, with each blob counted once.
-func (r *Review) SizeOf(entries []Entry) (bytes int64) {
-	counted := make([]bool, r.blobs.Len())
-	count := func(blob model.BlobID) {
-		if !counted[blob] {
-			counted[blob], bytes = true, bytes+r.storedSize(blob)
-		}
-	}
+func (r *Review) SizeOf(entries []Entry) int64 {
+	set := r.newBlobSet(r.storedSize)
 	for _, e := range entries {
-		for member := range r.family(r.entries[e].image) {
-			for _, blob := range r.images[member].Blobs {
-				count(blob)
-			}
-		}
+		set.add(r.entries[e].image)
 	}
-	return bytes
+	return set.bytes
 }

@@ -23,7 +23,7 @@ func (r *Review) Trash() []model.Trashed {
 func (r *Review) describeTrashed(shard string, entry *model.TrashEntry) model.Trashed {
 	item, image := model.Trashed{TrashEntry: entry, Shard: shard}, r.imageOf(entry.Digest)
 	if image != none {
-		item.Size = r.sizeOf(image)
+		item.Size = r.sizes[image]
 	}
 	need := r.trashNeed(entry)
 	switch {
@@ -60,21 +60,10 @@ func (r *Review) listedInStream(digest model.Digest) bool {
 
 // countTrashBytes counts each blob that only the trash holds for the entry that expires last.
 func (r *Review) countTrashBytes(all []model.Trashed) {
-	counted := make([]bool, r.blobs.Len())
-	count := func(image imageID) (bytes int64) {
-		for member := range r.family(image) {
-			for _, blob := range r.images[member].Blobs {
-				if !counted[blob] {
-					counted[blob] = true
-					bytes += r.storedSize(blob)
-				}
-			}
-		}
-		return bytes
-	}
+	counted := r.newBlobSet(r.storedSize)
 	for e, listed := range r.entries {
 		if e < r.revisions || len(r.trashed[listed.image]) == 0 || r.rules[e]&(inUse|pinned|mentioned) != 0 {
-			count(listed.image)
+			counted.add(listed.image)
 		}
 	}
 	order := make([]*model.Trashed, len(all))
@@ -83,6 +72,8 @@ func (r *Review) countTrashBytes(all []model.Trashed) {
 	}
 	slices.SortStableFunc(order, func(a, b *model.Trashed) int { return b.Until.Compare(a.Until) })
 	for _, item := range order {
-		item.Frees = count(r.imageOf(item.Digest))
+		before := counted.bytes
+		counted.add(r.imageOf(item.Digest))
+		item.Frees = counted.bytes - before
 	}
 }

@@ -31,9 +31,19 @@ func (r *Review) expiredInTrash(image imageID) bool {
 	return len(r.trashed[image]) > 0 && r.waitingEntry(image) == nil
 }
 
+func (r *Review) findExpiredFamilies() map[imageID]bool {
+	families := map[imageID]bool{}
+	for image := range r.trashed {
+		if r.isIndex(image) && r.expiredInTrash(image) {
+			r.addFamily(families, image)
+		}
+	}
+	return families
+}
+
 // belowExpiredIndex reports whether an image is only a platform of an index that has expired.
 func (r *Review) belowExpiredIndex(image imageID) bool {
-	return len(r.trashed) > 0 && r.firstListing[image] == none && slices.ContainsFunc(r.ancestors(r.images[image].Digest), r.expiredInTrash)
+	return r.firstListing[image] == none && r.expiredFamilies[image]
 }
 
 func (s *subject) imageID() imageID { return s.review.entries[s.e].image }
@@ -77,9 +87,7 @@ func (r *Review) movingToTrash() map[imageID]bool {
 	moving := map[imageID]bool{}
 	for e, listed := range r.entries {
 		if r.deleted[e] && (e < r.revisions || !r.expiredInTrash(listed.image)) {
-			for member := range r.family(listed.image) {
-				moving[member] = true
-			}
+			r.addFamily(moving, listed.image)
 		}
 	}
 	return moving

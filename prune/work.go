@@ -122,7 +122,7 @@ func (r *Review) blobsGoingWith(image *model.Image, taken []bool, moving map[mod
 func (r *Review) Needs(digest model.Digest) []model.Digest {
 	needs := []model.Digest{digest}
 	image := r.imageOf(digest)
-	for member := range r.family(image) {
+	for _, member := range r.family(image) {
 		for _, child := range r.images[member].Children {
 			needs = append(needs, child.Digest)
 		}
