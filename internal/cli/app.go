@@ -37,7 +37,7 @@ const gcPercent = 35
 // errFindings ends a check that has printed its findings.
 var errFindings = errors.New("the check has findings")
 
-// app is a command's surroundings. Results go to out; all else goes to errOut.
+// app is what every command runs in. Results go to out; all else goes to errOut.
 type app struct {
 	name, version string
 	in            io.Reader
@@ -103,8 +103,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 }
 
 // outliveReader lets a deletion go on when its output is a pipe that has been
-// closed, by head or by a tee that ctrl-c has ended. Dying there would leave
-// removals unchecked. It lasts until the process ends, so the status is told too.
+// closed, such as by head, or by a tee that ctrl-c has ended. Dying there would
+// skip the step that puts back what came into use. It lasts until the process
+// ends, so that the exit status is the run's own.
 func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func (a *app) newMeter() *meter.Line { return meter.New(a.errOut, a.errTerminal) }

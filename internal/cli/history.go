@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,7 +15,6 @@ import (
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/report"
 	"github.com/prune-review/prune-review/internal/session"
-	"github.com/prune-review/prune-review/model"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -85,19 +83,4 @@ func (a *app) history(ctx context.Context, f *flags.Review, args []string) error
 	detail := past.Detail(ctx, run, history.Query{})
 	a.warn(detail.Warnings...)
 	return report.WritePastRun(a.out, detail, time.Now(), form)
-}
-
-// explainGone prints what the history knows of a target that the review lacks.
-// It always returns an error, since the target cannot be pulled.
-func (a *app) explainGone(ctx context.Context, s *session.Session, target model.Target, ref string) error {
-	found, warnings := s.History().Find(ctx, history.Query{Target: target}, 1)
-	a.warn(warnings...)
-	if len(found) == 0 {
-		return fmt.Errorf("no revision or image matches %s, and no known run removed one\nlist them with `%s images -o table`", ref, a.name)
-	}
-	if err := report.WriteGone(a.out, found, time.Now()); err != nil {
-		return err
-	}
-	run := found[0].Run
-	return fmt.Errorf("no revision or image matches %s any more\nlist all that its run removed with `prune-review history %s`", ref, run.ID)
 }

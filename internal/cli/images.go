@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"context"
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/prune-review/prune-review/internal/cli/flags"
+	"github.com/prune-review/prune-review/internal/fault"
+	"github.com/prune-review/prune-review/ui"
 )
 
 func (a *app) imagesCommand() *cobra.Command {
@@ -30,4 +35,40 @@ runs headless, and without --confirm that is a dry run. Every flag of
 	f.Storage.Register(cmd, "count stored bytes, and check each deletion, in")
 	f.Connection.Register(cmd)
 	return cmd
+}
+
+// reviewEachContext reviews a cluster, and then whichever the user leaves it for.
+func (a *app) reviewEachContext(cmd *cobra.Command, f *flags.Review) error {
+	for {
+		next := ""
+		a.contexts = &ui.Contexts{
+			List:   f.Connection.OtherContexts,
+			Choose: func(name string) { next = name },
+		}
+		if err := a.reviewOrOfferNamespace(cmd.Context(), f); err != nil || next == "" {
+			return a.withUsedRegistries(cmd.Context(), f, err)
+		}
+		if err := cmd.Flags().Set("context", next); err != nil {
+			return err
+		}
+		a.invocation = invocationOf(a.name, cmd.Flags())
+	}
+}
+
+// reviewOrOfferNamespace offers one namespace on the screen, to a user who may not read them all.
+func (a *app) reviewOrOfferNamespace(ctx context.Context, f *flags.Review) error {
+	refusal := a.review(ctx, &f.Run, f.Options)
+	if !errors.Is(refusal, fault.NotClusterWide) || !a.terminal || f.Run.Headless() {
+		return refusal
+	}
+	client, err := f.Connection.Connect()
+	if err != nil {
+		return err
+	}
+	f.Source.OnlyNamespace, err = ui.OfferNamespace(ctx, client.Cluster(), client.Namespace())
+	if err != nil || f.Source.OnlyNamespace == "" {
+		return errors.Join(err, refusal)
+	}
+	defer func() { f.Source.OnlyNamespace = "" }() // the user may go on to another cluster
+	return a.review(ctx, &f.Run, f.Options)
 }

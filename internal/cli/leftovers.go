@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ Namespace or a CRD, goes only if you type its name.`,
   prune-review leftovers --old-helm gateway:7 -n edge --new v2.yaml --confirm`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.Validate(args); err != nil {
-				return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
+				return usageError(cmd, err)
 			}
 			return a.leftovers(cmd.Context(), f)
 		},

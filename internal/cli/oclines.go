@@ -36,3 +36,8 @@ func writeDeleted(w io.Writer, event model.Event) {
 	}
 	_, _ = io.WriteString(w, text.Safe(line)+"\n")
 }
+
+// noteDryRun says, in oc's words, that nothing is changed, and what --confirm would do.
+func (a *app) noteDryRun(action string) {
+	a.note("Dry run enabled - no modifications will be made. Add --confirm to %s", action)
+}

@@ -78,7 +78,7 @@ func (a *app) protect(ctx context.Context, f *flags.Review, release protect.Rele
 	}
 	a.note("%s", protect.Summary(*holds, request.Confirm))
 	if !request.Confirm {
-		a.note("Dry run enabled - no modifications will be made. Add --confirm to write the holds")
+		a.noteDryRun("write the holds")
 	}
 	return err
 }
@@ -87,7 +87,8 @@ func (a *app) listHolds(ctx context.Context, s *session.Session, request session
 	line := a.newMeter()
 	request.Progress = line.Loading()
 	holds, err := s.Protect(ctx, request)
-	if line.Clear(); holds == nil {
+	line.Clear()
+	if holds == nil {
 		return nil, err
 	}
 	return holds, errors.Join(err, a.printReport(*holds, f.Run.Output))

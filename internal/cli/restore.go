@@ -76,7 +76,7 @@ func (a *app) restore(ctx context.Context, path string, names []string, connecti
 				a.warn(fmt.Sprintf("only the journals vouch for the blobs, because the registry could not: %v", advice.Add(found.Unverified)))
 			}
 			if !confirm {
-				a.note("Dry run enabled - no modifications will be made. Add --confirm to restore revisions")
+				a.noteDryRun("restore revisions")
 			}
 		},
 		Restored: func(removal model.Removal) {

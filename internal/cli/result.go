@@ -100,3 +100,17 @@ func (a *app) printWarning(event model.Event) {
 		a.warn(advice.Add(event.Err).Error())
 	}
 }
+
+// printTrashPlan tells what a plan with a trash does with the bytes that it frees.
+func (a *app) printTrashPlan(review *prune.Review) {
+	if age := review.Policy().Trash; age > 0 {
+		now := review.Work().Counts().Bytes
+		a.note("With the trash, %s of that is freed after %s, and %s now.", text.Size(review.Summary().FreedBytes-now), age, text.Size(now))
+	}
+}
+
+func (a *app) printTrashed(result model.Result) {
+	if result.Trashed > 0 {
+		a.note("%s To take something back:\n  prune-review trash restore NAMESPACE/STREAM:TAG --confirm", text.Trashed(result))
+	}
+}

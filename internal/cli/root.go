@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,9 +36,7 @@ to keep or delete it, and deletes nothing until you say so.`
 	root.SetOut(a.out)
 	root.SetErr(a.errOut)
 	root.SetVersionTemplate("prune-review {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(usageError)
 	root.SetUsageFunc(a.usage)
 	root.AddCommand(
 		a.imagesCommand(),
@@ -72,26 +69,31 @@ func (a *app) usage(cmd *cobra.Command) error {
 	return err
 }
 
+// usageError points to the command's help.
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nsee `%s --help`", err, cmd.CommandPath())
+}
+
 // noArguments refuses a stray word, which may be a misspelt command.
 func noArguments(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
 	if !cmd.HasSubCommands() {
-		return fmt.Errorf("no arguments are allowed to this command, and it got %q\nsee `%s --help`", args[0], cmd.CommandPath())
+		return usageError(cmd, fmt.Errorf("no arguments are allowed to this command, and it got %q", args[0]))
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("unknown command %q: did you mean %s?", args[0], strings.Join(near, " or "))
 	}
-	return fmt.Errorf("unknown command %q\nsee `%s --help`", args[0], cmd.CommandPath())
+	return usageError(cmd, fmt.Errorf("unknown command %q", args[0]))
 }
 
 // oneArgument asks for exactly the argument that is described.
 func oneArgument(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return errors.New(cmd.Name() + " takes one argument: " + what + "\nsee `" + cmd.CommandPath() + " --help`")
+			return usageError(cmd, fmt.Errorf("%s takes one argument: %s", cmd.Name(), what))
 		}
 		return nil
 	}

@@ -44,11 +44,7 @@ and deletes nothing.`,
 		flags.OneValue(set, &save, "save", "add the picked rules to this policy `file`; with no goal, one for each family of tags")
 		flags.Output(set, &f.Run.Output, "print the ways, with no screen")
 	})
-	f.Policy.Register(cmd, true)
-	f.Source.Register(cmd, true)
-	f.Registry.RegisterAddress(cmd)
-	f.Registry.Register(cmd)
-	f.Connection.Register(cmd)
+	f.RegisterForReading(cmd)
 	return cmd
 }
 
@@ -60,11 +56,7 @@ func (a *app) suggest(ctx context.Context, f *flags.Review, save string) error {
 	if f.Source.Inputs.Policy == "" && save != "" && folders.Exists(save) {
 		f.Source.Inputs.Policy = save // its own rules and pins come first
 	}
-	s, err := a.open(f.Options)
-	if err != nil {
-		return err
-	}
-	review, err := a.load(ctx, s)
+	s, review, err := a.loadOnly(ctx, f)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type job struct {
 	Namespace, Image, Cron string
 	Args                   []string
 	MountsPolicy           bool
-	// AnyRegistry mounts a login in place of the integrated registry's authority.
+	// AnyRegistry mounts a login in place of the integrated registry's CA certificate.
 	AnyRegistry bool
 }
 

@@ -7,34 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/robfig/cron/v3"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/policy"
 	"github.com/prune-review/prune-review/internal/rbac"
-	"github.com/prune-review/prune-review/internal/repos"
 	"github.com/prune-review/prune-review/internal/state"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
-
-// DefaultCron is hours away from the ImagePruner's midnight.
-const DefaultCron = "0 3 * * *"
-
-// Options describes the job.
-type Options struct {
-	// Policy is a path, or policy.Cluster.
-	Policy      string
-	Image, Cron string
-	// Registry is the job's registry, or zero for the cluster's own.
-	Registry repos.Address
-	// Args is the job's command line, less the policy and the certificate authority.
-	Args []string
-	// Duties is what Args needs. What the policy needs is added. The job runs in the state namespace.
-	Duties rbac.Duties
-}
 
 // Manifests holds YAML documents, by the file of deploy/ that has them.
 type Manifests struct {
@@ -53,47 +35,52 @@ func Make(ctx context.Context, client *kube.Client, o Options) (m Manifests, err
 	if err := o.validate(); err != nil {
 		return m, err
 	}
-	job := job{Namespace: o.Duties.StateNamespace, Image: o.Image, Cron: o.Cron, AnyRegistry: o.Registry.Host != ""}
-	mounted, err := mountPolicy(o.Policy, job.Namespace, job.AnyRegistry)
+	namespace := o.Duties.StateNamespace
+	mounted, err := mountPolicy(o.Policy, namespace, o.Registry != nil)
 	if err != nil {
 		return m, err
 	}
-	m.Policy, job.MountsPolicy = mounted.configMap, mounted.configMap != ""
-	if job.AnyRegistry {
-		return m.forRegistry(ctx, client, o, job, mounted)
-	}
-	job.Args = slices.Concat(o.Args, []string{"--policy=" + mounted.name, "--certificate-authority=service-ca/service-ca.crt"})
-
-	role, err := rbac.RoleIn(ctx, client, mounted.addDuties(o.Duties))
+	role, err := o.role(ctx, client, mounted)
 	if err != nil {
 		return m, err
 	}
-	if err := rbac.CheckLabelling(ctx, state.In(client, job.Namespace)); err != nil {
+	if err := rbac.CheckLabelling(ctx, state.In(client, namespace)); err != nil {
 		return m, err
 	}
-	if m.Role, err = rbac.Manifests(role, &rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: job.Namespace, Name: "pruner"}); err != nil {
+	if m.Role, err = rbac.Manifests(role, &rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "pruner"}); err != nil {
 		return m, err
+	}
+	job := job{
+		Namespace: namespace, Image: o.Image, Cron: o.Cron, Args: o.args(mounted.name),
+		MountsPolicy: mounted.configMap != "", AnyRegistry: o.Registry != nil,
 	}
 	if m.Namespace, err = job.render("namespace.yaml.tmpl"); err != nil {
 		return m, err
 	}
+	m.Policy, m.Warnings = mounted.configMap, o.warnings(client.Cluster())
 	m.CronJob, err = job.render("cronjob.yaml.tmpl")
-	m.Warnings = localPinWarnings(client.Cluster())
 	return m, err
 }
 
-func (o Options) validate() error {
-	if _, err := model.ParseImageRef(o.Image); err != nil {
-		return fmt.Errorf("the image %q is not a pull spec: %w", o.Image, err)
+// role is what the job's flags and its policy need. A job on another registry only lists the workloads.
+func (o Options) role(ctx context.Context, client *kube.Client, mounted mountedPolicy) (rbac.Role, error) {
+	duties := mounted.addDuties(o.Duties)
+	if o.Registry == nil {
+		duties.State.Trash = duties.State.Trash || o.Trash > 0
+		return rbac.RoleIn(ctx, client, duties)
 	}
-	// The parser takes a time zone, which a CronJob refuses.
-	if strings.Contains(o.Cron, "TZ=") {
-		return fmt.Errorf("the schedule %q has a time zone: leave it out", o.Cron)
+	duties.Cluster.UsersOnly = true
+	role, err := client.Role(ctx, duties.Cluster)
+	return rbac.Role{Role: role}, err
+}
+
+func (o Options) warnings(cluster model.Cluster) []string {
+	if o.Registry == nil {
+		return localPinWarnings(cluster)
 	}
-	if _, err := cron.ParseStandard(o.Cron); err != nil {
-		return fmt.Errorf("the schedule %q is not five cron fields, such as %q: %w", o.Cron, DefaultCron, err)
-	}
-	return nil
+	return append(localPinWarnings(model.RegistryCluster(o.Registry.Address.Host)),
+		"the job takes its login from a Secret that you create: kubectl create secret docker-registry registry-login -n "+o.Duties.StateNamespace+" --from-file=.dockerconfigjson=auth.json",
+		"these objects replace any other job of that namespace: give a second job another state namespace")
 }
 
 // localPinWarnings tells of the pins that hold on this machine alone.

@@ -49,6 +49,12 @@ var sessionRows = []row{
 	adding(fault.RestartForbidden, "%s\ngrant the role that `prune-review rbac --restart-registry` prints"),
 }
 
+var storageRows = []row{
+	adding(fault.StorageUnknown, "%s\nname it with --storage: a folder, s3://BUCKET/PREFIX or pod"),
+	withSubject(fault.MostlyOrphans, "%s\nif you are sure that nothing needs them, pass --abort-over=%s"),
+	replacing(fault.OrphansOverLimit, "the limit of ", "--abort-over="),
+}
+
 var tagsRows = []row{
 	withWord(fault.RequestsUnread, "%s\n"+grantRole+", or leave it out with --skip-kind=%s"),
 	replacing(fault.PlatformWithList, "a platform", "--platform"),

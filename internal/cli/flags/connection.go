@@ -91,3 +91,13 @@ func (f *Connection) connectTo(config kube.Config) (*kube.Client, error) {
 	}
 	return client, client.Login(f.cmd.Context())
 }
+
+// firstGiven returns the first of the flags that the command was given, or "".
+func (f *Connection) firstGiven(names []string) string {
+	for _, name := range names {
+		if f.cmd != nil && f.cmd.Flags().Changed(name) {
+			return name
+		}
+	}
+	return ""
+}

@@ -23,11 +23,6 @@ func (f *Target) Register(set *pflag.FlagSet, purpose string) {
 	set.Var((*sizeValue)(&f.Capacity), "capacity", "the `size` of the registry's storage (default: that of its claim, where it can be read)")
 }
 
-// OneValue adds a flag that refuses an empty value, and a second one.
-func OneValue(set *pflag.FlagSet, value *string, name, usage string) {
-	set.Var(oneValue{value}, name, usage)
-}
-
 // WithCapacity asks lookUp unless --capacity was given, and refuses a share of an unknown capacity.
 func (f Target) WithCapacity(lookUp func() int64) (Target, error) {
 	if f.Capacity == 0 {

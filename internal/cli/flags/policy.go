@@ -21,9 +21,10 @@ const (
 	overSizeFlag      = "prune-over-size-limit"
 	keepTagsFlag      = "keep-tags"
 	keepYoungTagsFlag = "keep-tags-younger-than"
+	trashFlag         = "trash"
 )
 
-// Policy say what to keep.
+// Policy says what to keep.
 type Policy struct {
 	// parsed is nil for a command that has none of these flags.
 	parsed *pflag.FlagSet
@@ -66,6 +67,13 @@ func (f *Policy) Register(cmd *cobra.Command, widening bool) {
 	}
 }
 
+// RegisterTrash adds --trash, after Register.
+func (f *Policy) RegisterTrash(cmd *cobra.Command) {
+	help.Section(cmd, "What to keep", func(set *pflag.FlagSet) {
+		set.Var(durationValue{&f.set.Trash}, trashFlag, "keep the content of what goes in the trash for this `age`, such as 7d, so that it can be restored")
+	})
+}
+
 func (f *Policy) validate() error {
 	for flag, value := range map[string]int64{
 		keepRevisionsFlag: int64(f.set.KeepTagRevisions), keepYoungerFlag: int64(f.set.KeepYoungerThan),
@@ -87,6 +95,11 @@ func (f *Policy) validate() error {
 	case f.given("namespace") && f.set.Namespace == "":
 		return errors.New("--namespace is empty, which would prune every namespace: name one, or leave the flag out")
 	}
+	return nil
+}
+
+// validateStreams refuses a pattern that no stream can match. A repository may be deeper.
+func (f *Policy) validateStreams() error {
 	for _, glob := range slices.Concat(f.set.Include, f.set.Exclude) {
 		if strings.ContainsAny(string(glob), ":@") || strings.Count(string(glob), "/") > 1 {
 			return fmt.Errorf("%q can match no stream: --include and --exclude take namespace/name, with no host or tag", glob)

@@ -1,8 +1,10 @@
 package flags
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +16,12 @@ import (
 	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/fault"
 	"github.com/prune-review/prune-review/internal/policy"
+	"github.com/prune-review/prune-review/internal/repos"
 	"github.com/prune-review/prune-review/internal/repos/remove"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/session/anyregistry"
+	"github.com/prune-review/prune-review/internal/storage/locate"
+	"github.com/prune-review/prune-review/internal/storage/pushes"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -68,26 +73,24 @@ func (v ageFromValue) String() string {
 }
 
 func (v ageFromValue) Set(word string) error {
-	if *v.built = word == "built"; word != "built" && word != "push" {
+	if word != "built" && word != "push" {
 		return errors.New("write push or built")
+	}
+	*v.built = word == "built"
+	return nil
+}
+
+// refuseIntegrated is the error for any of these flags of the integrated registry.
+func (f *Connection) refuseIntegrated(names []string) error {
+	if flag := f.firstGiven(names); flag != "" {
+		return fmt.Errorf("--%s is only for OpenShift's integrated registry: leave it out", flag)
 	}
 	return nil
 }
 
-// firstGiven returns the first of the flags that the command was given, or "".
-func (f *Connection) firstGiven(names []string) string {
-	for _, name := range names {
-		if f.cmd != nil && f.cmd.Flags().Changed(name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // registryOptions is Options for any registry.
 func (f *Review) registryOptions(tuning apply.Tuning) (session.Options, error) {
-	inputs, depthless := &f.Registry.Inputs, f.Policy
-	depthless.set.Include, depthless.set.Exclude = nil, nil
+	inputs := &f.Registry.Inputs
 	options := session.Options{
 		Connect: func() (session.Inventory, session.Executor, error) {
 			registry, err := f.ConnectRegistry(tuning)
@@ -110,13 +113,13 @@ func (f *Review) registryOptions(tuning apply.Tuning) (session.Options, error) {
 	case inputs.NoCluster && ofCluster != "" && len(f.Source.Inputs.AlsoContexts) == 0:
 		return options, fmt.Errorf("--%s would protect nothing, because --no-cluster reads no cluster; for a saved plan, add users with --also-context", ofCluster)
 	}
-	return options, depthless.validate()
+	return options, f.Policy.validate()
 }
 
 // ConnectRegistry checks the flags, and logs in to the cluster whose workloads use the registry. It sends no request.
 func (f *Review) ConnectRegistry(tuning apply.Tuning) (*anyregistry.Registry, error) {
-	if flag := f.Connection.firstGiven(integratedOnly); flag != "" {
-		return nil, fmt.Errorf("--%s is only for OpenShift's integrated registry: leave it out", flag)
+	if err := f.Connection.refuseIntegrated(integratedOnly); err != nil {
+		return nil, err
 	}
 	if err := f.Connection.Validate(); err != nil {
 		return nil, err
@@ -155,4 +158,30 @@ func (f *Review) ParseTargets(ref string) ([]model.Target, error) {
 	}
 	target, err := model.ParseTarget(ref)
 	return []model.Target{target}, err
+}
+
+// addStorage has a registry's listings completed from --storage, if that was given.
+// A folder becomes absolute, since a plan records it.
+func (f *AnyRegistry) addStorage(options *anyregistry.Options) (err error) {
+	name := &f.Inputs.Storage
+	if *name == "" {
+		return nil
+	}
+	// With no cluster to ask, it sends no request.
+	source, err := locate.Source(context.Background(), *name, nil)
+	if err != nil {
+		return err
+	}
+	options.Wrap = func(_ context.Context, adapter repos.Adapter) (repos.Adapter, error) {
+		return pushes.Add(adapter, source), nil
+	}
+	if !strings.Contains(*name, "://") {
+		*name, err = filepath.Abs(*name)
+	}
+	return err
+}
+
+// UseDemoRegistry reviews a registry on loopback, over plain HTTP, and leaves nothing in the cache.
+func (f *Review) UseDemoRegistry(host string) {
+	f.Registry.Inputs.Address, f.Connection.insecure, f.Source.noCache = host, true, true
 }

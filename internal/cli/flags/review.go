@@ -1,22 +1,20 @@
 package flags
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/prune-review/prune-review/internal/apply"
-	"github.com/prune-review/prune-review/internal/cli/help"
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/session"
 	"github.com/prune-review/prune-review/internal/session/integrated"
 	"github.com/prune-review/prune-review/internal/storage/locate"
 	"github.com/prune-review/prune-review/kube"
-	"github.com/prune-review/prune-review/model"
 )
 
 // Review holds the flags of a command that reviews images. Each command registers those that it has.
@@ -29,36 +27,6 @@ type Review struct {
 	Registry   AnyRegistry
 	// client is set once a session has connected.
 	client *kube.Client
-}
-
-// Source says where the images and their users are read from.
-type Source struct {
-	Scan   kube.Scan
-	Inputs model.Inputs
-	From   string
-	// StateNamespace holds the trash, the holds and the records of runs.
-	StateNamespace string
-	// OnlyNamespace is all that is read, if it is set.
-	OnlyNamespace string
-	noCache       bool
-}
-
-// Register adds the flags; with offline, --from too.
-func (f *Source) Register(cmd *cobra.Command, offline bool) {
-	help.Section(cmd, "What to read", func(set *pflag.FlagSet) {
-		set.Var(oneValue{&f.Inputs.Policy}, "policy", "a policy `file` with rules and pins, or \"cluster\" for the ImagePruner's settings")
-		set.Var(ScanValue{&f.Scan.WorkloadsOnly}, "scan", "the `kinds` to search for references: all, or workloads for just those that oc reads")
-		set.StringSliceVar(&f.Scan.Skip, "skip-kind", nil, "leave this `resource.group` unread, and accept the risk")
-		set.StringArrayVar(&f.Inputs.InUse, "in-use", nil, "more references: a `path` with manifests, Helm values, a list of references or a tags report")
-		set.StringArrayVar(&f.Inputs.AlsoContexts, "also-context", nil, "more references: the workloads of the context with this `name`")
-		set.BoolVar(&f.Inputs.Helm, "helm", false, "more references: every revision of every Helm release, read from Secrets")
-		set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache in your cache folder")
-		StateNamespace(set, &f.StateNamespace)
-		if offline {
-			set.Var(oneValue{&f.From}, "from", "review a `path` offline: a snapshot, or the output of oc get (a must-gather has no Images, and only the platform's namespaces)")
-			set.Var(oneValue{&f.OnlyNamespace}, "only-namespace", "read nothing outside the namespace of this `name`, for a team with no wider rights; cannot delete")
-		}
-	})
 }
 
 // Options checks the flags, and returns the options of a session on the
@@ -98,7 +66,7 @@ func (f *Review) Options(tuning apply.Tuning) (session.Options, error) {
 		Scan: f.Source.Scan, Inputs: f.Source.Inputs, Policy: f.Policy.Layer(), Limit: f.Run.AbortOver, Journal: f.Run.Journal,
 		Storage:      f.Storage.options(func() locate.Cluster { return f.client }),
 		KeepJournals: time.Duration(f.Run.KeepJournals),
-	}, f.Policy.validate()
+	}, cmp.Or(f.Policy.validate(), f.Policy.validateStreams())
 }
 
 func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Executor, error) {
@@ -128,4 +96,13 @@ func (f *Review) connect(tuning apply.Tuning) (session.Inventory, session.Execut
 func (f *Review) usesCache() bool {
 	cmd := f.Connection.cmd
 	return cmd != nil && cmd.Flags().Lookup("no-cache") != nil && !f.Source.noCache
+}
+
+// RegisterForReading adds the flags of a command that only reads, from any registry or from a file.
+func (f *Review) RegisterForReading(cmd *cobra.Command) {
+	f.Policy.Register(cmd, true)
+	f.Source.Register(cmd, true)
+	f.Registry.RegisterAddress(cmd)
+	f.Registry.Register(cmd)
+	f.Connection.Register(cmd)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// Run say what to do with a review.
+// Run says what to do with a review.
 type Run struct {
 	Confirm, ReadOnly, SummaryJSON bool
 	Restart, PausePushes           bool
@@ -39,7 +39,8 @@ func (f *Run) Register(cmd *cobra.Command) {
 		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
 		Mouse(set)
 		f.Target.Register(set, "show how far the plan is from")
-		registerObjections(set, &f.Objections)
+		set.Var(dateValue{&f.Objections.Deadline}, "deadline", "in a Markdown or HTML report, the last `date` for objections, as 2027-01-31")
+		set.StringVar(&f.Objections.Contact, "contact", "", "in such a report, the `name` or address to which objections go")
 		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse a plan over this `limit`: a size, or a share of the revisions and untagged images such as 20%")
 		set.Var(durationValue{&f.KeepJournals}, "keep-journals", "after a run, remove finished journals over this `age` that can restore nothing, and compress large ones (default: keep all)")
 		set.BoolVar(&f.SkipLinks, "skip-links", false, "leave the repositories' links alone, which halves the requests")
@@ -65,6 +66,31 @@ func (f *Run) RegisterProtect(cmd *cobra.Command) {
 	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
 		set.BoolVar(&f.Protect, "protect", false, "after deleting, make the cluster's ImagePruner keep what this run keeps, as protect does")
 	})
+}
+
+// RegisterForEmptying adds the flags of a run that deletes only from the trash.
+func (f *Run) RegisterForEmptying(cmd *cobra.Command) {
+	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
+		set.BoolVar(&f.Confirm, "confirm", false, "delete; without it, only list what would go")
+		Output(set, &f.Output, "print the list")
+		f.registerDeletion(set)
+	})
+}
+
+// RegisterForOrphans adds those of a run's flags that apply to deleting orphans.
+func (f *Run) RegisterForOrphans(cmd *cobra.Command) {
+	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
+		set.BoolVar(&f.Confirm, "confirm", false, "delete the old orphans, with no screen")
+		Output(set, &f.Output, "print the report, with no screen")
+		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
+		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse to delete over this `limit`: a size, or a share of the stored bytes (default: when over half are orphaned)")
+		f.registerDeletion(set)
+	})
+}
+
+// Mouse adds --mouse to a command that opens the screen.
+func Mouse(set *pflag.FlagSet) {
+	set.Bool("mouse", false, "let the screen take the wheel and clicks, so that text can no longer be selected")
 }
 
 // Output adds -o.

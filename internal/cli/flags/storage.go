@@ -54,14 +54,3 @@ func (f *Storage) minAge() time.Duration {
 	}
 	return time.Duration(*f.orphanAge)
 }
-
-// RegisterForOrphans adds those of a run's flags that apply to deleting orphans.
-func (f *Run) RegisterForOrphans(cmd *cobra.Command) {
-	help.Section(cmd, "What to do", func(set *pflag.FlagSet) {
-		set.BoolVar(&f.Confirm, "confirm", false, "delete the old orphans, with no screen")
-		Output(set, &f.Output, "print the report, with no screen")
-		set.BoolVar(&f.ReadOnly, "read-only", false, "open a screen that cannot delete")
-		set.TextVar(&f.AbortOver, "abort-over", session.Limit{}, "refuse to delete over this `limit`: a size, or a share of the stored bytes (default: when over half are orphaned)")
-		f.registerDeletion(set)
-	})
-}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -26,6 +28,11 @@ func (v durationValue) String() string {
 }
 
 func (v durationValue) Set(text string) error { return v.UnmarshalText([]byte(text)) }
+
+// OneValue adds a flag that refuses an empty value, and a second one.
+func OneValue(set *pflag.FlagSet, value *string, name, usage string) {
+	set.Var(oneValue{value}, name, usage)
+}
 
 // oneValue is a flag that must not be lost without a word: to a shell variable
 // that is unset, or to a second use of the flag.
@@ -108,3 +115,22 @@ func (v timeoutValue) Set(text string) error {
 	*v.Duration = max(0, time.Duration(d))
 	return err
 }
+
+// dateValue is a day, as in 2027-01-31.
+type dateValue struct{ date *time.Time }
+
+func (v dateValue) Set(text string) (err error) {
+	if *v.date, err = time.Parse(time.DateOnly, text); err != nil {
+		return fmt.Errorf("%q is not a date: write it as 2027-01-31", text)
+	}
+	return nil
+}
+
+func (v dateValue) String() string {
+	if v.date.IsZero() {
+		return ""
+	}
+	return v.date.Format(time.DateOnly)
+}
+
+func (dateValue) Type() string { return "date" }

@@ -44,7 +44,7 @@ func (m *Line) show(force bool, line func() string) {
 	}
 }
 
-// above runs print with the line out of its way.
+// Above runs print with the line out of its way.
 func (m *Line) Above(print func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -68,7 +68,7 @@ func bar(done, total int) string {
 	return fmt.Sprintf("%s%s %s of %s", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), text.Number(done), text.Number(total))
 }
 
-// loading returns a function that shows the progress of reading a cluster.
+// Loading returns a function that shows the progress of reading a cluster.
 func (m *Line) Loading() func(model.KindStatus) {
 	return func(kind model.KindStatus) {
 		m.mu.Lock()
@@ -83,7 +83,7 @@ func (m *Line) Loading() func(model.KindStatus) {
 	}
 }
 
-// deleting returns a function that shows the progress of a run.
+// Deleting returns a function that shows the progress of a run.
 func (m *Line) Deleting() func(model.Event) {
 	done, total := map[model.Step]int{}, map[model.Step]int{}
 	return func(event model.Event) {

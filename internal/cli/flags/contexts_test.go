@@ -1,4 +1,4 @@
-package cli
+package flags
 
 import (
 	"os"
@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
-
-	"github.com/prune-review/prune-review/internal/cli/flags"
 )
 
 func TestAFlagForOneClusterDoesNotFollowToAnother(t *testing.T) {
@@ -20,7 +18,7 @@ func TestAFlagForOneClusterDoesNotFollowToAnother(t *testing.T) {
 	for flag, follows := range map[string]bool{
 		"--goal=1Gi": true, "--token=secret": false, "--registry-url=127.0.0.1:1": false, "--skip-kind=pods": false, "--force-insecure": false,
 	} {
-		var f flags.Review
+		var f Review
 		cmd := &cobra.Command{}
 		f.Run.Register(cmd)
 		f.Source.Register(cmd, true)
@@ -28,7 +26,7 @@ func TestAFlagForOneClusterDoesNotFollowToAnother(t *testing.T) {
 		if err := cmd.ParseFlags([]string{"--kubeconfig=" + kubeconfig, flag}); err != nil {
 			t.Fatal(err)
 		}
-		names, err := otherContexts(cmd.Flags(), &f.Connection)
+		names, err := f.Connection.OtherContexts()
 		name, _, _ := strings.Cut(flag, "=")
 		if follows && !slices.Equal(names, []string{"edge", "prod"}) || !follows && (err == nil || !strings.HasPrefix(err.Error(), name+" ")) {
 			t.Errorf("with %s, got %v and %v", flag, names, err)
