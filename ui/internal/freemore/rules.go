@@ -14,7 +14,7 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-var unpinKey = keys.New("D", "remove the pin from its file")
+var unpinKey = keys.New("D", "remove the pin from its file").Writing()
 
 // policyList shows the rules of the policy in force, and then its pins.
 type policyList struct {

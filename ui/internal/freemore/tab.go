@@ -34,8 +34,8 @@ type Host interface {
 var (
 	newRuleKey = keys.New("n", "write a rule for tags like these, and see what it frees")
 	rulesKey   = keys.New("P", "the policy: its rules, and its pins, which can be removed")
-	editorKey  = keys.New("e", "edit the policy in $EDITOR, and decide again")
-	saveKey    = keys.New("ctrl-s", "save the ticked rules to the policy file", "ctrl+s")
+	editorKey  = keys.New("e", "edit the policy in $EDITOR, and decide again").Writing()
+	saveKey    = keys.New("ctrl-s", "save the ticked rules to the policy file", "ctrl+s").Writing()
 	tickKey    = keys.New("space", "try the rule in the plan, or take it out", " ")
 	editKey    = keys.New("enter", "change the rule, or read the advice")
 	goalKey    = keys.New("=", "set the goal, and tick the mildest rules that reach it")
@@ -72,12 +72,7 @@ func Add(app *screen.App, host Host, backend Backend, first bool) *Tab {
 		return nil
 	}
 	t := &Tab{app: app, host: host, backend: backend}
-	app.AddTab(screen.Tab{Number: screen.FreeMoreTab, Open: t.open, Badge: t.badge, Loaded: func() {
-		if first {
-			first = false
-			app.ShowTab(screen.FreeMoreTab)
-		}
-	}})
+	app.AddTab(screen.Tab{Number: screen.FreeMoreTab, Open: t.open, Badge: t.badge, First: first})
 	return t
 }
 

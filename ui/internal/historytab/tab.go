@@ -38,7 +38,6 @@ type tab struct {
 	app          *screen.App
 	host         tabs.Host
 	backend      Backend
-	loadedBefore bool
 }
 
 // Add adds the tab, unless there is no backend.
@@ -47,14 +46,7 @@ func Add(app *screen.App, host tabs.Host, backend Backend) {
 		return
 	}
 	t := &tab{app: app, host: host, backend: backend}
-	app.AddTab(screen.Tab{Number: screen.HistoryTab, Open: t.open, Loaded: t.loaded})
-}
-
-func (t *tab) loaded() {
-	if !t.loadedBefore && t.backend.OpensFirst() {
-		t.app.Await(func() screen.Update { return func() { t.app.ShowTab(screen.HistoryTab) } })
-	}
-	t.loadedBefore = true
+	app.AddTab(screen.Tab{Number: screen.HistoryTab, Open: t.open, First: backend.OpensFirst(), Live: true})
 }
 
 // open reads the history each time, since a run elsewhere may have added to it.

@@ -9,6 +9,7 @@ import (
 )
 
 func (r *reviewer) WriteAlerts(s *layout.Block) {
+	r.app.WriteCatchUpFailure(s)
 	var alerts []layout.Line
 	if len(r.analysis.unread) > 0 {
 		alerts = append(alerts, screen.AlertLine(layout.Danger, text.Count(len(r.analysis.unread), "kind")+" unread: cannot delete", keys.Kinds))

@@ -7,7 +7,7 @@ import (
 )
 
 func (r *reviewer) Capacity() int64 {
-	if r.config.Capacity == nil {
+	if r.config.Capacity == nil || r.app.ShowsCached() {
 		return 0
 	}
 	return r.config.Capacity()

@@ -12,12 +12,15 @@ import (
 func (r *reviewer) reload() { r.reloadThen(func() {}) }
 
 func (r *reviewer) reloadThen(then func()) {
+	if r.app.ShowsCached() {
+		r.app.CatchUp(r.loadBehindCached)
+		return
+	}
 	if r.config.Reload == nil {
 		r.app.Warn("This review cannot be reloaded.")
 		return
 	}
-	old, c, listsEntries := r.review.Clone(), r.listOptions(), r.listed.entries
-	cursor, hasRow := r.list.Current()
+	old, options := r.review.Clone(), r.listOptions()
 	r.app.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
 		snapshot, err := r.config.Reload(ctx, old.Snapshot(), progress)
 		if err != nil {
@@ -27,14 +30,14 @@ func (r *reviewer) reloadThen(then func()) {
 		if err != nil {
 			return nil, err
 		}
-		wanted := screen.NoRow
-		group, found := sameGroup(old, review, c.group)
-		c.group = group
-		if hasRow && cursor != sharedRow && (found || c.filter != "") {
-			wanted = sameRow(old, review, cursor, listsEntries)
-		}
-		adopt := r.prepare(ctx, review, c, wanted)
-		return func() { adopt(); then() }, nil
+		options.group, _ = sameGroup(old, review, options.group)
+		adopt := r.prepare(ctx, review, options)
+		return func() {
+			adopt()
+			r.app.SetHome(r.list)
+			r.checkRegistry()
+			then()
+		}, nil
 	})
 }
 
@@ -52,8 +55,16 @@ func sameGroup(old, next *prune.Review, g prune.Group) (_ prune.Group, found boo
 	return children[i], true
 }
 
-func sameRow(old, next *prune.Review, id int, isEntry bool) int {
-	if !isEntry {
+// cursorIn finds the row under the cursor in a later review.
+func (r *reviewer) cursorIn(next *prune.Review) int {
+	old := r.review
+	id, hasRow := r.list.Current()
+	switch {
+	case !hasRow:
+		return screen.NoRow
+	case id == sharedRow:
+		return sharedRow
+	case !r.listed.entries:
 		if g, found := sameGroup(old, next, prune.Group(id)); found {
 			return int(g)
 		}

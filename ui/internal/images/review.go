@@ -28,6 +28,8 @@ type reviewer struct {
 	slow     slowFacts
 	registry *registryCheck
 	freeMore *freemore.Tab
+	// asCached is how the cached review began, to tell what the user has changed in it.
+	asCached startingPoint
 
 	// opened is the group that the user has opened, and beforeFilter is the row
 	// that the cursor was on there when the filter began.
@@ -69,25 +71,36 @@ func newReviewer(a *screen.App, config Config) *reviewer {
 	a.Header = r.header
 	a.UseMouse(config.Mouse)
 	r.addTabs()
-	a.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
-		review, err := r.config.Load(ctx, progress)
-		if err != nil {
-			return nil, err
-		}
-		return r.prepare(ctx, review, listOptions{}, screen.NoRow), nil
-	})
+	if config.Cached == nil || a.FirstTab() != screen.ImagesTab {
+		a.Load(r.loadFirst)
+	} else {
+		a.Load(r.loadCached)
+	}
 	return r
 }
 
-// prepare does the slow work for a review that was just read; its result shows the review.
-func (r *reviewer) prepare(ctx context.Context, review *prune.Review, c listOptions, wanted int) screen.Update {
-	analysed, listed := r.analyse(review), newListing(ctx, review, c)
+func (r *reviewer) loadFirst(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
+	review, err := r.config.Load(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	adopt := r.prepare(ctx, review, listOptions{})
 	return func() {
-		r.setReview(review)
-		r.analysis, r.edits, r.opened, r.beforeFilter = analysed, nil, c.group, screen.NoRow
-		r.display(listed, wanted)
+		adopt()
 		r.app.SetHome(r.list)
 		r.checkRegistry()
+	}, nil
+}
+
+// prepare does the slow work for a review that was just read. Its result lists
+// the review, with the cursor on the row that it was on.
+func (r *reviewer) prepare(ctx context.Context, review *prune.Review, options listOptions) screen.Update {
+	analysed, listed := r.analyse(review), newListing(ctx, review, options)
+	return func() {
+		wanted := r.cursorIn(review)
+		r.setReview(review)
+		r.analysis, r.edits, r.opened, r.beforeFilter = analysed, nil, options.group, screen.NoRow
+		r.display(listed, wanted)
 	}
 }
 

@@ -10,7 +10,10 @@ import (
 )
 
 // Key is one or more keys of the keyboard that mean the same.
-type Key struct{ binding key.Binding }
+type Key struct {
+	binding key.Binding
+	writes  bool
+}
 
 // New makes a key for one view, with the line that help shows for it. Without
 // keys, it is the key that has its name.
@@ -28,7 +31,14 @@ func bind(name string, keys ...string) Key {
 	if keys == nil {
 		keys = []string{name}
 	}
-	return Key{key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, ""))}
+	return Key{binding: key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, ""))}
+}
+
+// Writing marks a key that leads to a change in the cluster, a file or the session.
+// A review from the cache refuses it.
+func (k Key) Writing() Key {
+	k.writes = true
+	return k
 }
 
 func (k Key) Name() string                { return k.binding.Help().Key }
@@ -66,17 +76,17 @@ var (
 	Reset   = bind("U")
 	More    = bind("+/-", "+", "=")
 	Fewer   = bind("-")
-	Pin     = bind("p")
+	Pin     = bind("p").Writing()
 
 	Kept     = bind("b")
 	Audit    = bind("a")
 	Kinds    = bind("K")
-	Skip     = bind("S")
+	Skip     = bind("S").Writing()
 	Warnings = bind("W")
 
-	Write   = bind("w")
+	Write   = bind("w").Writing()
 	Reload  = bind("r")
-	Delete  = bind("x")
+	Delete  = bind("x").Writing()
 	Confirm = bind("y")
 	Help    = bind("?")
 	Quit    = bind("q")
@@ -93,6 +103,8 @@ type Action struct {
 }
 
 func (k Key) Does(hint string, do func()) Action { return Action{k, hint, do} }
+
+func (a Action) Writes() bool { return a.key.writes }
 
 func (a Action) Is(keys ...Key) bool {
 	return slices.ContainsFunc(keys, func(k Key) bool { return k.Name() == a.key.Name() })

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -35,6 +36,8 @@ type App struct {
 	// Header gives the review's own lines of the header.
 	Header func() Header
 	loaded time.Time
+	// cached is nil unless the review is from the cache, and has not caught up.
+	cached *cachedView
 
 	views  []View
 	tabs   []Tab
@@ -51,6 +54,8 @@ type App struct {
 
 	commands []tea.Cmd
 	busy     int // pieces of work that keys must wait for
+	// deferred waits until no work is awaited, and the user is at rest.
+	deferred Update
 	ticking  bool
 	writes   sync.WaitGroup
 
@@ -130,8 +135,8 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.UseMouse(a.mouse)
 	case Update:
 		msg()
-		a.replay()
 	}
+	a.resume()
 	a.prefetch()
 	return a, a.flush()
 }
@@ -139,7 +144,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (a *App) flush() tea.Cmd {
 	// Progress is drawn on a tick, since a message for each event would make
 	// the work wait for the terminal.
-	if _, loading := a.top().(*loading); (loading || a.running() != nil || a.busy > 0) && !a.ticking {
+	if _, loading := a.top().(*loading); (loading || a.catchingUp() || a.running() != nil || a.busy > 0) && !a.ticking {
 		a.ticking = true
 		a.after(100*time.Millisecond, func() { a.ticking = false })
 	}
@@ -198,6 +203,10 @@ func (a *App) Home() { a.views, a.tab = a.views[:1], 0 }
 
 // SetHome closes every view, and shows that of a review that was just loaded.
 func (a *App) SetHome(v View) {
+	first := !slices.Contains(a.views, v)
 	a.views, a.tab = []View{v}, 0
 	a.tellTabsOfLoad()
+	if tab := a.FirstTab(); first && tab != ImagesTab {
+		a.deferred = func() { a.ShowTab(tab) } // its Loaded may have started work
+	}
 }

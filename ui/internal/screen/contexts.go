@@ -56,6 +56,7 @@ func (a *App) showContexts(names []string, choose func(string)) {
 			a.Warn("Your changes are not saved. Press enter again to drop them, or esc and w to write them to a file.")
 		default:
 			choose(name)
+			a.loadErr = nil // the user has seen it, and moves on
 			a.exit()
 		}
 	}), a.Back()}

@@ -54,6 +54,10 @@ func (a *App) status(h Header) (status layout.Line) {
 	}
 	now := a.Clock.Now()
 	switch r := a.running(); {
+	case a.cached != nil && a.Width < 100: // the mark must not be cut
+		return a.cachedStatus()
+	case a.cached != nil:
+		return append(status, a.cachedStatus()...)
 	case r != nil:
 		return append(status, layout.Plain.Of("running "+now.Sub(r.began).Truncate(time.Second).String()))
 	case a.busy > 0 && now.Sub(a.lastAt) > TypingGap:

@@ -72,12 +72,21 @@ func (a *App) answersAtOnce(k keystroke) bool {
 	return moves && !k.inBurst
 }
 
-// replay presses the keys that waited for work to end.
-func (a *App) replay() {
-	for a.busy == 0 && len(a.waiting) > 0 {
-		k := a.waiting[0]
-		a.waiting = a.waiting[1:]
-		a.press(k)
+// resume does what waited for work to end: the deferred update, and then the keys.
+func (a *App) resume() {
+	for a.busy == 0 {
+		switch {
+		case a.deferred != nil && a.atRest():
+			update := a.deferred
+			a.deferred = nil
+			update()
+		case len(a.waiting) > 0:
+			k := a.waiting[0]
+			a.waiting = a.waiting[1:]
+			a.press(k)
+		default:
+			return
+		}
 	}
 }
 
@@ -97,7 +106,7 @@ func (a *App) press(k keystroke) {
 	case quits:
 		a.quit()
 	default:
-		if action, ok := keys.Find(a.actions(), k.KeyMsg); ok {
+		if action, ok := keys.Find(a.actions(), k.KeyMsg); ok && (!action.Writes() || a.requireCaughtUp()) {
 			action.Do()
 		}
 	}

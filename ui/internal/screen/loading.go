@@ -3,7 +3,6 @@ package screen
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,22 +19,23 @@ type loading struct {
 	app    *App
 	began  time.Time
 	cancel func() // nil for the first load, which has nothing to go back to
-
-	mutex sync.Mutex
-	kinds map[[2]string]model.KindStatus
+	progress readProgress
 }
+
+// Reader reads in the background, and returns what shows the result.
+type Reader func(ctx context.Context, progress func(model.KindStatus)) (Update, error)
 
 // Load shows the progress of read, and then applies what it returns. If the
 // first load fails the program ends, and leaves the error for the caller.
-func (a *App) Load(read func(context.Context, func(model.KindStatus)) (Update, error)) {
+func (a *App) Load(read Reader) {
 	ctx, cancel := context.WithCancel(a.Context)
-	l, first := &loading{app: a, began: a.Clock.Now(), kinds: map[[2]string]model.KindStatus{}}, len(a.views) == 0
+	l, first := &loading{app: a, began: a.Clock.Now()}, len(a.views) == 0
 	if !first {
 		l.cancel = func() { cancel(); a.Pop() }
 	}
 	a.Push(l)
 	a.Background(func() Update {
-		then, err := read(ctx, l.progress)
+		then, err := read(ctx, l.progress.report)
 		return func() {
 			defer cancel()
 			switch {
@@ -54,10 +54,34 @@ func (a *App) Load(read func(context.Context, func(model.KindStatus)) (Update, e
 	})
 }
 
-func (l *loading) progress(kind model.KindStatus) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.kinds[[2]string{kind.Source, kind.Resource}] = kind
+// readProgress holds the latest report on each kind, from many goroutines.
+type readProgress struct {
+	mutex sync.Mutex
+	kinds map[kindKey]model.KindStatus
+}
+
+type kindKey struct{ source, resource string }
+
+func (p *readProgress) report(kind model.KindStatus) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.kinds == nil {
+		p.kinds = map[kindKey]model.KindStatus{}
+	}
+	p.kinds[kindKey{kind.Source, kind.Resource}] = kind
+}
+
+// latest returns the kinds, and how many of them are no longer being read.
+func (p *readProgress) latest() (kinds []model.KindStatus, done int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, kind := range p.kinds {
+		kinds = append(kinds, kind)
+		if kind.State != model.KindReading {
+			done++
+		}
+	}
+	return kinds, done
 }
 
 func (l *loading) Caption() (title, note string, footer []layout.Line) {
@@ -72,9 +96,7 @@ func (l *loading) Actions() []keys.Action {
 }
 
 func (l *loading) Draw(width, height int) (body []layout.Line, position string) {
-	l.mutex.Lock()
-	kinds := slices.Collect(maps.Values(l.kinds))
-	l.mutex.Unlock()
+	kinds, done := l.progress.latest()
 	SortKinds(kinds)
 
 	s := layout.Block{Width: width}
@@ -84,14 +106,9 @@ func (l *loading) Draw(width, height int) (body []layout.Line, position string) 
 		return s.Lines, ""
 	}
 	columns := []layout.Column{{Width: 7}, {Width: min(48, width*2/5)}, {Width: 18, Right: true}, {}}
-	done := 0
-	for _, kind := range kinds {
-		if kind.State != model.KindReading {
-			done++
-		}
-		if len(s.Lines) < height {
-			s.Lines = append(s.Lines, layout.AlignRow(width, columns, l.row(kind, max(0, min(20, width-columns[1].Width-34)))))
-		}
+	barWidth := max(0, min(20, width-columns[1].Width-34))
+	for _, kind := range kinds[:min(len(kinds), height-len(s.Lines))] {
+		s.Lines = append(s.Lines, layout.AlignRow(width, columns, l.row(kind, barWidth)))
 	}
 	return s.Lines, text.Number(done) + " of " + text.Count(len(kinds), "kind")
 }

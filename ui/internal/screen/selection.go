@@ -14,6 +14,11 @@ type RangeSource interface {
 	MarkRows(ids []int)
 }
 
+func (l *List) selecting() bool {
+	_, _, begun := l.table.Range()
+	return begun
+}
+
 // rangeActions gives the keys while a range is being selected, or else the key
 // that starts one. A range flips as its first row would, and the hint says which way.
 func (l *List) rangeActions() (selecting, start []keys.Action) {

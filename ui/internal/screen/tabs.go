@@ -37,6 +37,11 @@ type Tab struct {
 	Badge func() layout.Span
 	// Loaded is called after each load of the review. It may be nil.
 	Loaded func()
+	// First is set if the screen starts on this tab.
+	First bool
+	// Live is set for a tab that reads or changes more than the review. A review
+	// from the cache refuses to open it.
+	Live bool
 }
 
 func (a *App) AddTab(tab Tab) {
@@ -48,6 +53,14 @@ func (a *App) HasTab(number TabNumber) bool {
 	return slices.ContainsFunc(a.tabs, func(t Tab) bool { return t.Number == number })
 }
 
+// FirstTab returns the tab that the screen starts on.
+func (a *App) FirstTab() TabNumber {
+	if i := slices.IndexFunc(a.tabs, func(t Tab) bool { return t.First }); i >= 0 {
+		return a.tabs[i].Number
+	}
+	return ImagesTab
+}
+
 func (a *App) CurrentTab() TabNumber { return max(a.tab, ImagesTab) }
 
 // ShowTab closes every view, and opens a tab.
@@ -55,6 +68,9 @@ func (a *App) ShowTab(number TabNumber) {
 	i := slices.IndexFunc(a.tabs, func(t Tab) bool { return t.Number == number })
 	if i < 0 {
 		a.Tell("This review has no %s tab.", number)
+		return
+	}
+	if a.tabs[i].Live && !a.requireCaughtUp() {
 		return
 	}
 	a.Home()
@@ -83,8 +99,9 @@ func (a *App) tabActions() (actions []keys.Action) {
 	}
 	step := func(by int) func() {
 		return func() {
-			at := slices.IndexFunc(a.tabs, func(t Tab) bool { return t.Number == a.CurrentTab() })
-			a.ShowTab(a.tabs[(at+by+len(a.tabs))%len(a.tabs)].Number)
+			tabs := slices.DeleteFunc(slices.Clone(a.tabs), func(t Tab) bool { return t.Live && a.ShowsCached() })
+			at := slices.IndexFunc(tabs, func(t Tab) bool { return t.Number == a.CurrentTab() })
+			a.ShowTab(tabs[(at+by+len(tabs))%len(tabs)].Number)
 		}
 	}
 	return append(actions, keys.NextTab.Does("", step(1)), keys.PreviousTab.Does("", step(-1)))
@@ -114,8 +131,10 @@ func (a *App) tabBar(room int) (bar layout.Line) {
 			number, name := strconv.Itoa(int(tab.Number)), tab.Number.String()
 			if tab.Number == a.CurrentTab() {
 				bar = append(bar, layout.Selected.Of(" "+number+" "+name+" "))
+			} else if name = strings.TrimPrefix(shorten(name, letters)+" ", " "); tab.Live && a.ShowsCached() {
+				bar = append(bar, layout.Faint.Of(" "+number+" "+name))
 			} else {
-				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of(strings.TrimPrefix(shorten(name, letters)+" ", " ")))
+				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of(name))
 			}
 			if tab.Badge != nil && !a.loaded.IsZero() {
 				if badge := tab.Badge(); badge.Text != "" {

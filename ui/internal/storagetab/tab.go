@@ -45,7 +45,6 @@ type tab struct {
 	split         storage.Split
 	list          *screen.List
 	failure       error
-	loadedBefore  bool
 }
 
 // Add adds the tab, unless there is no backend.
@@ -54,22 +53,16 @@ func Add(app *screen.App, host tabs.Host, backend Backend) {
 		return
 	}
 	t := &tab{app: app, host: host, backend: backend, choice: storage.Choice{Kept: map[model.Digest]bool{}}}
-	app.AddTab(screen.Tab{Number: screen.StorageTab, Open: t.open, Badge: t.badge, Loaded: t.loaded})
+	app.AddTab(screen.Tab{Number: screen.StorageTab, Open: t.open, Badge: t.badge, Loaded: t.loaded, First: backend.OpensFirst(), Live: true})
 }
 
 // loaded drops the last listing, since a run may have changed the storage.
 func (t *tab) loaded() {
-	show := !t.loadedBefore && t.backend.OpensFirst()
-	t.choice.Comparison, t.failure, t.loadedBefore = nil, nil, true
+	t.choice.Comparison, t.failure = nil, nil
 	review := t.host.Review()
 	t.app.Await(func() screen.Update {
 		comparison := t.backend.CompareLoaded(review)
-		return func() {
-			t.adopt(comparison)
-			if show {
-				t.app.ShowTab(screen.StorageTab)
-			}
-		}
+		return func() { t.adopt(comparison) }
 	})
 }
 

@@ -32,8 +32,7 @@ type tab struct {
 
 	items []model.Trashed
 	// total sums up the rows in view.
-	total        string
-	loadedBefore bool
+	total string
 }
 
 // Add adds the tab, unless there is no backend.
@@ -43,13 +42,14 @@ func Add(app *screen.App, host tabs.Host, backend Backend) {
 	}
 	t := &tab{app: app, host: host, backend: backend}
 	t.list = &screen.List{App: app, Source: t}
-	app.AddTab(screen.Tab{Number: screen.TrashTab, Open: func() screen.View { return t.list }, Badge: t.badge, Loaded: t.loaded})
+	app.AddTab(screen.Tab{Number: screen.TrashTab, Open: t.open, Badge: t.badge, Loaded: t.loaded, First: backend.OpensFirst(), Live: true})
 }
 
+func (t *tab) open() screen.View { return t.list }
+
 func (t *tab) loaded() {
-	show, review := !t.loadedBefore && t.backend.OpensFirst(), t.host.Review()
-	t.loadedBefore = true
-	if !show && len(t.items) == 0 && len(review.Snapshot().State.Trash) == 0 {
+	review := t.host.Review()
+	if len(t.items) == 0 && len(review.Snapshot().State.Trash) == 0 {
 		return
 	}
 	t.app.Await(func() screen.Update {
@@ -57,9 +57,6 @@ func (t *tab) loaded() {
 		return func() {
 			t.items = items
 			t.Arrange()
-			if show {
-				t.app.ShowTab(screen.TrashTab)
-			}
 		}
 	})
 }
