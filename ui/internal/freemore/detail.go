@@ -23,9 +23,9 @@ type ruleDetail struct {
 }
 
 // wantDetail takes a review that never changes, and the rule's position among its policy's rules.
-func wantDetail(app *screen.App, detail *latest[ruleDetail], review *prune.Review, position int, rule model.TagRule) {
+func wantDetail(app *screen.App, detail *screen.Later[string, ruleDetail], review *prune.Review, position int, rule model.TagRule) {
 	rule.KeepTags = nil
-	detail.want(app, keyOf(rule), func() (d ruleDetail) {
+	detail.Want(app.Background, keyOf(rule), func() (d ruleDetail) {
 		d.reach = suggest.ReachOf(review, review.Policy().Rules[:position], rule)
 		for i, keep := range ladder {
 			rule.KeepTags = &keep

@@ -38,8 +38,8 @@ type form struct {
 
 	rule    model.TagRule
 	problem error
-	gain    latest[suggest.Gain]
-	detail  latest[ruleDetail]
+	gain    screen.Later[string, suggest.Gain]
+	detail  screen.Later[string, ruleDetail]
 	// warned is set once enter has warned of the rule as it stands.
 	warned bool
 }
@@ -100,7 +100,7 @@ func (f *form) preview() {
 		return
 	}
 	review, position, rule := f.review, f.position, f.rule
-	f.gain.want(f.tab.app, keyOf(rule), func() suggest.Gain { return suggest.Preview(review, position, rule) })
+	f.gain.Want(f.tab.app.Background, keyOf(rule), func() suggest.Gain { return suggest.Preview(review, position, rule) })
 	wantDetail(f.tab.app, &f.detail, review, position, rule)
 }
 

@@ -32,13 +32,13 @@ func (f *form) Draw(width, height int) (body []layout.Line, position string) {
 	case f.problem != nil:
 		s.Alert(layout.Caution, text.Sentence(f.problem.Error()))
 		return s.Lines[:min(len(s.Lines), height)], ""
-	case f.gain.current():
-		writeGain(&s, f.gain.value)
+	case f.gain.Current():
+		writeGain(&s, f.gain.Value)
 	default:
 		s.Paragraph(layout.Faint, "Counting…")
 	}
-	if f.detail.current() {
-		d := f.detail.value
+	if f.detail.Current() {
+		d := f.detail.Value
 		if warning := handNamedWarning(d.reach); warning != "" {
 			s.Alert(layout.Caution, warning)
 		}

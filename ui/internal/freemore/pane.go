@@ -30,9 +30,9 @@ func (t *Tab) Pane() (title string, write func(*layout.Block)) {
 		return strings.Join(suggest.Templates(t.ways[i].Rule.Tags), ", "), func(s *layout.Block) {
 			writeGain(s, t.ways[i].Gain)
 			writeRule(s, *t.ways[i].Rule)
-			if t.detail.current() {
-				t.detail.value.writeLadder(s, "On its own, keeping the newest")
-				t.detail.value.writeReach(s)
+			if t.detail.Current() {
+				t.detail.Value.writeLadder(s, "On its own, keeping the newest")
+				t.detail.Value.writeReach(s)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func (t *Tab) withBase(then func()) {
 	t.app.Await(func() screen.Update {
 		base := review.WithPolicy(policy)
 		return func() {
-			t.base, t.version, t.tried, t.detail = base, version, tried, &latest[ruleDetail]{}
+			t.base, t.version, t.tried, t.detail = base, version, tried, &screen.Later[string, ruleDetail]{}
 			t.ways, t.advice, t.listed, t.proposed = slices.Clone(tried), nil, false, false
 			then()
 		}

@@ -63,7 +63,7 @@ type Tab struct {
 	nearest bool
 
 	table  layout.Table
-	detail *latest[ruleDetail]
+	detail *screen.Later[string, ruleDetail]
 }
 
 // Add adds the tab, and with first opens it after the first load. It returns nil if backend is.
