@@ -21,12 +21,13 @@ func (t *Tab) withBase(then func()) {
 		return way.Rule == nil && way.KeepTagRevisions != policy.KeepTagRevisions
 	})
 	if slices.ContainsFunc(tried, func(way suggest.Way) bool { return way.Rule == nil }) {
-		policy.KeepTagRevisions = t.base.Policy().KeepTagRevisions
+		policy.KeepTagRevisions = t.baseRevisions
 	}
 	t.app.Await(func() screen.Update {
 		base := review.WithPolicy(policy)
 		return func() {
 			t.base, t.version, t.tried, t.detail = base, version, tried, &screen.Later[string, ruleDetail]{}
+			t.baseRevisions = policy.KeepTagRevisions
 			t.ways, t.advice, t.listed, t.proposed = slices.Clone(tried), nil, false, false
 			then()
 		}

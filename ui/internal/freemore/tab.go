@@ -50,6 +50,8 @@ type Tab struct {
 	// base is the host's review at a version, without the ways that are tried. It never changes.
 	base    *prune.Review
 	version int
+	// baseRevisions is the count of revisions that base keeps, and outlasts it.
+	baseRevisions int
 	// tried are the ways that the host's plan has.
 	tried []suggest.Way
 
@@ -72,9 +74,12 @@ func Add(app *screen.App, host Host, backend Backend, first bool) *Tab {
 		return nil
 	}
 	t := &Tab{app: app, host: host, backend: backend}
-	app.AddTab(screen.Tab{Number: screen.FreeMoreTab, Open: t.open, Badge: t.badge, First: first})
+	app.AddTab(screen.Tab{Number: screen.FreeMoreTab, Open: t.open, Badge: t.badge, Loaded: t.forget, First: first})
 	return t
 }
+
+// forget drops what holds an earlier snapshot. The ways that are tried stay.
+func (t *Tab) forget() { t.base, t.advice, t.listed = nil, nil, false }
 
 func (t *Tab) open() screen.View {
 	t.refresh()

@@ -30,10 +30,18 @@ func (r *reviewer) tellResult(o editResult, before int64, hint string) {
 	}
 }
 
-// edit makes a change to at most size entries: a small one at once, and a large
-// one to a clone in the background. The change returns how many entries it
-// changed; with none, the user is told ifUnchanged.
-func (r *reviewer) edit(size int, ifUnchanged, hint string, change func(*prune.Review) (int, editResult)) {
+// editScope bounds an edit.
+type editScope struct {
+	entries int
+	// selection is that of a listing which has all those entries, or 0.
+	selection uint64
+}
+
+func (r *reviewer) inList(entries int) editScope { return editScope{entries, r.listed.selection} }
+
+// edit makes a small change at once, and a large one to a clone in the background.
+// The change returns how many entries it changed; with none, the user is told ifUnchanged.
+func (r *reviewer) edit(scope editScope, ifUnchanged, hint string, change func(*prune.Review) (int, editResult)) {
 	const small = 2000
 	review, before := r.review, r.review.Summary().FreedBytes
 	apply := func(next *prune.Review) screen.Update {
@@ -45,13 +53,16 @@ func (r *reviewer) edit(size int, ifUnchanged, hint string, change func(*prune.R
 			}
 			r.review, r.app.Unsaved = next, next.Group(prune.Cluster).Changed > 0
 			r.version++
+			if scope.selection != r.listed.selection || !r.slow.matches.Has(r.matchesKey()) {
+				r.slow.outdatingEdits++
+			}
 			r.tellResult(o, before, hint)
 			if hint == screen.UndoHint {
-				r.edits = append(r.edits, size)
+				r.edits = append(r.edits, scope)
 			}
 		}
 	}
-	if size <= small {
+	if scope.entries <= small {
 		apply(review)()
 	} else {
 		r.app.Await(func() screen.Update { return apply(review.Clone()) })
@@ -75,7 +86,7 @@ func (r *reviewer) toggleEntry(e prune.Entry) {
 		r.app.Warn("It cannot be marked: %s.", text.Why(r.review.BriefReasons(e)[:1]))
 		return
 	}
-	r.edit(1, "", screen.UndoHint, func(review *prune.Review) (int, editResult) {
+	r.edit(r.inList(1), "", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		review.Toggle(e)
 		switch {
 		case review.Row(e).Verdict == model.VerdictDelete:
@@ -91,12 +102,12 @@ func (r *reviewer) toggleEntry(e prune.Entry) {
 
 func (r *reviewer) toggleGroup(g prune.Group) {
 	before := r.review.Group(g)
-	r.edit(int(before.End-before.First), "There is nothing here.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
+	r.edit(editScope{entries: int(before.End - before.First)}, "There is nothing here.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		count := review.ToggleGroup(g)
 		if !review.KeepsAll(g) {
 			return count, editResult{did: before.Name + " follows the policy again."}
 		}
-		var entries []prune.Entry
+		entries := make([]prune.Entry, 0, before.End-before.First)
 		for e := before.First; e < before.End; e++ {
 			entries = append(entries, e)
 		}
@@ -119,7 +130,7 @@ func (r *reviewer) Marked(id int) bool {
 }
 
 func (r *reviewer) MarkRows(rows []int) {
-	r.edit(len(rows), "Every row here is marked already, or locked.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
+	r.edit(r.inList(len(rows)), "Every row here is marked already, or locked.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		entries := entriesOf(rows)
 		count := review.Mark(entries)
 		did := "Marked " + text.Count(count, "revision")
@@ -139,7 +150,7 @@ func (r *reviewer) keepAll() {
 }
 
 func (r *reviewer) KeepRows(rows []int) {
-	r.edit(len(rows), "You have kept every row here already.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
+	r.edit(r.inList(len(rows)), "You have kept every row here already.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		entries := entriesOf(rows)
 		count := review.Keep(entries)
 		return count, keptResult(review, "Kept "+text.Count(len(entries), "revision")+".", entries)
@@ -166,11 +177,11 @@ func entriesOf(rows []int) []prune.Entry {
 }
 
 func (r *reviewer) undo() {
-	size := 0
+	var scope editScope
 	if last := len(r.edits) - 1; last >= 0 {
-		size, r.edits = r.edits[last], r.edits[:last]
+		scope, r.edits = r.edits[last], r.edits[:last]
 	}
-	r.edit(size, "There is nothing to undo.", "", func(review *prune.Review) (int, editResult) {
+	r.edit(scope, "There is nothing to undo.", "", func(review *prune.Review) (int, editResult) {
 		entries := review.Undo()
 		if len(entries) == 1 {
 			return 1, editResult{did: "Undone for " + revisionName(review.Row(entries[0])) + "."}
@@ -180,7 +191,7 @@ func (r *reviewer) undo() {
 }
 
 func (r *reviewer) reset() {
-	r.edit(r.review.Len(), "You have changed nothing.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
+	r.edit(editScope{entries: r.review.Len()}, "You have changed nothing.", screen.UndoHint, func(review *prune.Review) (int, editResult) {
 		count := review.Reset()
 		return count, editResult{did: "Dropped your " + text.Count(count, "change") + "."}
 	})

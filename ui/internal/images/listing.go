@@ -3,6 +3,7 @@ package images
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"runtime"
 	"slices"
 	"sync"
@@ -69,6 +70,8 @@ type listing struct {
 	// searched is the group that a filter looked in, and namesStreams is set if that has several streams.
 	searched     prune.Group
 	namesStreams bool
+	// selection stands for the set of rows, whatever their order.
+	selection uint64
 	sortedBy     string
 	nameWidth    int
 	mostEntries  int   // in one group
@@ -97,6 +100,7 @@ func newListing(ctx context.Context, review *prune.Review, c listOptions) listin
 	} else {
 		rows = l.pickGroups(review, group)
 	}
+	l.selection = hashOf(rows)
 	if ctx.Err() == nil {
 		slices.SortFunc(rows, func(a, b ranked) int {
 			if a.key != b.key {
@@ -114,6 +118,15 @@ func newListing(ctx context.Context, review *prune.Review, c listOptions) listin
 		l.nameWidth = max(l.nameWidth, len(sharedName))
 	}
 	return l
+}
+
+var selectionSeed = maphash.MakeSeed()
+
+func hashOf(rows []ranked) (sum uint64) {
+	for _, row := range rows {
+		sum += maphash.Comparable(selectionSeed, row.id)
+	}
+	return sum
 }
 
 func (l *listing) pickGroups(review *prune.Review, parent prune.GroupInfo) (rows []ranked) {

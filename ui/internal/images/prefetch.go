@@ -1,7 +1,10 @@
 package images
 
 import (
+	"slices"
+
 	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 	"github.com/prune-review/prune-review/ui/internal/screen"
@@ -16,6 +19,8 @@ type slowFacts struct {
 	matches screen.Later[matchesKey, matchTotals]
 	// clone is the review at a version. The background reads it, and nothing changes it.
 	clone screen.Later[int, *prune.Review]
+	// outdatingEdits counts the edits, except those within the rows that matches sums up.
+	outdatingEdits int
 }
 
 type groupKey struct {
@@ -23,10 +28,14 @@ type groupKey struct {
 	version int
 }
 
+// matchesKey has no version, since the totals of some rows do not depend on their
+// order or on their own toggles.
 type matchesKey struct {
-	listOptions
-	version int
+	selection      uint64
+	outdatingEdits int
 }
+
+func (r *reviewer) matchesKey() matchesKey { return matchesKey{r.listed.selection, r.slow.outdatingEdits} }
 
 // matchTotals is the size of what a filter finds, and what deleting all of it frees.
 type matchTotals struct{ size, frees int64 }
@@ -35,7 +44,7 @@ type matchTotals struct{ size, frees int64 }
 func (r *reviewer) Prefetch() {
 	id, hasRow := r.list.Current()
 	needsGroup := hasRow && r.Opens(id) && r.review.Len() > quickUpTo
-	needsMatches := hasRow && r.listed.filter != "" && r.listed.filter == r.list.Filter
+	needsMatches := hasRow && r.listed.filter != "" && r.listed.filter == r.list.Filter && !r.slow.matches.Has(r.matchesKey())
 	if !needsGroup && !needsMatches || !r.cloneIsCurrent() {
 		return
 	}
@@ -44,7 +53,7 @@ func (r *reviewer) Prefetch() {
 		r.slow.group.Want(r.app.Background, groupKey{g, r.version}, func() groupFacts { return newGroupFacts(review, g) })
 	}
 	if needsMatches {
-		r.slow.matches.Want(r.app.Background, matchesKey{r.listed.listOptions, r.version}, func() matchTotals { return newMatchTotals(review, entriesOf(rows)) })
+		r.slow.matches.Want(r.app.Background, r.matchesKey(), func() matchTotals { return newMatchTotals(review, entriesOf(rows)) })
 	}
 }
 
@@ -62,11 +71,13 @@ func (r *reviewer) groupFacts(g prune.Group) (_ groupFacts, ready bool) {
 }
 
 func newMatchTotals(review *prune.Review, entries []prune.Entry) matchTotals {
-	trial := review.Clone()
-	trial.Mark(entries)
-	withThem := trial.Summary().FreedBytes
-	trial.Keep(entries)
-	return matchTotals{size: review.SizeOf(entries), frees: withThem - trial.Summary().FreedBytes}
+	size := review.SizeOf(entries)
+	marked := review.Clone()
+	marked.Mark(entries)
+	withThem := marked.Summary().FreedBytes
+	kept := review.Clone()
+	kept.Keep(slices.DeleteFunc(entries, func(e prune.Entry) bool { return review.Row(e).Verdict != model.VerdictDelete }))
+	return matchTotals{size: size, frees: withThem - kept.Summary().FreedBytes}
 }
 
 func (r *reviewer) writeMatches(s *layout.Block) {
@@ -74,7 +85,7 @@ func (r *reviewer) writeMatches(s *layout.Block) {
 		return
 	}
 	l := layout.Line{layout.Strong.Of(text.Count(len(r.list.Rows), "revision"))}
-	if totals := r.slow.matches.Value; r.slow.matches.Has(matchesKey{r.listed.listOptions, r.version}) {
+	if totals := r.slow.matches.Value; r.slow.matches.Has(r.matchesKey()) {
 		l = append(l, layout.Plain.Of(", "+text.Size(totals.size)+". Deleting all ("), layout.Accent.Of("D"), layout.Plain.Of(") frees "), layout.Strong.Of(text.Size(totals.frees)), layout.Plain.Of("."))
 	}
 	s.Flow(l)

@@ -21,6 +21,7 @@ func (r *reviewer) reloadThen(then func()) {
 		return
 	}
 	old, options := r.review.Clone(), r.listOptions()
+	r.slow = &slowFacts{} // two snapshots are about to be in memory
 	r.app.Load(func(ctx context.Context, progress func(model.KindStatus)) (screen.Update, error) {
 		snapshot, err := r.config.Reload(ctx, old.Snapshot(), progress)
 		if err != nil {

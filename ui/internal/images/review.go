@@ -22,10 +22,10 @@ type reviewer struct {
 	review   *prune.Review
 	version  int
 	analysis analysis
-	// edits holds the size of each change that can be undone.
-	edits    []int
+	// edits holds the scope of each change that can be undone.
+	edits    []editScope
 	listed   listing
-	slow     slowFacts
+	slow     *slowFacts
 	registry *registryCheck
 	freeMore *freemore.Tab
 	// asCached is how the cached review began, to tell what the user has changed in it.
@@ -110,7 +110,7 @@ func (r *reviewer) setReview(next *prune.Review) {
 	if r.review != nil && next.Group(prune.Cluster).Changed > r.review.Group(prune.Cluster).Changed {
 		r.app.Unsaved = true
 	}
-	r.review = next
+	r.review, r.slow = next, &slowFacts{}
 	r.version++
 }
 

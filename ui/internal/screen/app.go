@@ -191,7 +191,7 @@ func (a *App) exit()       { a.commands = append(a.commands, tea.Quit) }
 
 func (a *App) Pop() {
 	if len(a.views) > 1 {
-		a.views = a.views[:len(a.views)-1]
+		a.views = slices.Delete(a.views, len(a.views)-1, len(a.views))
 	}
 	if len(a.views) == 1 {
 		a.tab = 0
@@ -199,7 +199,7 @@ func (a *App) Pop() {
 }
 
 // Home closes everything but the review's list.
-func (a *App) Home() { a.views, a.tab = a.views[:1], 0 }
+func (a *App) Home() { a.views, a.tab = slices.Delete(a.views, 1, len(a.views)), 0 }
 
 // SetHome closes every view, and shows that of a review that was just loaded.
 func (a *App) SetHome(v View) {

@@ -56,8 +56,9 @@ func (a *App) StartDeleting(d Deletion) {
 		}
 		return func() {
 			r.ended, r.Live, r.Fixed, r.top, a.notice = now(), nil, r.writeResult, 0, notice{}
+			r.deletion.Do = nil // it holds a review, and the run is kept until the end
 			// The next run needs the changes that this one did not carry out.
-			a.Unsaved = a.Unsaved && (r.err != nil || d.PutBackOnly)
+			a.Unsaved = a.Unsaved && (r.err != nil || r.deletion.PutBackOnly)
 		}
 	}))
 }

@@ -35,7 +35,13 @@ type tab struct {
 func Add(app *screen.App, host tabs.Host) {
 	t := &tab{app: app, host: host, version: -1}
 	t.list = &screen.List{App: app, Source: t}
-	app.AddTab(screen.Tab{Number: screen.WorkloadsTab, Open: t.open})
+	app.AddTab(screen.Tab{Number: screen.WorkloadsTab, Open: t.open, Loaded: t.forget})
+}
+
+// forget drops the workloads, whose rows name the entries of an earlier review.
+func (t *tab) forget() {
+	t.workloads, t.searched = nil, nil
+	t.list.Replace(nil, screen.NoRow)
 }
 
 func (t *tab) open() screen.View {
@@ -43,9 +49,8 @@ func (t *tab) open() screen.View {
 	if version == t.version {
 		return t.list
 	}
-	// The old rows name entries of a review that may be gone.
+	t.forget()
 	t.version, t.working = version, true
-	t.list.Replace(nil, screen.NoRow)
 	t.app.Await(func() screen.Update {
 		workloads := review.Workloads()
 		idleBytes, _ := review.IdleCost()
