@@ -13,8 +13,6 @@ import (
 // Layers is the key that calls ShowLayers.
 var Layers = keys.New("L", "list the image's layers, and who shares each")
 
-const sizeWidth = len("1023.9 GiB")
-
 // ShowLayers lists the layers of an entry's image, from its base up.
 func ShowLayers(app *screen.App, host tabs.Host, e prune.Entry) {
 	const barWidth = 8
@@ -35,7 +33,7 @@ func ShowLayers(app *screen.App, host tabs.Host, e prune.Entry) {
 		})
 	}
 	m.Columns = func(int) []layout.Column {
-		return []layout.Column{{Title: "LAYER", Width: 12}, layout.RightColumn("SIZE", sizeWidth), {Width: barWidth}, {Title: "SHARED"}}
+		return []layout.Column{{Title: "LAYER", Width: 12}, layout.RightColumn("SIZE", layout.SizeWidth), {Width: barWidth}, {Title: "SHARED"}}
 	}
 	m.Footer = func(row int) []layout.Line {
 		return []layout.Line{{layout.Gap(layout.Margin), layout.Faint.Of(layers[row].Digest.String())}}
@@ -76,7 +74,7 @@ func (v *sharing) Draw(width, height int) (body []layout.Line, position string) 
 		e := v.entries[i]
 		row := review.Row(e)
 		return layout.Line{
-			Verdict(review, e), layout.Plain.Of(text.Revision(row.Stream, row.Tag, row.Position, row.Digest)).CutMiddle(columns[1].Width),
+			Verdict(review, e), layout.Plain.Of(RevisionName(row)).CutMiddle(columns[1].Width),
 			layout.Faint.Of(text.Commit(review.Provenance(e).Commit)), layout.Plain.Of(text.Age(review.Snapshot().Taken.Sub(row.Created))),
 			layout.Plain.Of(text.Why(review.BriefReasons(e))),
 		}

@@ -25,14 +25,11 @@ func WriteHolders(s *layout.Block, x model.Explanation, now time.Time) {
 			s.Item(layout.Caution, state)
 		}
 		for j, usage := range holder.UsedBy {
-			steps := []string{text.FieldOf(holder, usage)}
-			if j == 0 || usage.Reference != holder.UsedBy[j-1].Reference {
-				// The host says least, so it is cut first.
-				steps = append(steps, layout.Plain.Of(text.ShortDigests(usage.Reference)).CutMiddle(s.Width-layout.Inset-7).Text)
+			reference := usage.Reference
+			if j > 0 && reference == holder.UsedBy[j-1].Reference {
+				reference = ""
 			}
-			for depth, step := range slices.DeleteFunc(append(steps, usage.Via...), func(step string) bool { return step == "" }) {
-				s.Hanging(layout.Line{layout.Gap(layout.Inset + 3*min(depth, 4)), layout.Faint.Of("└─ ")}, layout.Plain, text.ShortDigests(step))
-			}
+			screen.WritePath(s, text.FieldOf(holder, usage), reference, usage.Via)
 		}
 	}
 	if x.MoreHolders > 0 {

@@ -33,10 +33,10 @@ func (f *List) Guide() screen.Guide {
 	}
 	if f.chooser != nil {
 		guide.Legend = []layout.Line{
-			{layout.Danger.Of("DELETE"), layout.Plain.Of("deleted when you confirm the plan")},
-			{layout.Plain.Of("keep"), layout.Plain.Of("kept; space marks it")},
-			{layout.Good.Of("locked"), layout.Plain.Of("kept, and cannot be marked")},
-			{layout.Plain.Of("*"), layout.Plain.Of("you changed it")},
+			screen.Mark(layout.Danger.Of("DELETE"), "deleted when you confirm the plan"),
+			screen.Mark(layout.Plain.Of("keep"), "kept; space marks it"),
+			screen.Mark(layout.Good.Of("locked"), "kept, and cannot be marked"),
+			screen.Mark(layout.Plain.Of("*"), "you changed it"),
 		}
 	}
 	return guide

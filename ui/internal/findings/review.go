@@ -18,8 +18,6 @@ type reviewer[Set Reporter] struct {
 	list   *List
 	config Config[Set]
 	set    Set
-	// chooser is nil when the findings cannot be toggled.
-	chooser *chooser
 }
 
 func Start[Set Reporter](a *screen.App, config Config[Set]) {
@@ -38,7 +36,7 @@ func Start[Set Reporter](a *screen.App, config Config[Set]) {
 }
 
 func (r *reviewer[Set]) load() {
-	a, saved := r.app, r.chooser.save()
+	a, saved := r.app, r.list.chooser.save()
 	a.Load(func(ctx context.Context, _ func(model.KindStatus)) (screen.Update, error) {
 		set, err := r.config.Load(ctx)
 		if err != nil {
@@ -50,7 +48,7 @@ func (r *reviewer[Set]) load() {
 		}
 		report := set.Report()
 		return func() {
-			r.set, r.chooser = set, chooser
+			r.set = set
 			if chooser != nil {
 				r.list.chosen, r.list.chooser = maps.Clone(chooser.history[0]), chooser
 			}
@@ -61,8 +59,8 @@ func (r *reviewer[Set]) load() {
 }
 
 func (r *reviewer[Set]) rowActions() (actions []keys.Action) {
-	if r.chooser != nil {
-		actions = r.chooser.rowActions()
+	if r.list.chooser != nil {
+		actions = r.list.chooser.rowActions()
 	}
 	if r.config.YAML != nil {
 		actions = append(actions, keys.YAML.Does("", r.list.View.OnRow(r.showYAML)))
@@ -76,8 +74,8 @@ func (r *reviewer[Set]) showYAML(id int) {
 }
 
 func (r *reviewer[Set]) listActions() (actions []keys.Action) {
-	if r.chooser != nil {
-		actions = append([]keys.Action{keys.Delete.Does("delete…", r.confirmDelete)}, r.chooser.listActions()...)
+	if r.list.chooser != nil {
+		actions = append([]keys.Action{keys.Delete.Does("delete…", r.confirmDelete)}, r.list.chooser.listActions()...)
 	}
 	return append(actions, r.writeAction(), keys.Reload.Does("reload", r.load),
 		keys.Warnings.Does("", func() { r.app.ShowWarnings(r.list.report.Warnings) }))
@@ -123,5 +121,5 @@ func (r *reviewer[Set]) confirmDelete() {
 			JournalLabel: "Backup", Reload: r.load, Retry: r.confirmDelete, Write: r.writeAction().Do,
 		})
 	}
-	screen.NewConfirmation(r.app, r.app.Width, r.chooser.writeSummary).Open(func() []string { return obstacles }, start, r.writeAction())
+	screen.NewConfirmation(r.app, r.app.Width, r.list.chooser.writeSummary).Open(func() []string { return obstacles }, start, r.writeAction())
 }

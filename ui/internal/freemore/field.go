@@ -3,10 +3,10 @@ package freemore
 import (
 	"strings"
 
-	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 
 	"github.com/prune-review/prune-review/ui/internal/layout"
+	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
 // field is one line of the form.
@@ -16,12 +16,7 @@ type field struct {
 }
 
 func newField(label, help, value string) field {
-	input := textinput.New()
-	input.KeyMap.Paste.SetEnabled(false) // it would run a clipboard program
-	input.Cursor.SetMode(cursor.CursorStatic)
-	input.Focus()
-	input.SetValue(value)
-	return field{label, help, input}
+	return field{label, help, screen.NewInput(value)}
 }
 
 func (f field) text() string { return strings.TrimSpace(f.input.Value()) }

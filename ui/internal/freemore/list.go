@@ -36,7 +36,7 @@ func (t *Tab) Draw(width, height int) (body []layout.Line, position string) {
 		return s.Lines[:min(len(s.Lines), height)], ""
 	}
 	s.Lines = s.Lines[:min(len(s.Lines), height-3)]
-	columns := []layout.Column{{Width: 3}, layout.RightColumn("FREES", 10), layout.RightColumn("TAGS", 6), {Title: "RULE"}}
+	columns := []layout.Column{{Width: 3}, layout.RightColumn("FREES", layout.SizeWidth), layout.RightColumn("TAGS", 6), {Title: "RULE"}}
 	table, position := t.table.Draw(width, height-len(s.Lines), columns, t.rows(), t.row)
 	return append(s.Lines, table...), position
 }

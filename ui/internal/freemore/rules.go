@@ -54,7 +54,7 @@ func (l *policyList) show() {
 	}
 	l.Title, l.Note = "Policy", text.Count(len(l.policy.Rules), "rule")+", "+text.Count(len(l.policy.Pins), "pin")
 	l.Columns = func(int) []layout.Column {
-		return []layout.Column{{Title: "SOURCE", Width: sourceWidth}, layout.RightColumn("FREES", 10), layout.RightColumn("TAGS REMOVED", 12), {Title: "RULE OR PIN"}}
+		return []layout.Column{{Title: "SOURCE", Width: sourceWidth}, layout.RightColumn("FREES", layout.SizeWidth), layout.RightColumn("TAGS REMOVED", 12), {Title: "RULE OR PIN"}}
 	}
 	l.Footer = func(row int) []layout.Line {
 		s := layout.Block{Width: t.app.Width}

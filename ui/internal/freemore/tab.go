@@ -25,12 +25,6 @@ type Backend interface {
 	Unpin(model.Pin) (file string, err error)
 }
 
-// Host is the review of images, which also knows the registry's size, or 0.
-type Host interface {
-	tabs.Host
-	Capacity() int64
-}
-
 var (
 	newRuleKey = keys.New("n", "write a rule for tags like these, and see what it frees")
 	rulesKey   = keys.New("P", "the policy: its rules, and its pins, which can be removed")
@@ -44,7 +38,7 @@ var (
 // Tab holds the ways to free more, and which of them the user is trying.
 type Tab struct {
 	app     *screen.App
-	host    Host
+	host    tabs.Host
 	backend Backend
 
 	// base is the host's review at a version, without the ways that are tried. It never changes.
@@ -69,7 +63,7 @@ type Tab struct {
 }
 
 // Add adds the tab, and with first opens it after the first load. It returns nil if backend is.
-func Add(app *screen.App, host Host, backend Backend, first bool) *Tab {
+func Add(app *screen.App, host tabs.Host, backend Backend, first bool) *Tab {
 	if backend == nil {
 		return nil
 	}

@@ -35,9 +35,9 @@ var (
 )
 
 type tab struct {
-	app          *screen.App
-	host         tabs.Host
-	backend      Backend
+	app     *screen.App
+	host    tabs.Host
+	backend Backend
 }
 
 // Add adds the tab, unless there is no backend.

@@ -79,12 +79,12 @@ func (r *reviewer) writeFix(s *layout.Block, finding model.Finding) {
 	if finding.Verdict != model.AtRisk {
 		s.Item(layout.Plain, "Push the image again, or point what references it at an image that exists.")
 		if len(finding.Reasons) > 0 && len(finding.Reasons[0].UsedBy) > 0 && finding.Reasons[0].UsedBy[0].Source == "" {
-			s.Command(r.adaptCommand(inspectCommand(finding.Reasons[0].UsedBy[0])))
+			s.Command(r.AdaptCommand(inspectCommand(finding.Reasons[0].UsedBy[0])))
 		}
 		return
 	}
 	s.Item(layout.Plain, "Make the ImagePruner keep what is needed. Add the policy and the sources of this review:")
-	s.Command(r.adaptCommand("prune-review protect --confirm"))
+	s.Command(r.AdaptCommand("prune-review protect --confirm"))
 }
 
 func writePruner(s *layout.Block, snapshot *model.Snapshot) {

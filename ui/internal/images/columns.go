@@ -63,8 +63,8 @@ func (l *listing) groupColumns(width int) []layout.Column {
 		name = "NAMESPACE"
 	}
 	columns := []layout.Column{
-		{Title: name, Width: min(max(l.nameWidth, len(name))+2, width/3)}, layout.RightColumn("STORED", sizeWidth), layout.RightColumn("", len("100%")),
-		{Title: "█ DELETE ░ KEEP"}, layout.RightColumn("FREES", sizeWidth), {Title: "TO DELETE"},
+		{Title: name, Width: min(max(l.nameWidth, len(name))+2, width/3)}, layout.RightColumn("STORED", layout.SizeWidth), layout.RightColumn("", len("100%")),
+		{Title: "█ DELETE ░ KEEP"}, layout.RightColumn("FREES", layout.SizeWidth), {Title: "TO DELETE"},
 	}
 	longestCount := max(len("TO DELETE"), 2*len(text.Number(l.mostEntries))+len(" of "))
 	if room := layout.LastWidth(width, columns) - longestCount - layout.Gutter; room >= 5 {

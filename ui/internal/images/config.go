@@ -3,7 +3,6 @@ package images
 
 import (
 	"context"
-	"strings"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -89,11 +88,6 @@ func (r *reviewer) adapt(message string) string {
 		return message
 	}
 	return r.config.AdaptCommands(message)
-}
-
-// adaptCommand adapts a command that stands alone.
-func (r *reviewer) adaptCommand(line string) string {
-	return strings.Trim(r.adapt("`"+line+"`"), "`")
 }
 
 func (r *reviewer) redecide(review *prune.Review) (*prune.Review, error) {

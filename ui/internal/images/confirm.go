@@ -90,3 +90,18 @@ func (r *reviewer) obstacles(found []string, nothingToDo bool) []string {
 	}
 	return obstacles
 }
+
+func (r *reviewer) writePlan() {
+	if r.config.WritePlan == nil {
+		r.app.Warn("This review cannot be written to a file.")
+		return
+	}
+	r.app.AskToWrite("plan", "plan.json", func() func(string) error {
+		review, goal := r.review, r.Goal()
+		return func(path string) error {
+			plan := review.Plan()
+			plan.Goal = goal
+			return r.config.WritePlan(path, plan)
+		}
+	})
+}

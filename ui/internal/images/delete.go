@@ -65,7 +65,7 @@ func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.
 		s.Paragraph(layout.Plain, text.Reclaim(*result.Registry))
 		s.BlankLine()
 		s.Paragraph(layout.Plain, text.Undo(*result.Registry)+":")
-		s.Command(r.adaptCommand("prune-review restore " + text.ShellWord(result.Journal) + " --confirm"))
+		s.Command(r.AdaptCommand("prune-review restore " + text.ShellWord(result.Journal) + " --confirm"))
 		return
 	}
 	s.Paragraph(layout.Strong, "Freed "+text.FreedSize(c.Bytes, r.config.Storage != nil && r.config.Storage.Measured())+". Deleted "+text.Count(c.Revisions, "revision")+", "+text.Count(c.Images, "image")+" and "+text.Count(c.Blobs, "blob")+".")
@@ -74,13 +74,13 @@ func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.
 		s.BlankLine()
 		s.Paragraph(layout.Caution, text.Restart(result))
 		for _, command := range result.RestartCommands {
-			s.Command(r.adaptCommand(command))
+			s.Command(r.AdaptCommand(command))
 		}
 	case c.Blobs > 0:
 		s.Paragraph(layout.Plain, text.Restart(result))
 	case c.Images == 0 && result.Journal != "":
 		s.BlankLine()
 		s.Paragraph(layout.Plain, "While the images exist, this puts the revisions back:")
-		s.Command(r.adaptCommand("prune-review restore --confirm " + text.ShellWord(result.Journal)))
+		s.Command(r.AdaptCommand("prune-review restore --confirm " + text.ShellWord(result.Journal)))
 	}
 }

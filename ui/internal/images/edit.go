@@ -7,6 +7,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
@@ -184,7 +185,7 @@ func (r *reviewer) undo() {
 	r.edit(scope, "There is nothing to undo.", "", func(review *prune.Review) (int, editResult) {
 		entries := review.Undo()
 		if len(entries) == 1 {
-			return 1, editResult{did: "Undone for " + revisionName(review.Row(entries[0])) + "."}
+			return 1, editResult{did: "Undone for " + content.RevisionName(review.Row(entries[0])) + "."}
 		}
 		return len(entries), editResult{did: "Undone for " + text.Count(len(entries), "revision") + "."}
 	})

@@ -20,7 +20,7 @@ func (r *reviewer) Explain(id int) (title string, write func(*layout.Block)) {
 		return r.path(prune.Group(id)), func(s *layout.Block) { r.writeGroup(s, prune.Group(id)) }
 	}
 	row := r.review.Row(prune.Entry(id))
-	return revisionName(row), func(s *layout.Block) { r.writeEntry(s, prune.Entry(id)) }
+	return content.RevisionName(row), func(s *layout.Block) { r.writeEntry(s, prune.Entry(id)) }
 }
 
 func (r *reviewer) writeShared(s *layout.Block) {
@@ -37,11 +37,27 @@ func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
 		s.Alert(layout.Caution, text.Sentence(warning))
 	}
 	content.WriteHolders(s, x, r.review.Snapshot().Taken)
-	writeStorage(s, x, row, r.review.WouldFree(e))
+	writeImage(s, x, row, r.review.WouldFree(e))
 	writeChecks(s, x.Checks, x.Verdict)
 	content.WriteLayers(s, x)
 	s.BlankLine()
 	r.writeAdvice(s, x, row, r.review.WouldFree(e))
+}
+
+// writeImage says what is in an image. frees is the figure of the FREES column.
+func writeImage(s *layout.Block, x model.Explanation, row prune.Row, frees int64) {
+	if x.Digest.IsZero() {
+		return
+	}
+	s.Heading("Image")
+	s.Item(layout.Faint, x.Digest.String())
+	s.Item(layout.Plain, strings.Join(append([]string{text.Dated(row.Created, row.Age), text.Size(x.Size)}, x.Platforms...), ", "))
+	content.WriteLabels(s, x.Content)
+	if x.Imported {
+		s.Item(layout.Plain, "It was imported, so its layers may not be stored here.")
+	} else {
+		s.Item(layout.Plain, text.Size(frees)+" is only in this revision.")
+	}
 }
 
 // writeChecks gives the rules that apply, and folds the others into a line.
@@ -85,7 +101,7 @@ func (r *reviewer) writeAdvice(s *layout.Block, x model.Explanation, row prune.R
 	case used >= 0:
 		s.Paragraph(layout.Plain, aim+", point its workloads at another image, then press r.")
 		if user := x.Reasons[used].UsedBy[0]; user.Source == "" {
-			s.Command(r.adaptCommand(inspectCommand(user)))
+			s.Command(r.AdaptCommand(inspectCommand(user)))
 		}
 	case x.Verdict == model.VerdictPinned:
 		s.Paragraph(layout.Plain, aim+", take the pin out of its file or its stream's annotation, and reload.")

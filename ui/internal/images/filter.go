@@ -113,12 +113,9 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 		f.matchName(row)
 	}
 	if row.Age == model.AgeUnknown && f.Compares() {
-		return false
+		return false // so that marking all that is old leaves it out
 	}
 	age := f.review.Snapshot().Taken.Sub(row.Created)
-	if row.Age == model.AgeUnknown {
-		age = 0 // so that marking all that is old leaves it out
-	}
 	return f.MatchesMeasured(age, row.Size, func(i int) bool {
 		t := &f.terms[i]
 		if _, serves := slices.BinarySearch(t.entries, e); t.inName || serves {

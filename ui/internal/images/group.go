@@ -117,7 +117,7 @@ func writeChart(s *layout.Block, title string, rows []barRow) {
 	width, largest := min(30, s.Width/4), slices.MaxFunc(rows, func(a, b barRow) int { return cmp.Compare(a.whole, b.whole) }).whole
 	for _, row := range rows {
 		s.Lines = append(s.Lines, layout.Line{
-			layout.Gap(layout.Margin), layout.Plain.Of(row.figure).Fit(sizeWidth, true), layout.Gap(layout.Gutter),
+			layout.Gap(layout.Margin), layout.Plain.Of(row.figure).Fit(layout.SizeWidth, true), layout.Gap(layout.Gutter),
 			storageBar(width, row.deleted, row.whole, largest).Fit(width, false), layout.Gap(layout.Gutter), layout.Plain.Of(row.label),
 		})
 	}

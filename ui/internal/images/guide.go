@@ -8,7 +8,6 @@ import (
 
 // Guide implements screen.Guided.
 func (r *reviewer) Guide() screen.Guide {
-	mark := func(s layout.Span, means string) layout.Line { return layout.Line{s, layout.Plain.Of(means)} }
 	return screen.Guide{
 		FilterHint: "Names, digests, reasons, pr-*, age>30d, size>1Gi.",
 		Filter: []layout.Line{
@@ -24,15 +23,15 @@ func (r *reviewer) Guide() screen.Guide {
 			screen.Example("!ci- pr-*", "all that this filter would not find"),
 		},
 		Legend: []layout.Line{
-			mark(layout.Danger.Of("DELETE"), "deleted when you confirm the plan"),
-			mark(layout.Plain.Of("keep"), "kept; space marks it"),
-			mark(layout.Good.Of("in use"), "kept and locked, as is a pinned row"),
-			mark(layout.Caution.Of(content.Idle), "in use, by workloads that run nothing now"),
-			mark(layout.Accent.Of("mentioned"), "referenced by a custom resource; kept unless you mark it"),
-			mark(layout.Plain.Of("*"), "you changed it"),
-			mark(layout.Plain.Of("FREES"), "bytes that only this row holds; dim if it is kept"),
-			mark(layout.Meter.Of("██░░░"), "bytes that are deleted, and kept"),
-			mark(layout.Faint.Of(sharedName), "layers of several rows, counted once"),
+			screen.Mark(layout.Danger.Of("DELETE"), "deleted when you confirm the plan"),
+			screen.Mark(layout.Plain.Of("keep"), "kept; space marks it"),
+			screen.Mark(layout.Good.Of("in use"), "kept and locked, as is a pinned row"),
+			screen.Mark(layout.Caution.Of(content.Idle), "in use, by workloads that run nothing now"),
+			screen.Mark(layout.Accent.Of("mentioned"), "referenced by a custom resource; kept unless you mark it"),
+			screen.Mark(layout.Plain.Of("*"), "you changed it"),
+			screen.Mark(layout.Plain.Of("FREES"), "bytes that only this row holds; dim if it is kept"),
+			screen.Mark(layout.Meter.Of("██░░░"), "bytes that are deleted, and kept"),
+			screen.Mark(layout.Faint.Of(sharedName), "layers of several rows, counted once"),
 		},
 	}
 }

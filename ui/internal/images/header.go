@@ -11,18 +11,6 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-func (c *registryCheck) status() layout.Span {
-	switch {
-	case c == nil:
-		return layout.Span{}
-	case !c.done:
-		return layout.Faint.Of("checking the registry…")
-	case c.err != nil:
-		return layout.Danger.Of("registry failed")
-	}
-	return layout.Faint.Of("registry ok")
-}
-
 func (r *reviewer) header() screen.Header {
 	h := screen.Header{Title: "Images"}
 	if r.review == nil {

@@ -1,11 +1,13 @@
 package images
 
 import (
+	"github.com/prune-review/prune-review/internal/suggest"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/screen"
 	"github.com/prune-review/prune-review/ui/internal/tabs"
+	"strings"
 )
 
 var _ tabs.Host = (*reviewer)(nil)
@@ -13,7 +15,22 @@ var _ tabs.Host = (*reviewer)(nil)
 func (r *reviewer) Review() *prune.Review { return r.review }
 func (r *reviewer) Version() int          { return r.version }
 
-func (r *reviewer) AdaptCommand(command string) string { return r.adaptCommand(command) }
+func (r *reviewer) AdaptCommand(command string) string {
+	return strings.Trim(r.adapt("`"+command+"`"), "`")
+}
+
+func (r *reviewer) Capacity() int64 {
+	if r.config.Capacity == nil || r.app.ShowsCached() {
+		return 0
+	}
+	return r.config.Capacity()
+}
+
+func (r *reviewer) Goal() int64 {
+	return suggest.Goal{Bytes: r.config.Goal, Percent: r.config.GoalPercent}.ToFree(r.review.Summary().StoredBytes, r.Capacity())
+}
+
+func (r *reviewer) SetGoal(bytes int64) { r.config.Goal, r.config.GoalPercent = bytes, 0 }
 
 func (r *reviewer) SetPolicy(policy model.Policy, then func()) {
 	review, options := r.review, r.listOptions()

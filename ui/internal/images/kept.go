@@ -51,7 +51,7 @@ func (r *reviewer) keptMenu(kept []prune.Kept) *screen.Menu {
 	}
 	m.Note = text.Size(total) + " is kept"
 	m.Columns = func(int) []layout.Column {
-		return []layout.Column{layout.RightColumn("KEPT", sizeWidth), {Width: barWidth}, layout.RightColumn("REVISIONS", 9), {Title: "REASON"}}
+		return []layout.Column{layout.RightColumn("KEPT", layout.SizeWidth), {Width: barWidth}, layout.RightColumn("REVISIONS", 9), {Title: "REASON"}}
 	}
 	m.Footer = func(row int) []layout.Line {
 		return []layout.Line{

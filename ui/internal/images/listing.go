@@ -71,12 +71,12 @@ type listing struct {
 	searched     prune.Group
 	namesStreams bool
 	// selection stands for the set of rows, whatever their order.
-	selection uint64
-	sortedBy     string
-	nameWidth    int
-	mostEntries  int   // in one group
-	deepest      int   // the highest position
-	largest      int64 // the most bytes that one row stores
+	selection   uint64
+	sortedBy    string
+	nameWidth   int
+	mostEntries int   // in one group
+	deepest     int   // the highest position
+	largest     int64 // the most bytes that one row stores
 }
 
 // ranked is a row with its sort key.
@@ -86,15 +86,15 @@ type ranked struct {
 }
 
 // newListing gives up early, with some of the rows, when ctx ends.
-func newListing(ctx context.Context, review *prune.Review, c listOptions) listing {
-	l, filter := listing{listOptions: c, searched: c.group}, newEntryFilter(review, c.filter)
+func newListing(ctx context.Context, review *prune.Review, options listOptions) listing {
+	l, filter := listing{listOptions: options, searched: options.group}, newEntryFilter(review, options.filter)
 	if filter.namesImage() {
 		l.searched = prune.Cluster
 	}
 	group := review.Group(l.searched)
-	l.namesStreams = c.filter != "" && len(group.Children) > 0
+	l.namesStreams = options.filter != "" && len(group.Children) > 0
 	var rows []ranked
-	l.entries = c.filter != "" || c.group != prune.Cluster && len(group.Children) == 0
+	l.entries = options.filter != "" || options.group != prune.Cluster && len(group.Children) == 0
 	if l.entries {
 		rows = l.pickEntries(ctx, review, group, filter)
 	} else {
@@ -113,7 +113,7 @@ func newListing(ctx context.Context, review *prune.Review, c listOptions) listin
 	for i, row := range rows {
 		l.ids[i] = row.id
 	}
-	if c.filter == "" && c.subset == everything && group.SharedStored > 0 {
+	if options.filter == "" && options.subset == everything && group.SharedStored > 0 {
 		l.ids, l.largest = append(l.ids, sharedRow), max(l.largest, group.SharedStored)
 		l.nameWidth = max(l.nameWidth, len(sharedName))
 	}

@@ -35,9 +35,9 @@ func (r *reviewer) relist(wanted int) {
 	r.cancelListing()
 	ctx, cancel := context.WithCancel(r.app.Context)
 	r.cancelListing = cancel
-	review, c := r.review, r.listOptions()
+	review, options := r.review, r.listOptions()
 	r.app.Await(func() screen.Update {
-		listed := newListing(ctx, review, c)
+		listed := newListing(ctx, review, options)
 		return func() {
 			if ctx.Err() == nil {
 				r.display(listed, wanted)

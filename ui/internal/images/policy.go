@@ -2,12 +2,10 @@ package images
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/internal/suggest"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
-	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
 func (r *reviewer) keepRevisions(more int) {
@@ -31,59 +29,17 @@ func (r *reviewer) keepRevisions(more int) {
 	})
 }
 
-func (r *reviewer) pin(id int) {
-	e := prune.Entry(id)
-	switch {
-	case r.config.Pin == nil:
-		r.app.Warn("This review cannot save pins.")
-	case !r.listed.entries || id == sharedRow:
-		r.app.Tell("A pin holds one revision. Open a stream first, or press space to keep all of it this time.")
-	case hasRule(r.review.Rules(e), model.RulePinned):
-		r.app.Tell("It is pinned already. To unpin it, take the pin out of its file or its stream's annotation.")
-	default:
-		row := r.review.Row(e)
-		r.app.Ask(screen.Prompt{
-			Label: "Reason:", Help: "Pin " + revisionName(row) + ". Say why it must stay, for whoever finds the pin.",
-			Accept: func(reason string) {
-				r.placePin(e, model.Pin{Ref: text.PinRef(row.Stream, row.Tag, row.Digest), Reason: reason})
-			},
-		}, "")
+// guessRule returns the work that guesses a rule from the row under the cursor.
+func (r *reviewer) guessRule() func(*prune.Review) model.TagRule {
+	id, hasRow := r.list.Current()
+	group, isEntry := r.listed.group, r.listed.entries
+	return func(review *prune.Review) model.TagRule {
+		switch {
+		case !hasRow || id == sharedRow:
+			return suggest.GuessForGroup(review, group)
+		case isEntry:
+			return suggest.GuessForEntry(review, prune.Entry(id))
+		}
+		return suggest.GuessForGroup(review, prune.Group(id))
 	}
-}
-
-func (r *reviewer) savePin(e prune.Entry, pin model.Pin) {
-	review := r.review
-	r.app.Await(r.app.Uninterrupted(func() screen.Update {
-		file, err := r.config.Pin(pin)
-		if err != nil {
-			return func() { r.app.Warn("Not pinned: %v", err) }
-		}
-		policy := review.Policy()
-		policy.Pins = append(slices.Clip(policy.Pins), pin)
-		next := review.WithPolicy(policy)
-		analysed, o := r.analyse(next), editResult{did: "Pinned in " + file + "."}
-		if next.AtRisk(e) {
-			o.warning = "But " + prunerDeletes(next.Snapshot(), "it") + " " + r.adapt("`prune-review protect` stops that.")
-		}
-		return func() {
-			r.setReview(next)
-			r.analysis = analysed
-			r.tellResult(o, review.Summary().FreedBytes, "")
-		}
-	}))
-}
-
-func (r *reviewer) writePlan() {
-	if r.config.WritePlan == nil {
-		r.app.Warn("This review cannot be written to a file.")
-		return
-	}
-	r.app.AskToWrite("plan", "plan.json", func() func(string) error {
-		review, goal := r.review, r.Goal()
-		return func(path string) error {
-			plan := review.Plan()
-			plan.Goal = goal
-			return r.config.WritePlan(path, plan)
-		}
-	})
 }

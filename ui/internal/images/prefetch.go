@@ -35,7 +35,9 @@ type matchesKey struct {
 	outdatingEdits int
 }
 
-func (r *reviewer) matchesKey() matchesKey { return matchesKey{r.listed.selection, r.slow.outdatingEdits} }
+func (r *reviewer) matchesKey() matchesKey {
+	return matchesKey{r.listed.selection, r.slow.outdatingEdits}
+}
 
 // matchTotals is the size of what a filter finds, and what deleting all of it frees.
 type matchTotals struct{ size, frees int64 }

@@ -55,13 +55,6 @@ func (r *reviewer) analyse(review *prune.Review) analysis {
 	return analysis{audit, warnings, review.Snapshot().Unread()}
 }
 
-type registryCheck struct {
-	done bool
-	err  error
-}
-
-func (c *registryCheck) failed() bool { return c != nil && c.err != nil }
-
 // Start loads the review, and makes its list the home of the app.
 func Start(a *screen.App, config Config) { newReviewer(a, config) }
 
@@ -112,18 +105,6 @@ func (r *reviewer) setReview(next *prune.Review) {
 	}
 	r.review, r.slow = next, &slowFacts{}
 	r.version++
-}
-
-func (r *reviewer) checkRegistry() {
-	if r.config.CheckRegistry == nil {
-		return
-	}
-	check, snapshot := &registryCheck{}, r.review.Snapshot()
-	r.registry = check
-	r.app.Background(func() screen.Update {
-		err := r.config.CheckRegistry(r.app.Context, snapshot)
-		return func() { *check = registryCheck{true, err} }
-	})
 }
 
 func (r *reviewer) RowActions() []keys.Action {

@@ -14,10 +14,7 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-const (
-	sharedName = "(shared)"
-	sizeWidth  = len("1023.9 GiB")
-)
+const sharedName = "(shared)"
 
 func (r *reviewer) path(g prune.Group) string {
 	group := r.review.Group(g)
@@ -87,7 +84,7 @@ func (r *reviewer) Row(id int, columns []layout.Column) layout.Line {
 		positionColumn: layout.Plain.Of(position),
 		commitColumn:   layout.Plain.Of(text.Commit(r.review.Provenance(e).Commit)),
 		imageColumn:    layout.Faint.Of(row.Digest.Short()[:min(len(row.Digest.Short()), columns[imageColumn].Width)]),
-		ageColumn:      layout.Plain.Of(r.age(row)),
+		ageColumn:      layout.Plain.Of(text.Age(r.review.Snapshot().Taken.Sub(row.Created))),
 		sizeColumn:     layout.Plain.Of(text.Size(row.Size)),
 		freesColumn:    frees,
 		barColumn:      storageBar(columns[barColumn].Width, row.Frees, row.Stored, r.listed.largest),
@@ -125,20 +122,12 @@ func shortTag(tag string) string {
 	return cmp.Or(tag, "(none)")
 }
 
-func (r *reviewer) age(row prune.Row) string {
-	return text.Age(r.review.Snapshot().Taken.Sub(row.Created))
-}
-
 func (r *reviewer) why(e prune.Entry) string {
 	why := text.Why(r.review.BriefReasons(e))
 	if n := r.review.Row(e).Platforms; n > 0 {
 		why += "; " + text.Count(n, "platform")
 	}
 	return why
-}
-
-func revisionName(row prune.Row) string {
-	return text.Revision(row.Stream, row.Tag, row.Position, row.Digest)
 }
 
 func (r *reviewer) Detail(id, _ int) []layout.Line {
@@ -155,11 +144,7 @@ func (r *reviewer) Detail(id, _ int) []layout.Line {
 		facts = append(facts, "commit "+text.Commit(commit))
 	}
 	return []layout.Line{
-		{lead, layout.Strong.Of(revisionName(row)), layout.Gap(layout.Gutter), layout.Plain.Of(strings.Join(facts, "  "))},
+		{lead, layout.Strong.Of(content.RevisionName(row)), layout.Gap(layout.Gutter), layout.Plain.Of(strings.Join(facts, "  "))},
 		{lead, layout.Plain.Of(text.Sentence(r.why(prune.Entry(id))))},
 	}
-}
-
-func pushed(row prune.Row) string {
-	return text.Dated(row.Created, row.Age)
 }

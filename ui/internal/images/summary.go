@@ -68,7 +68,7 @@ func (p *planSummary) listChanges(review *prune.Review) {
 	p.mentioned, p.moreChanges = len(overruling), max(0, len(others)-few)
 	for _, e := range append(overruling, others[:len(others)-p.moreChanges]...) {
 		row := review.Row(e)
-		p.changes = append(p.changes, layout.Line{content.Verdict(review, e), layout.Plain.Of(revisionName(row)), layout.Caution.Of(risk(review, e))})
+		p.changes = append(p.changes, layout.Line{content.Verdict(review, e), layout.Plain.Of(content.RevisionName(row)), layout.Caution.Of(risk(review, e))})
 	}
 }
 

@@ -13,6 +13,9 @@ type Column struct {
 	Right bool
 }
 
+// SizeWidth is that of the longest size.
+const SizeWidth = len("1023.9 GiB")
+
 func RightColumn(title string, width int) Column { return Column{title, width, true} }
 
 // Table is a cursor among rows, and the window around it. Only that
@@ -24,31 +27,31 @@ type Table struct {
 	selecting bool
 }
 
-func (w *Table) StartRange() { w.anchor, w.selecting = w.Cursor, true }
-func (w *Table) EndRange()   { w.selecting = false }
-func (w *Table) Anchor() int { return w.anchor }
+func (t *Table) StartRange() { t.anchor, t.selecting = t.Cursor, true }
+func (t *Table) EndRange()   { t.selecting = false }
+func (t *Table) Anchor() int { return t.anchor }
 
 // Range returns the first and the last row that are selected.
-func (w *Table) Range() (first, last int, selecting bool) {
-	if !w.selecting {
-		return w.Cursor, w.Cursor, false
+func (t *Table) Range() (first, last int, selecting bool) {
+	if !t.selecting {
+		return t.Cursor, t.Cursor, false
 	}
-	return min(w.anchor, w.Cursor), max(w.anchor, w.Cursor), true
+	return min(t.anchor, t.Cursor), max(t.anchor, t.Cursor), true
 }
 
 // RowAt returns the row that the last Draw put on a line.
-func (w *Table) RowAt(line, rows int) (row int, ok bool) {
-	row = w.top + line - 1
-	return row, 1 <= line && line <= w.Height && row < rows
+func (t *Table) RowAt(line, rows int) (row int, ok bool) {
+	row = t.top + line - 1
+	return row, 1 <= line && line <= t.Height && row < rows
 }
 
-func (w *Table) Move(by, rows int) { w.Cursor = max(0, min(w.Cursor+by, rows-1)) }
+func (t *Table) Move(by, rows int) { t.Cursor = max(0, min(t.Cursor+by, rows-1)) }
 
-func (w *Table) Draw(width, height int, columns []Column, rows int, row func(i int) Line) (body []Line, position string) {
-	w.Height = max(1, height-1)
-	context := min(2, (w.Height-1)/2) // rows kept in sight beyond the cursor
-	w.top = max(w.Cursor+context-w.Height+1, min(w.top, w.Cursor-context))
-	w.top = max(0, min(w.top, rows-w.Height))
+func (t *Table) Draw(width, height int, columns []Column, rows int, row func(i int) Line) (body []Line, position string) {
+	t.Height = max(1, height-1)
+	context := min(2, (t.Height-1)/2) // rows kept in sight beyond the cursor
+	t.top = max(t.Cursor+context-t.Height+1, min(t.top, t.Cursor-context))
+	t.top = max(0, min(t.top, rows-t.Height))
 
 	titles := make(Line, len(columns))
 	for i, c := range columns {
@@ -57,14 +60,14 @@ func (w *Table) Draw(width, height int, columns []Column, rows int, row func(i i
 		}
 	}
 	body = append(body, AlignRow(width, columns, titles))
-	for i := w.top; i < min(rows, w.top+w.Height); i++ {
+	for i := t.top; i < min(rows, t.top+t.Height); i++ {
 		l := AlignRow(width, columns, row(i))
-		if first, last, _ := w.Range(); first <= i && i <= last {
-			l = highlight(l, i == w.Cursor)
+		if first, last, _ := t.Range(); first <= i && i <= last {
+			l = highlight(l, i == t.Cursor)
 		}
 		body = append(body, l)
 	}
-	return body, text.Number(w.Cursor+1) + " of " + text.Number(rows)
+	return body, text.Number(t.Cursor+1) + " of " + text.Number(rows)
 }
 
 // highlight marks a selected row. What is red stays red. A bar stays as it is: reversed, its full part

@@ -47,17 +47,24 @@ func WriteUsers(s *layout.Block, title string, usages []model.Usage) {
 		s.Heading(title)
 	}
 	for i, usage := range usages[:min(most, len(usages))] {
-		steps := []string{usage.Field}
-		if i == 0 || usage.Reference != usages[i-1].Reference || !slices.Equal(usage.Via, usages[i-1].Via) {
-			// The host says least, so it is cut first.
-			steps = append(append(steps, layout.Plain.Of(text.ShortDigests(usage.Reference)).CutMiddle(s.Width-layout.Inset-7).Text), usage.Via...)
-		}
 		s.Item(layout.Accent, text.User(usage))
-		for depth, step := range slices.DeleteFunc(steps, func(step string) bool { return step == "" }) {
-			s.Hanging(layout.Line{layout.Gap(layout.Inset + 3*min(depth, 4)), layout.Faint.Of("└─ ")}, layout.Plain, text.ShortDigests(step))
+		if i > 0 && usage.Reference == usages[i-1].Reference && slices.Equal(usage.Via, usages[i-1].Via) {
+			WritePath(s, usage.Field, "", nil)
+		} else {
+			WritePath(s, usage.Field, usage.Reference, usage.Via)
 		}
 	}
 	if len(usages) > most {
 		s.Item(layout.Faint, "and "+text.Number(len(usages)-most)+" more, which w writes to a file")
+	}
+}
+
+// WritePath draws the steps from a field to an image, except those that are empty.
+func WritePath(s *layout.Block, field, reference string, via []string) {
+	// The host says least, so it is cut first.
+	reference = layout.Plain.Of(text.ShortDigests(reference)).CutMiddle(s.Width - layout.Inset - 7).Text
+	steps := slices.DeleteFunc(append([]string{field, reference}, via...), func(step string) bool { return step == "" })
+	for depth, step := range steps {
+		s.Hanging(layout.Line{layout.Gap(layout.Inset + 3*min(depth, 4)), layout.Faint.Of("└─ ")}, layout.Plain, text.ShortDigests(step))
 	}
 }

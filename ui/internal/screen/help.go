@@ -21,9 +21,12 @@ func (l *List) guide() Guide {
 	return Guide{FilterHint: "Type words that a row must have."}
 }
 
-// Example is a row of a guide.
-func Example(typed, means string) layout.Line {
-	return layout.Line{layout.Accent.Of(typed), layout.Plain.Of(means)}
+// Example is a row of a guide's Filter.
+func Example(typed, means string) layout.Line { return Mark(layout.Accent.Of(typed), means) }
+
+// Mark is a row of a guide's Legend.
+func Mark(shown layout.Span, means string) layout.Line {
+	return layout.Line{shown, layout.Plain.Of(means)}
 }
 
 // help lists the keys of a view, and beside or below them the guide to its list.

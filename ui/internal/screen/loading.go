@@ -16,9 +16,9 @@ import (
 
 // loading is the view while a cluster or files are read.
 type loading struct {
-	app    *App
-	began  time.Time
-	cancel func() // nil for the first load, which has nothing to go back to
+	app      *App
+	began    time.Time
+	cancel   func() // nil for the first load, which has nothing to go back to
 	progress readProgress
 }
 

@@ -50,10 +50,3 @@ func (l *List) Pane() (title string, write func(*layout.Block)) {
 	}
 	return "", func(*layout.Block) {}
 }
-
-func (m *Menu) Pane() (title string, write func(*layout.Block)) {
-	if m.Explain == nil || len(m.Rows) == 0 {
-		return "", nil
-	}
-	return m.Explain(m.Table.Cursor)
-}

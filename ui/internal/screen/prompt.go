@@ -1,10 +1,6 @@
 package screen
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
@@ -29,13 +25,20 @@ type Prompt struct {
 }
 
 func (a *App) Ask(p Prompt, value string) {
-	p.input = textinput.New()
-	p.input.Prompt, p.input.CharLimit = "", 1024
-	p.input.KeyMap.Paste.SetEnabled(false) // it would run a clipboard program
-	p.input.Cursor.SetMode(cursor.CursorStatic)
-	p.input.Focus()
-	p.input.SetValue(value)
+	p.input = NewInput(value)
+	p.input.CharLimit = 1024
 	a.prompt = &p
+}
+
+// NewInput returns a line of text that takes keys.
+func NewInput(value string) textinput.Model {
+	input := textinput.New()
+	input.Prompt = ""
+	input.KeyMap.Paste.SetEnabled(false) // it would run a clipboard program
+	input.Cursor.SetMode(cursor.CursorStatic)
+	input.Focus()
+	input.SetValue(value)
+	return input
 }
 
 func (p *Prompt) press(a *App, k keystroke) {
@@ -80,38 +83,4 @@ func (p *Prompt) render(width int) string {
 	p.input.Width = width - label.Width() - 2
 	p.input.SetCursor(p.input.Position()) // scrolls the text to fit the width
 	return label.Render() + p.input.View()
-}
-
-// AskToWrite asks for a path, and writes there. To replace a file takes a
-// second enter. prepare runs once the path is known, and write in the background.
-func (a *App) AskToWrite(what, path string, prepare func() (write func(path string) error)) {
-	p := Prompt{Label: "Write to:", Help: "The extension sets the format of the " + what + ": .json, .yaml, .csv, .md or .html."}
-	replace := ""
-	p.Accept = func(typed string) {
-		path := ExpandHome(typed)
-		if _, err := os.Stat(path); typed != "" && typed != replace && !errors.Is(err, fs.ErrNotExist) {
-			replace = typed
-			a.Ask(p, typed)
-			a.Warn("%s exists. Press enter again to replace it.", typed)
-		} else if typed != "" {
-			write := prepare()
-			a.Await(a.Uninterrupted(func() Update {
-				if err := write(path); err != nil {
-					return func() { a.Ask(p, typed); a.Warn("Not written: %v", err) }
-				}
-				return func() { a.Unsaved = false; a.Tell("Wrote the %s to %s.", what, typed) }
-			}))
-		}
-	}
-	a.Ask(p, path)
-}
-
-// ExpandHome does for a leading ~ what a shell would have done.
-func ExpandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
 }

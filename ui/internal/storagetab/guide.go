@@ -7,7 +7,6 @@ import (
 
 // Guide implements screen.Guided.
 func (t *tab) Guide() screen.Guide {
-	mark := func(s layout.Span, means string) layout.Line { return layout.Line{s, layout.Plain.Of(means)} }
 	return screen.Guide{
 		FilterHint: "Digests, streams, damaged, age>30d, size>1Gi.",
 		Filter: []layout.Line{
@@ -16,10 +15,10 @@ func (t *tab) Guide() screen.Guide {
 			screen.Example("age>30d", "also age<1h, size>1Gi, size<10Mi"),
 		},
 		Legend: []layout.Line{
-			mark(layout.Caution.Of("DAMAGED"), "an image that lacks a blob, and cannot be pulled"),
-			mark(layout.Danger.Of("DELETE"), "an old orphan: a blob that no image records"),
-			mark(layout.Faint.Of("keep"), "locked: a recent orphan, or an unfinished upload"),
-			mark(layout.Plain.Of("keep *"), "an orphan that you keep"),
+			screen.Mark(layout.Caution.Of("DAMAGED"), "an image that lacks a blob, and cannot be pulled"),
+			screen.Mark(layout.Danger.Of("DELETE"), "an old orphan: a blob that no image records"),
+			screen.Mark(layout.Faint.Of("keep"), "locked: a recent orphan, or an unfinished upload"),
+			screen.Mark(layout.Plain.Of("keep *"), "an orphan that you keep"),
 		},
 	}
 }

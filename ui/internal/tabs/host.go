@@ -18,6 +18,8 @@ type Host interface {
 	// Goal is the number of bytes to free, or 0.
 	Goal() int64
 	SetGoal(bytes int64)
+	// Capacity is the size of the registry's storage, or 0.
+	Capacity() int64
 	// SetPolicy decides again in the background, with the user's changes and the
 	// policy files as they are now. If that fails it warns, and does not call then.
 	SetPolicy(policy model.Policy, then func())

@@ -1,19 +1,18 @@
 package trashtab
 
 import (
+	"context"
 	"slices"
 
-	"github.com/prune-review/prune-review/internal/text"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui/internal/keys"
-	"github.com/prune-review/prune-review/ui/internal/layout"
-	"github.com/prune-review/prune-review/ui/internal/screen"
+	"github.com/prune-review/prune-review/ui/internal/tabs"
 )
 
 var (
 	restoreKey    = keys.New("R", "restore this row")
 	restoreAllKey = keys.New("A", "restore every row in view")
-	confirmKey    = keys.New("y", "restore what is listed")
 )
 
 func (t *tab) RowActions() []keys.Action {
@@ -26,46 +25,16 @@ func (t *tab) ListActions() []keys.Action {
 }
 
 func (t *tab) ask(items []model.Trashed) {
-	const mostNamed = 200
-	items = slices.DeleteFunc(items, func(item model.Trashed) bool { return item.Before == nil })
-	switch {
-	case t.app.ReadOnly != "":
-		t.app.Warn("This review is read-only: %s.", t.app.ReadOnly)
+	if !tabs.MayRestore(t.app) {
 		return
-	case len(items) == 0:
+	}
+	items = slices.DeleteFunc(items, func(item model.Trashed) bool { return item.Before == nil })
+	if len(items) == 0 {
 		t.app.Warn("Nothing here had a tag to return to.")
 		return
 	}
-	t.app.Push(&screen.Page{
-		Title: "Restore " + text.Count(len(items), "revision") + "?",
-		Keys:  []keys.Action{confirmKey.Does("restore", func() { t.restore(items) }), t.app.Back()},
-		Fixed: func(s *layout.Block) {
-			s.Heading("These return to their streams, in their old order")
-			for _, item := range items[:min(mostNamed, len(items))] {
-				s.Item(layout.Plain, item.OldName()+digestSuffix(item))
-			}
-			if more := len(items) - mostNamed; more > 0 {
-				s.Item(layout.Faint, "and "+text.Number(more)+" more")
-			}
-			s.BlankLine()
-			s.Paragraph(layout.Faint, "A newer push stays in front. The same rules will remove them again: pin what must stay.")
-		},
-	})
-}
-
-func (t *tab) restore(items []model.Trashed) {
-	t.app.Pop()
-	t.app.Await(t.app.Uninterrupted(func() screen.Update {
-		restored, err := t.backend.Restore(t.app.Context, items)
-		return func() {
-			if restored > 0 {
-				t.host.Reload()
-			}
-			if count := text.Count(restored, "revision"); err != nil {
-				t.app.Warn("Restored %s, and then: %v", count, err)
-			} else {
-				t.app.Tell("Restored %s.", count)
-			}
-		}
-	}))
+	tabs.Restoration{Names: seq.MapSlice(items, reference), Do: func(ctx context.Context) (restored, refused int, err error) {
+		restored, err = t.backend.Restore(ctx, items)
+		return restored, 0, err
+	}}.Ask(t.app, t.host)
 }

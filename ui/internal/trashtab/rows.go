@@ -29,7 +29,7 @@ func (t *tab) Empty() string {
 
 func (t *tab) Columns(width int) []layout.Column {
 	return []layout.Column{
-		{Title: "OLD NAME", Width: width * 2 / 5}, layout.RightColumn("FREES", len("1023.9 GiB")), {Title: "GOES IN", Width: len("expired")}, {Title: "WHY"},
+		{Title: "OLD NAME", Width: width * 2 / 5}, layout.RightColumn("FREES", layout.SizeWidth), {Title: "GOES IN", Width: len("expired")}, {Title: "WHY"},
 	}
 }
 
@@ -91,14 +91,15 @@ func (t *tab) Explain(id int) (title string, write func(*layout.Block)) {
 		if item.Before != nil && !item.Deleting && item.Status != model.TrashGone {
 			s.BlankLine()
 			s.Paragraph(layout.Plain, "R puts it back, and so does:")
-			s.Command(t.host.AdaptCommand("prune-review trash restore --confirm " + text.ShellWord(item.OldName()+digestSuffix(item))))
+			s.Command(t.host.AdaptCommand("prune-review trash restore --confirm " + text.ShellWord(reference(item))))
 		}
 	}
 }
 
-func digestSuffix(item model.Trashed) string {
+// reference names an item as trash restore takes it.
+func reference(item model.Trashed) string {
 	if item.Digest.IsZero() {
-		return ""
+		return item.OldName()
 	}
-	return "@" + item.Digest.Short()
+	return item.OldName() + "@" + item.Digest.Short()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/ui/internal/layout"
@@ -103,9 +104,5 @@ func (t *tab) Arrange() {
 }
 
 func (t *tab) itemsOf(rows []int) []model.Trashed {
-	items := make([]model.Trashed, len(rows))
-	for i, id := range rows {
-		items[i] = t.items[id]
-	}
-	return items
+	return seq.MapSlice(rows, func(id int) model.Trashed { return t.items[id] })
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
+	"github.com/prune-review/prune-review/ui/internal/content"
 	"github.com/prune-review/prune-review/ui/internal/keys"
 	"github.com/prune-review/prune-review/ui/internal/layout"
 )
@@ -20,10 +21,6 @@ func heldAs(held prune.Held) layout.Span {
 		return layout.Good.Of(text.HeldAs(held.State))
 	}
 	return layout.Caution.Of(text.HeldAs(held.State))
-}
-
-func revisionName(row prune.Row) string {
-	return text.Revision(row.Stream, row.Tag, row.Position, row.Digest)
 }
 
 func (v *holdings) Caption() (title, note string, footer []layout.Line) {
@@ -45,7 +42,7 @@ func (v *holdings) Draw(width, height int) (body []layout.Line, position string)
 			holders = layout.Plain.Of("only it")
 		}
 		return layout.Line{
-			heldAs(held), layout.Plain.Of(revisionName(row)).CutMiddle(columns[1].Width), layout.Faint.Of(text.Commit(review.Provenance(held.Entry).Commit)),
+			heldAs(held), layout.Plain.Of(content.RevisionName(row)).CutMiddle(columns[1].Width), layout.Faint.Of(text.Commit(review.Provenance(held.Entry).Commit)),
 			layout.Plain.Of(text.Age(review.Snapshot().Taken.Sub(row.Created))), layout.Plain.Of(text.Size(row.Size)), holders,
 		}
 	})

@@ -11,8 +11,6 @@ import (
 	"github.com/prune-review/prune-review/ui/internal/screen"
 )
 
-const sizeWidth = len("1023.9 GiB")
-
 // name leaves out the namespace, which has a column.
 func name(w prune.Workload) string {
 	return text.Workload(model.ObjectID{Kind: w.Kind, Name: w.Name}, w.Source)
@@ -62,7 +60,7 @@ func (t *tab) Empty() string {
 
 func (t *tab) Columns(width int) []layout.Column {
 	return []layout.Column{
-		layout.RightColumn("ONLY HOLDS", sizeWidth), {Title: "NAMESPACE", Width: min(t.namespaceWidth, width/6)},
+		layout.RightColumn("ONLY HOLDS", layout.SizeWidth), {Title: "NAMESPACE", Width: min(t.namespaceWidth, width/6)},
 		{Title: "WORKLOAD", Width: min(t.nameWidth, width/3)}, {Title: "STATE"},
 	}
 }
@@ -102,7 +100,7 @@ func (t *tab) explain(w prune.Workload) (title string, write func(*layout.Block)
 		var rows []layout.Line
 		for _, held := range w.Holds[:min(mostHolds, len(w.Holds))] {
 			row := t.host.Review().Row(held.Entry)
-			rows = append(rows, layout.Line{heldAs(held), layout.Plain.Of(revisionName(row)), layout.Plain.Of(text.Size(row.Size))})
+			rows = append(rows, layout.Line{heldAs(held), layout.Plain.Of(content.RevisionName(row)), layout.Plain.Of(text.Size(row.Size))})
 		}
 		s.Section("Holds "+text.Count(len(w.Holds), "revision"), "llr", rows)
 		if more := len(w.Holds) - mostHolds; more > 0 {

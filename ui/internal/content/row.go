@@ -1,6 +1,7 @@
 package content
 
 import (
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/layout"
@@ -21,4 +22,8 @@ func Verdict(review *prune.Review, e prune.Entry) layout.Span {
 		verdict.Text += " *"
 	}
 	return verdict
+}
+
+func RevisionName(row prune.Row) string {
+	return text.Revision(row.Stream, row.Tag, row.Position, row.Digest)
 }
