@@ -40,7 +40,7 @@ func (t *Tab) move(by int) {
 
 func (t *Tab) tick() {
 	if t.table.Cursor >= len(t.ways) {
-		t.app.Tell("Advice is never ticked: only a person can tell whether this may go. Press enter to read it.")
+		t.app.Tell("Advice is never ticked: only a person can tell whether this may be deleted. Press enter to read it.")
 		return
 	}
 	way := t.ways[t.table.Cursor]

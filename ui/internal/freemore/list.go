@@ -26,7 +26,7 @@ func (t *Tab) Caption() (title, note string, footer []layout.Line) {
 func (t *Tab) Draw(width, height int) (body []layout.Line, position string) {
 	s := layout.Block{Width: width}
 	if !t.listed {
-		s.Paragraph(layout.Faint, "Looking for tags that a machine names…")
+		s.Paragraph(layout.Faint, "Looking for generated tags…")
 		return s.Lines, ""
 	}
 	t.writeOutlook(&s)

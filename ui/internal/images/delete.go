@@ -34,7 +34,7 @@ func (r *reviewer) delete(review *prune.Review, counts model.Counts) {
 			stages = append(stages, s)
 		}
 	}
-	r.run(review, r.config.Delete, screen.Deletion{Stages: stages, Bytes: counts.Bytes})
+	r.run(review, r.config.Delete, screen.Deletion{ToTrash: review.Policy().Trash > 0 && counts.Revisions > 0, Stages: stages, Bytes: counts.Bytes})
 }
 
 // putBack recovers from an unfinished run, and deletes nothing.
@@ -51,7 +51,7 @@ func (r *reviewer) run(reviewed *prune.Review, do func(context.Context, *prune.R
 func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.Stage) {
 	c := result.Counts
 	if result.Trashed > 0 {
-		s.Paragraph(layout.Strong, text.Trashed(result)+" Press r and then 4 to see it, or to take something back.")
+		s.Paragraph(layout.Strong, text.Trashed(result)+" Press r and then 4 to see it, or to restore something.")
 		if c.Revisions = 0; c.Images == 0 {
 			return
 		}

@@ -14,7 +14,7 @@ func (r *reviewer) Guide() screen.Guide {
 			screen.Example("shop/api:v2", "any part of a name"),
 			screen.Example("commit-*", "a pattern for a tag or a stream"),
 			screen.Example("9f2c41d", "a digest, found anywhere"),
-			screen.Example("commit:e319", "a commit; from 7 digits, the prefix may go"),
+			screen.Example("commit:e319", "a commit; from 7 digits, the prefix is optional"),
 			screen.Example("source:acme/api", "a part of the source repository"),
 			screen.Example("in use", "words of a verdict or a reason"),
 			screen.Example("job/retrain", "what a workload holds"),

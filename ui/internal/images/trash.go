@@ -1,6 +1,7 @@
 package images
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/prune-review/prune-review/internal/text"
@@ -18,12 +19,8 @@ var trashKey = keys.New("t", "move what the plan deletes to the trash")
 
 // offerTrash adds t to a confirmation, and says so if y does the same.
 func (r *reviewer) offerTrash(c *screen.Confirmation, policy model.Policy) {
-	age := policy.Trash
-	if age > 0 {
-		c.Hint = "move to the trash"
-	} else {
-		age = defaultTrashAge
-	}
+	c.ToTrash = policy.Trash > 0
+	age := cmp.Or(policy.Trash, defaultTrashAge)
 	if r.config.Trash != nil {
 		c.Other = &screen.Choice{Key: trashKey, Hint: "to the trash for " + age.String(), Start: func() { r.moveToTrash(age) }}
 	}
@@ -54,7 +51,7 @@ func (p *planSummary) writeTrashHeadline(s *layout.Block) {
 func (r *reviewer) writeTrashNotes(s *layout.Block, p *planSummary, needed int) {
 	if r.config.Trash != nil && p.policy.Trash == 0 && p.counts.Images > 0 {
 		s.BlankLine()
-		s.Paragraph(layout.Good, "Press t to move it to the trash instead: it can then be restored for "+defaultTrashAge.String()+", and comes free after that. What has expired there goes either way.")
+		s.Paragraph(layout.Good, "Press t to move it to the trash instead: it can then be restored for "+defaultTrashAge.String()+", and comes free after that. What has expired there is deleted either way.")
 	}
 	if needed > 0 {
 		s.BlankLine()

@@ -84,7 +84,8 @@ func TestYMovesToTheTrashOfThePolicy(t *testing.T) {
 	d.Sees("can be restored for 2d", "y move to the trash")
 	d.Lacks("CANNOT BE UNDONE")
 	d.Confirm()
-	d.Sees("to the trash, until")
+	d.Sees("Moved to the trash of prod", "to the trash, until")
+	d.Lacks("Deleted")
 	if len(trash.runs) != 1 || trash.runs[0] != age {
 		t.Errorf("the runs were %v", trash.runs)
 	}

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -19,9 +18,9 @@ type Confirmation struct {
 	Page
 	// PutBack, if it is set, is offered on y while an obstacle stops the deletion.
 	PutBack func()
-	// Hint replaces "delete now" beside y. Other, if it is set, is a second way to
-	// carry the plan out, under the same guards.
-	Hint  string
+	// ToTrash is set if y moves to the trash.
+	ToTrash bool
+	// Other, if it is set, is a second way to carry the plan out, under the same guards.
 	Other *Choice
 	app   *App
 	shown time.Time
@@ -66,14 +65,19 @@ func (c *Confirmation) Caption() (title, note string, footer []layout.Line) {
 	if len(c.obstacles()) > 0 {
 		return "The whole plan", "cannot delete", nil
 	}
+	if c.ToTrash {
+		return "Move to the trash of " + c.app.clusterName() + "?", "", nil
+	}
 	return "Delete from " + c.app.clusterName() + "?", "", nil
 }
 
 // offer returns what y does now, and its hint. Both are zero if y does nothing.
 func (c *Confirmation) offer() (hint string, start func()) {
 	switch {
+	case len(c.obstacles()) == 0 && c.ToTrash:
+		return "move to the trash", c.start
 	case len(c.obstacles()) == 0:
-		return cmp.Or(c.Hint, "delete now"), c.start
+		return "delete now", c.start
 	case c.PutBack != nil && c.app.ReadOnly == "":
 		return "put back only", c.PutBack
 	}

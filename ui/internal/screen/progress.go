@@ -16,7 +16,11 @@ func (r *run) gauge() (left, right layout.Line) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	done, todo := r.requests()
-	left = layout.Line{layout.Strong.Of("Deleted"), layout.Gap(layout.Gutter), layout.Accent.Of(layout.Bar(20, int64(done), int64(done+todo)))}
+	label := "Deleted"
+	if r.deletion.ToTrash {
+		label = "To the trash"
+	}
+	left = layout.Line{layout.Strong.Of(label), layout.Gap(layout.Gutter), layout.Accent.Of(layout.Bar(20, int64(done), int64(done+todo)))}
 	if r.toFree > 0 {
 		left = layout.Line{
 			layout.Plain.Of("Freed "), layout.Strong.Of(text.Size(r.freed)), layout.Plain.Of(" of " + text.Size(r.toFree)),

@@ -14,9 +14,11 @@ import (
 type Deletion struct {
 	// PutBackOnly is set for a run that recovers from an earlier one, and deletes nothing.
 	PutBackOnly bool
-	Stages      []Stage
-	Bytes       int64
-	Do          func(context.Context, func(model.Event)) (model.Result, error)
+	// ToTrash is set for a run whose removals can be restored from the trash.
+	ToTrash bool
+	Stages  []Stage
+	Bytes   int64
+	Do      func(context.Context, func(model.Event)) (model.Result, error)
 	// Report says what was deleted, and what to do next.
 	Report func(*layout.Block, model.Result, []Stage)
 	// JournalLabel is what the result's journal is called.
@@ -84,19 +86,23 @@ func (r *run) leave() {
 
 func (r *run) Caption() (title, note string, footer []layout.Line) {
 	name := r.app.clusterName()
+	doing, done := "Deleting from "+name, "Deleted from "+name
+	if r.deletion.ToTrash {
+		doing, done = "Moving to the trash of "+name, "Moved to the trash of "+name
+	}
 	switch {
 	case r.deletion.PutBackOnly:
 		return "Recovery of an unfinished run in " + name, "", nil
 	case r.ended.IsZero() && r.stopping:
 		return "Stopping after the requests in flight", "", nil
 	case r.ended.IsZero():
-		return "Deleting from " + name, "", nil
+		return doing, "", nil
 	case errors.Is(r.err, context.Canceled):
-		return "Stopped deleting from " + name, "", nil
+		return doing + " was stopped", "", nil
 	case r.err != nil:
-		return "Deleting from " + name + " did not finish", "", nil
+		return doing + " did not finish", "", nil
 	}
-	return "Deleted from " + name, "", nil
+	return done, "", nil
 }
 
 func (r *run) Actions() []keys.Action {

@@ -74,7 +74,7 @@ func (t *tab) Explain(id int) (title string, write func(*layout.Block)) {
 			t.writeDamage(s, r.damage)
 		case r.orphan != nil:
 			s.BlankLine()
-			s.Paragraph(layout.Plain, "Pushes that stopped or were refused, and prunes that failed, leave such blobs. One may go once no push has uploaded or mounted it for "+
+			s.Paragraph(layout.Plain, "Pushes that stopped or were refused, and prunes that failed, leave such blobs. One can be deleted once no push has uploaded or mounted it for "+
 				model.Duration(t.choice.Comparison.MinAge).String()+".")
 			s.Heading("File")
 			s.Item(layout.Plain, storage.BlobPath(r.orphan.Digest))

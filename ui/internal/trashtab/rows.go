@@ -24,12 +24,12 @@ func (t *tab) Empty() string {
 	if len(t.items) > 0 {
 		return screen.NoSuchRow
 	}
-	return "The trash is empty. Press x and then t to move what the plan deletes here, where it can be taken back for a week."
+	return "The trash is empty. Press x and then t to move what the plan deletes here, from where it can be restored for a week."
 }
 
 func (t *tab) Columns(width int) []layout.Column {
 	return []layout.Column{
-		{Title: "OLD NAME", Width: width * 2 / 5}, layout.RightColumn("FREES", layout.SizeWidth), {Title: "GOES IN", Width: len("expired")}, {Title: "WHY"},
+		{Title: "OLD NAME", Width: width * 2 / 5}, layout.RightColumn("FREES", layout.SizeWidth), {Title: "EXPIRES", Width: len("expired")}, {Title: "WHY"},
 	}
 }
 
@@ -48,7 +48,7 @@ func (t *tab) timeLeft(item model.Trashed) layout.Span {
 	case item.Status == model.TrashGone, item.ExpiredAt(now):
 		return layout.Danger.Of(text.TrashUntil(item, now))
 	default:
-		return layout.Plain.Of(text.Age(item.Until.Sub(now)))
+		return layout.Plain.Of("in " + text.Age(item.Until.Sub(now)))
 	}
 }
 
@@ -73,7 +73,7 @@ func (t *tab) Explain(id int) (title string, write func(*layout.Block)) {
 		case item.Status == model.TrashGone, item.Deleting:
 			s.Labelled(layout.Danger.Of("GONE"), layout.Strong, text.TrashWhy(item))
 		case item.ExpiredAt(now):
-			s.Labelled(layout.Danger.Of("EXPIRED"), layout.Strong, "the next confirmed run takes it out for good")
+			s.Labelled(layout.Danger.Of("EXPIRED"), layout.Strong, "the next confirmed run deletes it")
 		default:
 			s.Labelled(layout.Good.Of("IN THE TRASH"), layout.Strong, "until "+text.TrashUntil(item, now))
 		}
