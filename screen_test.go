@@ -16,6 +16,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/prune-review/prune-review/internal/fixture"
 	"github.com/prune-review/prune-review/internal/sandbox"
 )
 
@@ -211,4 +212,25 @@ func TestCtrlCAnswersWhileTheClusterDoesNot(t *testing.T) {
 	term.sees("Reading")
 	term.press("\x03", "")
 	term.exits(130)
+}
+
+func TestEOpensThePolicyInTheEditorAndDecidesAgain(t *testing.T) {
+	_, server, _ := fiveRevisions(t)
+	folder := t.TempDir()
+	policy, editor := filepath.Join(folder, "my policy.yaml"), filepath.Join(folder, "editor")
+	fixture.Must(t, os.WriteFile(policy, []byte("apiVersion: prune-review/v1\nkind: Policy\n"), 0o600))
+	// Each call appends the line that is typed, and fails if that is empty.
+	fixture.Must(t, os.WriteFile(editor, []byte(`echo editing; read line && [ -n "$line" ] && echo "$line" >>"$1"`), 0o600))
+	term := openTerminal(t, "EDITOR=/bin/sh "+editor, append(connectTo(t, server), "--policy", policy)...)
+	term.sees("2 of 5 revisions")
+	term.press("e", "editing")
+	term.press("keepTagRevisions: 4\r", "Read my policy.yaml again")
+	term.sees("1 of 5 revisions")
+	term.press("e", "editing")
+	term.press("\r", "The editor failed")
+	term.press("e", "editing")
+	term.press("keepTagRevision: 1\r", "Nothing was changed")
+	term.sees("1 of 5 revisions")
+	term.press("q", "")
+	term.exits(0)
 }
