@@ -150,28 +150,37 @@ func entriesOf(changes []toggleChange) []Entry {
 // not their history. A mark is dropped if its revision has since become its
 // tag's newest or gained a mention: the user has not seen that.
 func (r *Review) WithSnapshot(snapshot *model.Snapshot) *Review {
-	next := newReview(newCatalog(snapshot), r.policy, r.mode)
+	return newReview(newCatalog(snapshot), r.policy, r.mode).decideWithTogglesOf(r)
+}
+
+// WithTogglesOf decides r again with the toggles of an earlier review in place of
+// its own. They carry over as in WithSnapshot.
+func (r *Review) WithTogglesOf(earlier *Review) *Review {
+	return newReview(r.catalog, r.policy, r.mode).decideWithTogglesOf(earlier)
+}
+
+func (r *Review) decideWithTogglesOf(earlier *Review) *Review {
 	toggled := map[revisionKey]Entry{}
-	for e, t := range r.toggles {
+	for e, t := range earlier.toggles {
 		if t != noToggle {
-			toggled[r.identify(Entry(e)).key()] = Entry(e)
+			toggled[earlier.identify(Entry(e)).key()] = Entry(e)
 		}
 	}
 	if len(toggled) > 0 {
-		next.inheritKeeps(Cluster, r, Cluster)
+		r.inheritKeeps(Cluster, earlier, Cluster)
 	}
-	for e := Entry(0); len(toggled) > 0 && int(e) < len(next.entries); e++ {
-		now := next.identify(e)
+	for e := Entry(0); len(toggled) > 0 && int(e) < len(r.entries); e++ {
+		now := r.identify(e)
 		old, ok := toggled[now.key()]
 		if !ok {
 			continue
 		}
-		seen := r.mentions(old)
+		seen := earlier.mentions(old)
 		unseen := func(m mention) bool { return !slices.Contains(seen, m) }
-		if r.toggles[old].keeps() || (now.position != 1 || r.identify(old).position == 1) && !slices.ContainsFunc(next.mentions(e), unseen) {
-			next.toggles[e] = r.toggles[old]
+		if earlier.toggles[old].keeps() || (now.position != 1 || earlier.identify(old).position == 1) && !slices.ContainsFunc(r.mentions(e), unseen) {
+			r.toggles[e] = earlier.toggles[old]
 		}
 	}
-	next.decide()
-	return next
+	r.decide()
+	return r
 }

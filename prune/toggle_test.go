@@ -66,6 +66,7 @@ func TestReloadKeepsTogglesButNotAMarkThatTheUserWouldRegret(t *testing.T) {
 			r.Toggle(f.entry(t, r, "D"))
 			c.build(f)
 			f.expect(t, r.WithSnapshot(f.snapshot()), c.want)
+			f.expect(t, f.review().WithTogglesOf(r), c.want)
 		})
 	}
 }

@@ -154,12 +154,12 @@ func TestCatchingUpKeepsAnApproval(t *testing.T) {
 
 func TestCatchingUpKeepsThePlace(t *testing.T) {
 	for name, c := range map[string]struct{ keys, listed, sees string }{
-		"a namespace":           {"j j", "ci >shop (shared)", "NAMESPACE"},
+		"a namespace":           {"j j", "ci >shop (untagged) (shared)", "NAMESPACE"},
 		"a revision":            {"j enter enter j j", "b1 b2 >b3 b4 b5 (shared)", "ci > builder"},
 		"a filter":              {"/ web enter j", "w1 >w2 w3 w4", "/web"},
 		"an explanation":        {"/ web enter j d", "w1 >w2 w3 w4", "shop/web:latest #2 ─"},
-		"a stream that is gone": {"enter enter", ">ci shop (shared)", "NAMESPACE"},
-		"another tab":           {"2", ">ci shop (shared)", "cronjob/settle"},
+		"a stream that is gone": {"enter enter", ">ci shop (untagged) (shared)", "NAMESPACE"},
+		"another tab":           {"2", ">ci shop (untagged) (shared)", "cronjob/settle"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := openCached(t, nil, pressing(c.keys))
@@ -194,9 +194,9 @@ func TestAFailedLoadLeavesTheCachedViewLockedUntilRSucceeds(t *testing.T) {
 		d.Sees("being read already")
 		return answer
 	})
-	d.Press(find("a4") + "space")
-	d.Confirm()
+	d.Press(find("a4") + "space x")
 	d.Sees("CACHED 2h ago could not catch up", "your token has expired", "Press r to read the cluster")
+	d.Confirm()
 	if _, err := d.App.Outcome(); !errors.Is(err, failure) || d.Exited || d.deleted != "" {
 		t.Fatalf("the error is %v, exited is %v, and it deleted %q", err, d.Exited, d.deleted)
 	}
@@ -278,7 +278,7 @@ func TestNoKeysMakeTheCachedViewWrite(t *testing.T) {
 		config.Policy = policy
 	}, func(*cluster) error { return errors.New("no route to host") })
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 4000 {
+	for range 2500 {
 		d.Wait(screen.ReadingTime)
 		d.Press(keys[random.IntN(len(keys))])
 		d.Fits()

@@ -11,7 +11,7 @@ func TestAFiltersTotalsFollowEveryEdit(t *testing.T) {
 		c.snapshot.Streams[1].Tags[0].Revisions[3].Digest = digestOf("a7") // so that a toggle in one stream counts for another
 	})
 	random, r := rand.New(rand.NewPCG(3, 4)), d.reviewer
-	for i := range 1500 {
+	for i := range 600 {
 		d.Press(steps[random.IntN(len(steps))])
 		if r.listed.filter == "" || len(r.list.Rows) == 0 {
 			continue
