@@ -58,7 +58,7 @@ func (c *Cache) knownImages() *model.Snapshot {
 	if last == nil {
 		return nil
 	}
-	known := &model.Snapshot{Images: last.Images, Blobs: last.Blobs}
+	known := &model.Snapshot{Images: last.Images, Blobs: last.Blobs, Streams: last.Streams}
 	if slices.ContainsFunc(known.Images, mayChange) {
 		known.Images = slices.DeleteFunc(slices.Clone(known.Images), mayChange)
 		normalize(known)
@@ -77,10 +77,11 @@ func sameObject(a, b model.Image) bool { return a.Digest == b.Digest && a.UID ==
 // normalize makes a snapshot what a first reading gives: the Images in the order of
 // their names, and no blob that only a deleted Image had.
 func normalize(s *model.Snapshot) {
+	// The Images and their lists of blobs may be shared with the snapshot on the screen.
+	s.Images = slices.Clone(s.Images)
 	slices.SortFunc(s.Images, func(a, b model.Image) int { return a.Digest.Compare(b.Digest) })
 	var blobs model.BlobTable
 	for i := range s.Images {
-		// The old list may be shared with the snapshot that is on the screen.
 		ids := slices.Clone(s.Images[i].Blobs)
 		for j, id := range ids {
 			ids[j] = blobs.Add(s.Blobs.At(id))

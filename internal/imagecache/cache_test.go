@@ -115,7 +115,7 @@ func TestRefreshLeavesTheShownSnapshotAlone(t *testing.T) {
 	cache.Save(snapshotOf(3))
 	shown := cache.Last()
 	_, err := cache.Refresh(func(known *model.Snapshot) (*model.Snapshot, error) {
-		return &model.Snapshot{Images: slices.Clone(known.Images[1:]), Blobs: known.Blobs.Clone()}, nil
+		return &model.Snapshot{Images: known.Images[1:], Blobs: known.Blobs.Clone()}, nil
 	})
 	must(t, err)
 	if diff := cmp.Diff(snapshotOf(3).Images, shown.Images); diff != "" {

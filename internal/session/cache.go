@@ -38,6 +38,14 @@ func (s *Session) Cached(context.Context) *prune.Review {
 	return review
 }
 
+// save writes the cache in the background. The snapshot's fields may be replaced meanwhile.
+func (s *Session) save(snapshot *model.Snapshot) {
+	if s.cache != nil {
+		saved := *snapshot
+		s.saving.Go(func() { s.cache.Save(&saved) })
+	}
+}
+
 // readInventory catches up from the cache if there is no previous snapshot.
 func (s *Session) readInventory(ctx context.Context, previous *model.Snapshot, scan kube.Scan) (*model.Snapshot, error) {
 	catchUp := func(known *model.Snapshot) (*model.Snapshot, error) { return s.inventory.Read(ctx, known, scan) }

@@ -9,6 +9,7 @@ import (
 
 // Load reads everything and decides. It may call progress from many goroutines.
 func (s *Session) Load(ctx context.Context, progress func(model.KindStatus)) (*prune.Review, error) {
+	defer s.saving.Wait()
 	snapshot, err := s.loadSnapshot(ctx, progress)
 	if err != nil {
 		return nil, err

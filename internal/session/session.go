@@ -50,6 +50,7 @@ type Session struct {
 	executor  Executor
 	layers    *policy.Layers
 	cache     *imagecache.Cache // nil for none
+	saving    sync.WaitGroup
 
 	// reading is held for a load or a run, and guards sources.
 	reading sync.Mutex

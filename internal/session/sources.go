@@ -78,14 +78,10 @@ func (s *Session) read(ctx context.Context, previous *model.Snapshot, scan kube.
 	}
 	s.disregardHolds(ctx, snapshot, listed)
 	s.sources.last = snapshot
-	if previous != nil {
-		return snapshot, nil
-	}
-	if s.cache != nil {
-		s.cache.Save(snapshot)
-	}
 	// These warnings cost a second index of the registry, so catch-ups go without.
-	snapshot.Warnings = append(snapshot.Warnings, listed.Warnings(snapshot)...)
+	if previous == nil {
+		snapshot.Warnings = append(snapshot.Warnings, listed.Warnings(snapshot)...)
+	}
 	return snapshot, nil
 }
 

@@ -31,12 +31,17 @@ func (s *Session) HasStorage() bool {
 // loadSnapshot reads everything anew.
 func (s *Session) loadSnapshot(ctx context.Context, progress func(model.KindStatus)) (*model.Snapshot, error) {
 	if !s.Measured() {
-		return s.Reload(ctx, nil, progress)
+		snapshot, err := s.Reload(ctx, nil, progress)
+		if err == nil {
+			s.save(snapshot)
+		}
+		return snapshot, err
 	}
 	listing, snapshot, err := s.readWithStorage(ctx, nil, progress)
 	if err != nil {
 		return nil, err
 	}
+	s.save(snapshot) // with the sizes that the Images give
 	snapshot.Blobs = listing.Measure(&snapshot.Blobs)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -30,7 +31,7 @@ const (
 func (l *loader) readRegistry(ctx context.Context, previous *model.Snapshot) error {
 	s, images := l.snapshot, &imageSet{client: l.client}
 	lists, listCtx := errgroup.WithContext(ctx)
-	lists.Go(func() error { return l.explain(api.Streams, l.listStreams(listCtx)) })
+	lists.Go(func() error { return l.explain(api.Streams, l.listStreams(listCtx, previous)) })
 	lists.Go(func() (err error) {
 		if previous == nil {
 			s.ImagesVersion, err = l.listImages(listCtx, images)
@@ -67,7 +68,14 @@ func (l *loader) explain(r api.Resource, err error) error {
 	return fmt.Errorf("cannot review anything: listing %s failed: %w", r, err)
 }
 
-func (l *loader) listStreams(ctx context.Context) (err error) {
+// listStreams shares with previous, which may be nil, the streams that have not changed.
+func (l *loader) listStreams(ctx context.Context, previous *model.Snapshot) (err error) {
+	known := map[model.StreamName][]model.Tag{}
+	if previous != nil {
+		for _, stream := range previous.Streams {
+			known[stream.Name] = stream.Tags
+		}
+	}
 	var reader extract.Streams
 	s := l.snapshot
 	s.StreamsVersion, _, err = l.list(ctx, api.Query{Resource: api.Streams}, api.Visitor{
@@ -75,11 +83,18 @@ func (l *loader) listStreams(ctx context.Context) (err error) {
 		Start:  func() { s.Streams = nil },
 		Each: func(object wire.Value) error {
 			stream, err := reader.Read(object)
+			if tags := known[stream.Name]; slices.EqualFunc(tags, stream.Tags, sameTag) {
+				stream.Tags = tags
+			}
 			s.Streams = append(s.Streams, stream)
 			return err
 		},
 	})
 	return err
+}
+
+func sameTag(a, b model.Tag) bool {
+	return a.Name == b.Name && slices.Equal(a.Revisions, b.Revisions) && reflect.DeepEqual(a.Spec, b.Spec)
 }
 
 func (l *loader) listImages(ctx context.Context, set *imageSet) (version string, err error) {
@@ -99,18 +114,16 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 		known[previous.Images[i].Digest] = int32(i)
 	}
 	set.reader.Blobs = previous.Blobs.Clone()
+	var listed []knownImage
 	var fresh []string
 	version, _, err = l.list(ctx, api.Query{Resource: api.Images, MetadataOnly: true}, api.Visitor{
 		Schema: extract.MetadataSchema,
-		Start:  func() { set.images, fresh = nil, nil },
-		Paged:  set.reserve,
+		Start:  func() { listed, fresh = nil, nil },
 		Each: func(object wire.Value) error {
 			// An Image whose name is no digest is read each time, since that is what keeps it.
 			digest, uid, managed, err := extract.ImageIdentity(object)
 			if i, ok := known[digest]; err == nil && ok && previous.Images[i].UID == string(uid) {
-				image := previous.Images[i]
-				image.Managed = managed
-				set.images = append(set.images, image)
+				listed = append(listed, knownImage{position: i, managed: managed})
 			} else {
 				fresh = append(fresh, object.Get("metadata", "name").String())
 			}
@@ -120,13 +133,38 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 	if err != nil {
 		return "", err
 	}
-	if len(fresh) > max(manyGets, len(set.images)/imagesPerGet) {
+	if len(fresh) > max(manyGets, len(listed)/imagesPerGet) {
 		return l.listImages(ctx, set)
 	}
+	set.images = stillListed(previous.Images, listed, len(fresh))
 	if err = set.fetch(ctx, fresh); errors.Is(err, model.ErrForbidden) {
 		return l.listImages(ctx, set) // the user may list Images, and not get them
 	}
 	return version, err
+}
+
+// knownImage is an Image of the previous snapshot, with the one field that can change.
+type knownImage struct {
+	position int32
+	managed  bool
+}
+
+// stillListed returns the listed Images, with room for the fresh ones. If nothing has
+// changed, it saves the copy.
+func stillListed(previous []model.Image, listed []knownImage, fresh int) []model.Image {
+	unchanged := fresh == 0 && len(listed) == len(previous)
+	for i, known := range listed {
+		unchanged = unchanged && int(known.position) == i && previous[i].Managed == known.managed
+	}
+	if unchanged {
+		return slices.Clip(previous)
+	}
+	images := make([]model.Image, len(listed), len(listed)+fresh)
+	for i, known := range listed {
+		images[i] = previous[known.position]
+		images[i].Managed = known.managed
+	}
+	return images
 }
 
 func (s *imageSet) reserve(_, remaining int) {

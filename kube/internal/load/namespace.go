@@ -18,7 +18,7 @@ func (p *Plan) limitToNamespace() {
 // readNamespace reads the streams of one namespace, and their images as far as
 // the streams tell of them. Image objects belong to the whole cluster.
 func (l *loader) readNamespace(ctx context.Context) error {
-	if err := l.listStreams(ctx); err != nil {
+	if err := l.listStreams(ctx, nil); err != nil {
 		return fmt.Errorf("cannot review %s: listing its %s %s", l.scan.Namespace, api.Streams, l.problem(err))
 	}
 	if err := l.readLayers(ctx); err != nil {

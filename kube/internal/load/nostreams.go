@@ -25,7 +25,7 @@ func (l *loader) checkNoStreams(ctx context.Context, images []model.Image) error
 		return nil
 	}
 	// It may have been created since the list was taken.
-	if err := l.explain(api.Streams, l.listStreams(ctx)); err != nil || len(l.snapshot.Streams) > 0 {
+	if err := l.explain(api.Streams, l.listStreams(ctx, nil)); err != nil || len(l.snapshot.Streams) > 0 {
 		return err
 	}
 	return fmt.Errorf("cannot review anything: the list of image streams is empty, though %s exists, so every image would seem untagged\n"+
