@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/prune-review/prune-review/model"
 )
@@ -28,6 +29,7 @@ type entry struct {
 
 type stream struct {
 	*model.Stream
+	age  time.Duration
 	tags []tag // a part of catalog.tags
 	// newestFirst returns the tags that a rule can rank. It sorts them on first use.
 	newestFirst func() []*tag

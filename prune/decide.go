@@ -27,6 +27,7 @@ func (r *Review) decideEveryEntry() {
 		all[i] = Entry(i)
 	}
 	r.rules, r.deleted = make([]RuleSet, len(all)), slices.Repeat([]bool{true}, len(all))
+	r.settled = setWhere(func(row rule) bool { return row.when != nil && !row.when(r) })
 	r.decideEntries(all)
 }
 

@@ -7,10 +7,7 @@ import "slices"
 // nothing tells which namespace imported an image.
 func (s *subject) outsideDump() bool {
 	dump := s.review.snapshot.Dump
-	switch {
-	case dump == nil:
-		return false
-	case s.isUntagged():
+	if s.isUntagged() {
 		return len(dump.MissingNamespaces) > 0 || !s.image.Managed
 	}
 	return slices.Contains(dump.MissingNamespaces, s.tag.stream.Name.Namespace)

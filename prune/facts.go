@@ -51,7 +51,7 @@ func ageFacts(s *subject) model.Reason {
 }
 
 func streamAgeFacts(s *subject) model.Reason {
-	return model.Reason{Age: s.review.age(s.tag.stream.Created), MaxAge: time.Duration(s.review.policy.KeepYoungerThan)}
+	return model.Reason{Age: s.tag.stream.age, MaxAge: time.Duration(s.review.policy.KeepYoungerThan)}
 }
 
 func tagFacts(s *subject) model.Reason {

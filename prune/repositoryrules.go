@@ -88,7 +88,7 @@ func sharerFacts(s *subject) model.Reason {
 
 // unreadCause says why one of the entry's repositories could not be read whole.
 func (s *subject) unreadCause() string {
-	if registry := s.review.registry; registry != nil && len(registry.Unread) > 0 {
+	if registry := s.review.registry; len(registry.Unread) > 0 {
 		for _, repository := range s.review.repositoriesOf(s.e) {
 			if cause := registry.Unread[repository]; cause != "" {
 				return cause
@@ -100,9 +100,6 @@ func (s *subject) unreadCause() string {
 
 // otherRepository names a repository that has the untagged entry too, and that the policy leaves alone.
 func (s *subject) otherRepository() string {
-	if s.review.registry == nil || !s.isUntagged() {
-		return ""
-	}
 	policy := &s.review.policy
 	for _, repository := range s.review.copies[s.e] {
 		matches := func(pattern model.Glob) bool { return pattern.MatchStream(repository) }
@@ -122,7 +119,7 @@ func otherRepositoryFacts(s *subject) model.Reason {
 // ageUnknown reports whether nothing tells the age of a tag that a rule could remove, or of an untagged manifest.
 func (s *subject) ageUnknown() bool {
 	switch {
-	case s.review.registry == nil || s.followsSubject():
+	case s.followsSubject():
 		return false
 	case s.isUntagged():
 		return s.image.Created.IsZero() && len(s.review.referred[s.e]) == 0

@@ -35,7 +35,8 @@ type Review struct {
 	scratch subject
 	// queued marks the entries that redecide has reached, and is clear between its calls.
 	queued []bool
-	// settled holds the rules that are not evaluated again. Only a Trial sets it.
+	// settled holds the rules that are not evaluated: those that cannot apply in this
+	// review, and in a Trial those that cannot change.
 	settled RuleSet
 }
 

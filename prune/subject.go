@@ -86,14 +86,16 @@ func (s *subject) isRevision() bool    { return s.tag != nil }
 func (s *subject) isUntagged() bool    { return s.tag == nil }
 func (s *subject) isNewest() bool      { return s.tag != nil && s.position == 0 }
 func (s *subject) prunesByCount() bool { return s.tag != nil && !s.review.policy.OverSizeLimit }
-func (s *subject) prunesBySize() bool  { return s.tag != nil && s.review.policy.OverSizeLimit }
+
+// ageCounts reports whether being young can keep the entry.
+func (s *subject) ageCounts() bool { return !s.followsSubject() && !s.isInTrash() }
 
 // decidedAlone reports whether the revision has an image and its tag is staying, so
 // that its position or its size decides.
 func (s *subject) decidedAlone() bool { return s.image != nil && !s.tagGoes }
 
 func (s *subject) isReferenceTag() bool {
-	return s.tag != nil && s.tag.Revisions[s.position].Digest.IsZero()
+	return s.image == nil && s.tag.Revisions[s.position].Digest.IsZero()
 }
 
 func (s *subject) sizeLimit() int64 { return s.review.snapshot.SizeLimits[s.tag.stream.Name.Namespace] }

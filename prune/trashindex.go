@@ -78,7 +78,7 @@ func (c *catalog) reviewedStreams() []stream {
 	streams := make([]stream, 0, len(c.snapshot.Streams))
 	for i := range c.snapshot.Streams {
 		if s := &c.snapshot.Streams[i]; s.Name.Namespace != c.snapshot.State.Namespace || !c.trashShards[s.Name.Name] {
-			streams = append(streams, stream{Stream: s})
+			streams = append(streams, stream{Stream: s, age: c.snapshot.Taken.Sub(s.Created)})
 		}
 	}
 	return streams

@@ -51,16 +51,13 @@ func (s *subject) imageID() imageID { return s.review.entries[s.e].image }
 // waitsInTrash is false for what a plan itself moves there, or the run would report it as spared.
 func (s *subject) waitsInTrash() bool {
 	r := s.review
-	return s.isUntagged() && r.waitingEntry(s.imageID()) != nil && (r.policy.Trash == 0 || r.mode.planRule(s.e) != model.RuleInPlan)
+	return r.waitingEntry(s.imageID()) != nil && (r.policy.Trash == 0 || r.mode.planRule(s.e) != model.RuleInPlan)
 }
 
-func (s *subject) expiredInTrash() bool {
-	return s.isUntagged() && s.review.expiredInTrash(s.imageID())
-}
 func (s *subject) isInTrash() bool { return s.isUntagged() && len(s.review.trashed[s.imageID()]) > 0 }
 
 func (s *subject) inStateNamespace() bool {
-	return s.isRevision() && s.review.snapshot.State.Namespace != "" && s.tag.stream.Name.Namespace == s.review.snapshot.State.Namespace
+	return s.review.snapshot.State.Namespace != "" && s.tag.stream.Name.Namespace == s.review.snapshot.State.Namespace
 }
 
 func trashFacts(s *subject) model.Reason {

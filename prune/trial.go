@@ -32,7 +32,8 @@ var settledInTrial = setOf(
 // Trial starts from the review as it stands, and never changes it.
 func (r *Review) Trial() *Trial {
 	t := &Trial{review: r.Clone(), patterns: compiledGlobs{}}
-	t.review.retention, t.review.settled = slices.Clone(r.retention), settledInTrial
+	t.review.retention = slices.Clone(r.retention)
+	t.review.settled |= settledInTrial
 	if r.registry == nil { // in any registry, a signature's age counts only while its image stays
 		t.review.settled |= readAge
 	}
@@ -43,7 +44,7 @@ func (r *Review) Trial() *Trial {
 // of revisions. Under a saved plan it changes nothing, since the plan decides.
 func (t *Trial) Follow(g Group, rules []model.TagRule, keepTagRevisions int) {
 	r := t.review
-	if _, ok := r.mode.(underPolicy); !ok {
+	if followsPlan(r) {
 		return
 	}
 	r.policy.Rules, r.policy.KeepTagRevisions = rules, keepTagRevisions

@@ -10,7 +10,7 @@ import (
 // Warnings returns what the user should know before trusting the verdicts. It
 // leaves out what is only about streams that the policy's scope leaves alone.
 func (r *Review) Warnings() []string {
-	if p := &r.policy; p.Namespace == "" && len(p.Include)+len(p.Exclude) == 0 {
+	if !isScoped(r) {
 		return r.warnings(r.inScope, func(string) bool { return true })
 	}
 	var streams []model.StreamName

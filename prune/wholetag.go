@@ -40,7 +40,7 @@ func (s *subject) signedStays() bool {
 // olderStays reports whether removing the newest revision would move the tag
 // to an older image, where it was meant to go altogether.
 func (s *subject) olderStays() bool {
-	if !s.isNewest() || !s.retention.goesWhole && !s.signedGoes {
+	if !s.retention.goesWhole && !s.signedGoes {
 		return false
 	}
 	return slices.Contains(s.review.deleted[s.e+1:s.e+Entry(s.tag.revisions)], false)
