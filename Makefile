@@ -1,6 +1,9 @@
 # .ci/tools installs what a target needs into .tools, at the pinned versions.
 export PATH := $(CURDIR)/.tools/e2e/bin:$(CURDIR)/.tools/s3/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/registry/usr/bin:$(PATH):$(CURDIR)/.tools/gitea/bin
 
+# The linter's cache holds absolute paths, so two checkouts cannot share one.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 .PHONY: check api e2e bench release
 
 # Tests, formatting, vet and the linter.
