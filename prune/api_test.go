@@ -43,6 +43,7 @@ func TestEveryMethodTakesEveryValidValue(t *testing.T) {
 		}
 		addValues(values, f.Streams[0], model.Stream{})
 		addValues(values, f.policy, model.Policy{})
+		addValues(values, f.review(), r)
 		addValues(values, f.snapshot(), &model.Snapshot{})
 		addValues(values, digestOf("I"), digestOf("absent"), model.Digest{})
 		addValues(values, model.Target{}, model.Target{Tag: "*"}, model.Target{Stream: f.Streams[0].Name, Tag: "gone"})
