@@ -43,6 +43,8 @@ var filters = map[string]filter{
 	"dict2items":    {apply: dict2itemsFilter},
 	"regex_escape":  {apply: regexEscapeFilter},
 	"regex_replace": {[]string{"pattern", "replacement"}, 1, regexReplaceFilter},
+
+	"lib_utils_oo_oreg_image": {[]string{"oreg_url"}, 1, oregImageFilter},
 }
 
 func (x filtered) eval(e *Evaluator) Value {
