@@ -114,7 +114,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/internal/files/*.go"
-            - "${base-path}/internal/imagecache/*.go"
+            - "${base-path}/internal/snapshotcache/*.go"
             - "${base-path}/internal/report/*.go"
             - "${base-path}/internal/policy/*.go"
             - "${base-path}/internal/journal/*.go"

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/kube/internal/wire"
 	"github.com/prune-review/prune-review/model"
@@ -99,10 +100,9 @@ func (w *watcher) resuming(ctx context.Context) error {
 		if err := w.client.Retries.Do(ctx, func() error { return w.follow(ctx) }); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(w.client.Retries.Wait / 4): // for a server that hangs up at once
+		// The pause is for a server that hangs up at once.
+		if err := retry.Sleep(ctx, w.client.Retries.Wait/4); err != nil {
+			return err
 		}
 	}
 }

@@ -1,33 +1,48 @@
 package model
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"path"
+	"strings"
+)
 
-// matchWithoutStar matches plain characters and sets of ranges, such as [0-9a-f],
-// and leaves anything else undecided. A rule for hashes has such a set for each
-// digit, and path.Match then takes most of the time of deciding a large cluster.
-func matchWithoutStar(pattern, name string) (matched, decided bool) {
-	for ; pattern != "" && name != ""; name = name[1:] {
-		switch c := name[0]; {
-		case c >= utf8.RuneSelf, pattern[0] == '*', pattern[0] == '?', pattern[0] == '\\':
-			return false, false
-		case pattern[0] == '[':
-			inSet, rest := false, pattern[1:]
-			for len(rest) > 3 && rest[1] == '-' && isRangeEnd(rest[0]) && isRangeEnd(rest[2]) {
-				inSet, rest = inSet || rest[0] <= c && c <= rest[2], rest[3:]
-			}
-			if len(rest) == len(pattern)-1 || rest[0] != ']' {
-				return false, false
-			}
-			if pattern = rest[1:]; !inSet {
-				return false, true
-			}
-		case pattern[0] != c:
-			return false, true
-		default:
-			pattern = pattern[1:]
-		}
+// Glob is a pattern with *, ? and [set], as path.Match takes it.
+type Glob string
+
+// UnmarshalText implements encoding.TextUnmarshaler, and refuses a bad pattern.
+func (g *Glob) UnmarshalText(text []byte) error {
+	if _, err := path.Match(string(text), ""); err != nil || len(text) == 0 {
+		return fmt.Errorf("%q is not a pattern: use *, ? and [a-z], and close every [", text)
 	}
-	return pattern == "" && name == "", pattern == "" || pattern[0] != '*'
+	*g = Glob(text)
+	return nil
 }
 
-func isRangeEnd(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' }
+// Match reports whether the pattern matches all of name.
+func (g Glob) Match(name string) bool {
+	matched, _ := path.Match(string(g), name)
+	return matched
+}
+
+// IsLiteral reports whether the pattern matches only its own text.
+func (g Glob) IsLiteral() bool { return !strings.ContainsAny(string(g), `*?[\`) }
+
+// MatchStream matches namespace/name. A pattern with no slash matches every
+// stream of the namespaces that it matches.
+func (g Glob) MatchStream(stream StreamName) bool {
+	if !strings.Contains(string(g), "/") {
+		return g.Match(stream.Namespace)
+	}
+	if stream.Namespace != "" && !stream.IsStream() {
+		return g.matchRepository(stream)
+	}
+	return g.Match(stream.String())
+}
+
+// matchRepository is MatchStream for a pattern with a slash and a name of any
+// depth. After the first segment, a wildcard matches slashes too.
+func (g Glob) matchRepository(name StreamName) bool {
+	first, rest, _ := strings.Cut(string(g), "/")
+	ordinary := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
+	return Glob(first).Match(name.Namespace) && Glob(ordinary(rest)).Match(ordinary(name.Name))
+}

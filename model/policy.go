@@ -2,9 +2,7 @@ package model
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -94,90 +92,6 @@ func (p Pin) requireRevision(target Target) error {
 	return nil
 }
 
-// Target is a user's name for some revisions. An empty part matches all.
-type Target struct {
-	Stream StreamName
-	Tag    Glob
-	Digest string // the start of a digest, with or without its algorithm
-}
-
-const minDigestDigits = 4
-
-// ParseTarget reads namespace/stream[:tag][@digest], which may follow a host,
-// or a digest on its own. A digest may be cut short.
-func ParseTarget(text string) (Target, error) {
-	target, name, ok := splitTarget(text)
-	stream, isStream := name.Stream()
-	if !ok || name.Path != "" && !isStream {
-		return Target{}, fmt.Errorf("%q names no revision: write namespace/stream:tag, namespace/stream@digest or a digest", strings.TrimSpace(text))
-	}
-	target.Stream = stream
-	return target, nil
-}
-
-// splitTarget returns a target less its stream, and the name before its tag. A digest on its own has none.
-func splitTarget(text string) (Target, ImageRef, bool) {
-	text = strings.TrimSpace(text)
-	if _, rest, ok := strings.Cut(text, "://"); ok {
-		text = rest // as in an imageID
-	}
-	if isDigestPrefix(text) {
-		return Target{Digest: text}, ImageRef{}, true
-	}
-	name, digest, pinned := strings.Cut(text, "@")
-	target := Target{Digest: digest}
-	var err error
-	if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
-		err = target.Tag.UnmarshalText([]byte(name[colon+1:]))
-		name = name[:colon]
-	}
-	host, repository, valid := splitName(name)
-	return target, ImageRef{Host: host, Path: repository}, err == nil && valid && (!pinned || isDigestPrefix(digest))
-}
-
-func isDigestPrefix(text string) bool {
-	for _, algorithm := range []string{sha256Prefix, "sha384:", "sha512:"} {
-		text = strings.TrimPrefix(text, algorithm)
-	}
-	return len(text) >= minDigestDigits && all(text, func(c byte) bool { return hexValues[c] <= 0xf })
-}
-
-// Glob is a pattern with *, ? and [set], as path.Match takes it.
-type Glob string
-
-// UnmarshalText implements encoding.TextUnmarshaler, and refuses a bad pattern.
-func (g *Glob) UnmarshalText(text []byte) error {
-	if _, err := path.Match(string(text), ""); err != nil || len(text) == 0 {
-		return fmt.Errorf("%q is not a pattern: use *, ? and [a-z], and close every [", text)
-	}
-	*g = Glob(text)
-	return nil
-}
-
-// Match reports whether the pattern matches all of name.
-func (g Glob) Match(name string) bool {
-	if matched, decided := matchWithoutStar(string(g), name); decided {
-		return matched
-	}
-	matched, _ := path.Match(string(g), name)
-	return matched
-}
-
-// IsLiteral reports whether the pattern matches only its own text.
-func (g Glob) IsLiteral() bool { return !strings.ContainsAny(string(g), `*?[\`) }
-
-// MatchStream matches namespace/name. A pattern with no slash matches every
-// stream of the namespaces that it matches.
-func (g Glob) MatchStream(stream StreamName) bool {
-	if !strings.Contains(string(g), "/") {
-		return g.Match(stream.Namespace)
-	}
-	if stream.Namespace != "" && !stream.IsStream() {
-		return g.matchRepository(stream)
-	}
-	return g.Match(stream.String())
-}
-
 // MatchesStream reports whether the rule covers the stream.
 func (r TagRule) MatchesStream(stream StreamName) bool {
 	return len(r.Streams) == 0 || slices.ContainsFunc(r.Streams, func(g Glob) bool { return g.MatchStream(stream) })
@@ -186,4 +100,20 @@ func (r TagRule) MatchesStream(stream StreamName) bool {
 // MatchesTag reports whether the rule covers the tag, in a stream that it covers.
 func (r TagRule) MatchesTag(tag string) bool {
 	return len(r.Tags) == 0 || slices.ContainsFunc(r.Tags, func(g Glob) bool { return g.Match(tag) })
+}
+
+// Includes reports whether Include and Exclude leave the stream open to a run.
+func (p Policy) Includes(stream StreamName) bool {
+	matches := func(g Glob) bool { return g.MatchStream(stream) }
+	return (len(p.Include) == 0 || slices.ContainsFunc(p.Include, matches)) && !slices.ContainsFunc(p.Exclude, matches)
+}
+
+// PolicyBasis is what a policy file, or the ImagePruner, said when a Policy was
+// made from it. It tells a later edit from a setting that a flag overruled.
+type PolicyBasis struct {
+	// A nil setting is one that the file left out.
+	KeepTagRevisions *int      `json:"keepTagRevisions,omitempty"`
+	KeepYoungerThan  *Duration `json:"keepYoungerThan,omitempty"`
+	// Rules is how many of the Policy's rules, from the first, are the file's.
+	Rules int `json:"rules"`
 }

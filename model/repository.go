@@ -56,11 +56,3 @@ func (p Pin) RepositoryTargets() ([]Target, error) {
 	}
 	return targets, p.requireRevision(targets[0])
 }
-
-// matchRepository is MatchStream for a pattern with a slash and a name of any
-// depth. After the first segment, a wildcard matches slashes too.
-func (g Glob) matchRepository(name StreamName) bool {
-	first, rest, _ := strings.Cut(string(g), "/")
-	ordinary := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
-	return Glob(first).Match(name.Namespace) && Glob(ordinary(rest)).Match(ordinary(name.Name))
-}

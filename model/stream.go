@@ -130,3 +130,6 @@ type StreamCopy struct {
 	Stream
 	Document json.RawMessage
 }
+
+// KeepAnnotation, on an ImageStream, holds the pins of the team that owns it.
+const KeepAnnotation = "prune-review/keep"

@@ -115,7 +115,7 @@ func (c *catalog) addStreams() {
 func (c *catalog) addTags(s *stream) {
 	first := len(c.tags)
 	for i := range s.Tags {
-		c.tags = append(c.tags, tag{Tag: &s.Tags[i], stream: s, signs: signedDigest(s.Tags[i].Name)})
+		c.tags = append(c.tags, tag{Tag: &s.Tags[i], stream: s, signs: SignedDigest(s.Tags[i].Name)})
 	}
 	s.tags, s.newestFirst, s.tagNames = c.tags[first:], sync.OnceValue(s.sortNewestFirst), sync.OnceValue(s.packTagNames)
 	slices.SortFunc(s.tags, func(a, b tag) int { return strings.Compare(a.Name, b.Name) })

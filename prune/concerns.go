@@ -14,10 +14,7 @@ type concern func(model.StreamName) bool
 
 // inScope reports whether the policy lets a run touch the stream.
 func (r *Review) inScope(name model.StreamName) bool {
-	matches := func(pattern model.Glob) bool { return pattern.MatchStream(name) }
-	return (r.policy.Namespace == "" || name.Namespace == r.policy.Namespace) &&
-		(len(r.policy.Include) == 0 || slices.ContainsFunc(r.policy.Include, matches)) &&
-		!slices.ContainsFunc(r.policy.Exclude, matches)
+	return (r.policy.Namespace == "" || name.Namespace == r.policy.Namespace) && r.policy.Includes(name)
 }
 
 // WarningsAbout is Warnings without those that are surely about other streams

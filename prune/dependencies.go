@@ -69,9 +69,9 @@ func (l locator) pointedAtBy(own *stream, revision model.Revision) []Entry {
 	return targets
 }
 
-// signedDigest returns the image that a tag such as sha256-<hex>.sig belongs
+// SignedDigest returns the image that a tag such as sha256-<hex>.sig belongs
 // to. With no suffix, the tag is the index of that image's referrers.
-func signedDigest(tagName string) model.Digest {
+func SignedDigest(tagName string) model.Digest {
 	if !strings.HasPrefix(tagName, "sha256-") {
 		return model.Digest{}
 	}

@@ -106,7 +106,7 @@ func (r *Review) addOrder(work []model.ManifestWork) {
 		w.After = r.nextIndexesGoing(w.ManifestRef, going)
 		subjects := []model.Digest{r.registry.Subjects[w.Digest]}
 		for _, name := range slices.Concat(w.Tags, w.Earlier) {
-			subjects = append(subjects, signedDigest(name))
+			subjects = append(subjects, SignedDigest(name))
 		}
 		for _, subject := range subjects {
 			w.After = append(w.After, going[subject]...)

@@ -99,9 +99,6 @@ func parsed(text string) []model.ImageRef {
 	return nil
 }
 
-// SignedDigest returns the manifest that a tag such as sha256-HEX.sig is about, or zero.
-func SignedDigest(tag string) model.Digest { return signedDigest(tag) }
-
 // FindRepository is Find for each reading of a target in any registry.
 func (r *Review) FindRepository(targets []model.Target) []Entry {
 	var found []Entry

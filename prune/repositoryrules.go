@@ -100,11 +100,8 @@ func (s *subject) unreadCause() string {
 
 // otherRepository names a repository that has the untagged entry too, and that the policy leaves alone.
 func (s *subject) otherRepository() string {
-	policy := &s.review.policy
 	for _, repository := range s.review.copies[s.e] {
-		matches := func(pattern model.Glob) bool { return pattern.MatchStream(repository) }
-		outside := len(policy.Include) > 0 && !slices.ContainsFunc(policy.Include, matches) || slices.ContainsFunc(policy.Exclude, matches)
-		if outside && repository != s.image.Origin {
+		if !s.review.policy.Includes(repository) && repository != s.image.Origin {
 			return repository.String()
 		}
 	}

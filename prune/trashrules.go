@@ -1,7 +1,6 @@
 package prune
 
 import (
-	"slices"
 	"time"
 
 	"github.com/prune-review/prune-review/model"
@@ -12,8 +11,7 @@ func (r *Review) expires(entry *model.TrashEntry) bool {
 	if policy := r.policy; policy.Namespace != "" || policy.UntagOnly || policy.KeepBlobs || !entry.ExpiredAt(r.snapshot.Taken) {
 		return false
 	}
-	matches := func(pattern model.Glob) bool { return pattern.MatchStream(entry.Stream) }
-	return (len(r.policy.Include) == 0 || slices.ContainsFunc(r.policy.Include, matches)) && !slices.ContainsFunc(r.policy.Exclude, matches)
+	return r.policy.Includes(entry.Stream)
 }
 
 // waitingEntry returns the trash entry that keeps an image longest, or nil.

@@ -48,7 +48,8 @@ func (r *Review) UnseenNeeds() iter.Seq[UnseenNeed] {
 			}
 			id := r.identify(e)
 			for _, need := range r.unseenNeedsOf(e, pins[e]) {
-				if need.Stream, need.Digest = id.stream, id.digest; !yield(need) {
+				need.Stream, need.Digest = id.stream, id.digest
+				if !yield(need) {
 					return
 				}
 			}

@@ -2,14 +2,10 @@ package registry
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
-
-	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/registry/internal/connect"
@@ -55,17 +51,7 @@ func (e *endpoint) send(parent context.Context, method, path string) (connect.Re
 		return connect.Reply{}, connect.Explain(e.Host, err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	return connect.Reply{Host: e.Host, Method: method, Status: response.StatusCode, Header: response.Header, Code: errorCode(response.Body)}, nil
-}
-
-var codeForm = regexp.MustCompile(`^[A-Z_]{1,32}$`)
-
-func errorCode(body io.Reader) string {
-	var document struct{ Errors []transport.Diagnostic }
 	// The status is the answer. A body that breaks off only loses a detail.
-	data, _ := io.ReadAll(io.LimitReader(body, maxReplyBytes))
-	if json.Unmarshal(data, &document) != nil || len(document.Errors) == 0 {
-		return ""
-	}
-	return codeForm.FindString(string(document.Errors[0].Code))
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	return connect.Reply{Host: e.Host, Method: method, Status: response.StatusCode, Header: response.Header, Code: connect.ErrorCode(body)}, nil
 }

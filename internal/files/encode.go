@@ -104,7 +104,8 @@ func writeFields[T any](m *mappingWriter, fields T) {
 		name, _ := decoder.ReadToken()
 		m.key(name.String())
 		var value jsontext.Value
-		if value, err = decoder.ReadValue(); m.yaml != nil {
+		value, err = decoder.ReadValue()
+		if m.yaml != nil {
 			value = m.yaml.afterKey(value)
 		}
 		m.write(value)

@@ -120,7 +120,8 @@ func secondObject(node *yaml.Node, depth int) *yaml.Node {
 	}
 	seen := map[string]int{}
 	for key := range Pairs(node) {
-		if seen[key.Value]++; seen["items"] > 1 || seen["kind"] > 1 && seen["metadata"] > 1 {
+		seen[key.Value]++
+		if seen["items"] > 1 || seen["kind"] > 1 && seen["metadata"] > 1 {
 			return key
 		}
 	}

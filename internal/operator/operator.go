@@ -51,10 +51,8 @@ func (r *Registry) waitUntil(ctx context.Context, goal string, done func() (bool
 		if time.Now().After(deadline) {
 			return errors.Join(fmt.Errorf("waited %s in vain until %s: see `oc get pods -n %s`", r.Patience, goal, Namespace), err)
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(pause):
+		if err := retry.Sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 }

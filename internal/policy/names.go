@@ -76,7 +76,8 @@ func checkPattern(pattern string, form *regexp.Regexp, advice string) error {
 type resourceName string
 
 func (r *resourceName) UnmarshalText(text []byte) error {
-	if *r = resourceName(text); !resourceForm.Match(text) {
+	*r = resourceName(text)
+	if !resourceForm.Match(text) {
 		return fmt.Errorf("%q is not a kind: write resource.group, as in tasks.tekton.dev", text)
 	}
 	return nil

@@ -62,7 +62,8 @@ func NewPlan(review *prune.Review, reading Reading, old []Hold, release Release)
 		plan := p.planFor(hold.source)
 		plan.kept = plan.kept || keep
 		for _, image := range hold.Images {
-			if plan.before[image] = true; keep {
+			plan.before[image] = true
+			if keep {
 				plan.after[image] = true
 			}
 		}

@@ -110,10 +110,10 @@ func prunerSentences(pruner *model.ScheduledPruner) []string {
 			", and anything under " + pruner.KeepYoungerThan.String() + " old.",
 	}
 	if !pruner.LastSuccess.IsZero() {
-		sentences = append(sentences, "Last success: "+pruner.LastSuccess.UTC().Format(readableTime)+".")
+		sentences = append(sentences, "Last success: "+text.Time(pruner.LastSuccess)+".")
 	}
 	if !pruner.NextRun.IsZero() {
-		sentences = append(sentences, "Next run: "+pruner.NextRun.UTC().Format(readableTime)+".")
+		sentences = append(sentences, "Next run: "+text.Time(pruner.NextRun)+".")
 	}
 	return append(sentences, seq.MapSlice(pruner.Problems, func(problem string) string { return "Problem: " + problem })...)
 }

@@ -22,7 +22,7 @@ var runColumns = []column{
 func WriteHistory(w io.Writer, listing history.Listing, now time.Time, format Format) error {
 	cells := func(r history.Run) []string {
 		return []string{
-			r.ID, r.Started.UTC().Format(readableTime), r.Who(), string(r.Action), text.Number(r.Done.Revisions),
+			r.ID, text.Time(r.Started), r.Who(), string(r.Action), text.Number(r.Done.Revisions),
 			text.Number(r.Done.Images), r.Freed(), text.Number(r.Spared), r.Note(now),
 		}
 	}

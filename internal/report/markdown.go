@@ -64,7 +64,8 @@ func (p markdownPage) table(columns []column, _ int) {
 	rule := ""
 	for _, c := range columns {
 		put(p.w, "| ", markdownText(c.title), " ")
-		if rule += "|---"; c.numeric {
+		rule += "|---"
+		if c.numeric {
 			rule += ":"
 		}
 	}

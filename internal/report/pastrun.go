@@ -60,7 +60,7 @@ func formatKnown(t time.Time, layout string) string {
 }
 
 func runSentences(run history.Run, now time.Time) []string {
-	sentences := []string{fmt.Sprintf("Run %s, by %s, at %s: %s.", run.ID, run.Who(), run.Started.UTC().Format(readableTime), run.Outcome())}
+	sentences := []string{fmt.Sprintf("Run %s, by %s, at %s: %s.", run.ID, run.Who(), text.Time(run.Started), run.Outcome())}
 	if note := run.Note(now); note != "" {
 		sentences = append(sentences, "Note: "+note)
 	}
@@ -81,7 +81,7 @@ func WriteGone(w io.Writer, found []history.Detail, now time.Time) error {
 			run := detail.Run
 			for _, e := range detail.Entries[:min(most, len(detail.Entries))] {
 				put(w, text.Safe(e.Name()), "  ", e.Digest.String(), "\n")
-				put(w, text.Safe(fmt.Sprintf("  Gone  %s %s ago, at %s", run.Fate(e), text.Age(now.Sub(run.Started)), run.Started.UTC().Format(readableTime))), "\n")
+				put(w, text.Safe(fmt.Sprintf("  Gone  %s %s ago, at %s", run.Fate(e), text.Age(now.Sub(run.Started)), text.Time(run.Started))), "\n")
 				put(w, text.Safe(fmt.Sprintf("  Who   %s, in run %s", run.Who(), run.ID)), "\n")
 				put(w, "  Why   ", text.Safe(e.Reason()), "\n\n")
 			}

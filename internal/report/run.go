@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/files"
+	"github.com/prune-review/prune-review/internal/history"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -28,28 +29,18 @@ type RunSummary struct {
 
 type runRecord struct {
 	files.Header
-	Server  string        `json:"server"`
-	DryRun  bool          `json:"dryRun"`
-	Success bool          `json:"success"`
-	Error   string        `json:"error,omitzero"`
-	Started time.Time     `json:"started"`
-	Seconds float64       `json:"seconds"`
-	Plan    model.Summary `json:"plan"`
-	Done    countsRecord  `json:"done"`
-	Spared  int           `json:"spared"`
-	Failed  int           `json:"failed"`
+	Server  string         `json:"server"`
+	DryRun  bool           `json:"dryRun"`
+	Success bool           `json:"success"`
+	Error   string         `json:"error,omitzero"`
+	Started time.Time      `json:"started"`
+	Seconds float64        `json:"seconds"`
+	Plan    model.Summary  `json:"plan"`
+	Done    history.Counts `json:"done"`
+	Spared  int            `json:"spared"`
+	Failed  int            `json:"failed"`
 
 	RestartOwed bool `json:"restartOwed"`
-}
-
-type countsRecord struct {
-	Streams       int   `json:"streams"`
-	Revisions     int   `json:"revisions"`
-	LayerLinks    int   `json:"layerLinks"`
-	ManifestLinks int   `json:"manifestLinks"`
-	Blobs         int   `json:"blobs"`
-	Images        int   `json:"images"`
-	Bytes         int64 `json:"freedBytes"`
 }
 
 // WriteRunSummary writes a run as one line of JSON.
@@ -57,7 +48,7 @@ func WriteRunSummary(w io.Writer, run RunSummary) error {
 	line, err := files.Marshal(runRecord{
 		Header: files.NewHeader("RunSummary"), Server: run.Cluster.Server, DryRun: !run.Confirmed, Success: run.Success, Error: run.Error,
 		Started: run.Started.UTC().Truncate(time.Second), Seconds: seconds(run.Duration),
-		Plan: run.Plan, Done: countsRecord(run.Done), Spared: run.Spared, Failed: run.Failed, RestartOwed: run.RestartOwed,
+		Plan: run.Plan, Done: history.Counts(run.Done), Spared: run.Spared, Failed: run.Failed, RestartOwed: run.RestartOwed,
 	})
 	if err == nil {
 		_, err = w.Write(append(line, '\n'))

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 )
-
-const readableTime = "2006-01-02 15:04 MST"
 
 // writeSignOff writes the report that teams read before a plan is applied.
 func writeSignOff(p page, plan model.Plan, objections Objections) {
@@ -16,7 +15,7 @@ func writeSignOff(p page, plan model.Plan, objections Objections) {
 	namespaces, total := addUp(going, all)
 	p.begin("Registry clean-up plan")
 	p.paragraph(fmt.Sprintf("For %s, as it was on %s. Ages count from then.",
-		cmp.Or(plan.Cluster.Server, "a saved cluster"), plan.Taken.UTC().Format(readableTime)))
+		cmp.Or(plan.Cluster.Server, "a saved cluster"), text.Time(plan.Taken)))
 	writeOutcome(p, plan, total)
 	if sentence := objections.sentence(); sentence != "" && len(namespaces) > 0 {
 		p.subheading(sentence)

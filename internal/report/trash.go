@@ -21,7 +21,7 @@ var trashColumns = []column{
 func WriteTrash(w io.Writer, items []model.Trashed, warnings []string, now time.Time, format Format) error {
 	cells := func(item model.Trashed) []string {
 		return []string{
-			text.TrashedName(item), item.Digest.Short(), item.Trashed.UTC().Format(readableTime), item.User,
+			text.TrashedName(item), item.Digest.Short(), text.Time(item.Trashed), item.User,
 			text.TrashUntil(item, now), text.Size(item.Frees), text.TrashWhy(item),
 		}
 	}

@@ -54,10 +54,8 @@ func (s Schedule) Do(ctx context.Context, attempt func() error) error {
 		if failures >= s.Attempts || time.Now().Add(pause).After(deadline) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return errors.Join(context.Cause(ctx), err)
-		case <-time.After(pause):
+		if cause := Sleep(ctx, pause); cause != nil {
+			return errors.Join(cause, err)
 		}
 	}
 }
@@ -72,5 +70,15 @@ func ForStatus(err error, status int, header http.Header) error {
 		Err:        err,
 		Throttled:  status == http.StatusTooManyRequests,
 		RetryAfter: time.Duration(seconds) * time.Second,
+	}
+}
+
+// Sleep returns early, with the cause, when ctx ends.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
 	}
 }

@@ -36,7 +36,8 @@ func (s *Server) watch(ctx context.Context, w http.ResponseWriter, r Request, en
 		for _, e := range initial.items {
 			send(watch.Added, enc.object(e))
 		}
-		if seen = initial.version; streamed {
+		seen = initial.version
+		if streamed {
 			send(watch.Bookmark, bookmark(enc, seen, map[string]string{metav1.InitialEventsAnnotationKey: "true"}))
 		}
 	}

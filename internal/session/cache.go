@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/prune-review/prune-review/internal/imagecache"
+	"github.com/prune-review/prune-review/internal/snapshotcache"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
 
 // openCache gives the cache a scope of all that decides which users a snapshot has.
-func (s *Session) openCache() *imagecache.Cache {
+func (s *Session) openCache() *snapshotcache.Cache {
 	live, ok := s.inventory.(Live)
 	if !ok || live.Cache == "" {
 		return nil
@@ -19,7 +19,7 @@ func (s *Session) openCache() *imagecache.Cache {
 	cluster, scan, inputs := live.Cluster(), s.options.Scan, s.options.Inputs
 	scope := fmt.Sprintf("%q %q %t %q %t %q %q %q", cluster.Context, cluster.User,
 		scan.WorkloadsOnly, scan.Skip, inputs.Helm, inputs.InUse, inputs.AlsoContexts, s.options.StateNamespace)
-	return imagecache.New(live.Cache, cluster.Server, scope)
+	return snapshotcache.New(live.Cache, cluster.Server, scope)
 }
 
 // Cached decides the last snapshot, for the screen to show until Load returns. It

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/folders"
-	"github.com/prune-review/prune-review/internal/imagecache"
 	"github.com/prune-review/prune-review/internal/policy"
+	"github.com/prune-review/prune-review/internal/snapshotcache"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
 )
@@ -49,7 +49,7 @@ type Session struct {
 	inventory Inventory
 	executor  Executor
 	layers    *policy.Layers
-	cache     *imagecache.Cache // nil for none
+	cache     *snapshotcache.Cache // nil for none
 	saving    sync.WaitGroup
 
 	// reading is held for a load or a run, and guards sources.

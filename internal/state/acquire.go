@@ -81,7 +81,7 @@ func (l *Lock) wait(ctx context.Context, useFile bool, waiting func(string)) err
 		case !told:
 			waiting(fmt.Sprintf("Waiting up to %s for another run: %s.", lockWait, holder))
 		}
-		if err := sleep(ctx, lockPoll); err != nil {
+		if err := retry.Sleep(ctx, lockPoll); err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // waiting is told if the run has to wait.
 func LockLocally(ctx context.Context, path string, waiting func(message string)) (unlock func(), err error) {
 	file, locked := flock.New(path), false
-	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
 		locked, err = file.TryLock()
 	}
 	if err != nil {

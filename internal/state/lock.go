@@ -61,7 +61,8 @@ func (l *Lock) Hold(ctx context.Context) (term int, err error) {
 	err = retry.Default().Do(ctx, func() (err error) {
 		for {
 			var trusted bool
-			if term, trusted, err = l.status(); trusted || err != nil {
+			term, trusted, err = l.status()
+			if trusted || err != nil {
 				return err
 			}
 			if err := l.renew(ctx); err != nil {
@@ -110,7 +111,7 @@ func (l *Lock) startRenewing(ctx context.Context) {
 	ticking, stop := context.WithCancel(ctx)
 	var renewer sync.WaitGroup
 	renewer.Go(func() {
-		for sleep(ticking, renewEvery) == nil {
+		for retry.Sleep(ticking, renewEvery) == nil {
 			_ = l.renew(ctx) // Hold reports a failure that lasts
 		}
 	})

@@ -1,3 +1,4 @@
+// Package state keeps in the cluster what the runs of several machines must agree on.
 package state
 
 import (
@@ -97,9 +98,14 @@ func (n Namespace) labelCommand() string {
 	return fmt.Sprintf("oc label namespace %s %s=true", n.Name, TrustLabel)
 }
 
+// Distrust says why a namespace that exists is Untrusted.
+func (n Namespace) Distrust() error {
+	return fmt.Errorf("the namespace %s lacks the label %s=true, so it is not trusted", n.Name, TrustLabel)
+}
+
 // refusal never advises the label where that would trust what a stranger wrote.
 func (n Namespace) refusal(ctx context.Context) error {
-	problem := fmt.Sprintf("the namespace %s lacks the label %s=true, so it is not trusted", n.Name, TrustLabel)
+	problem := n.Distrust().Error()
 	found, err := get[corev1.Namespace](ctx, n, namespacesPath+"/"+n.Name)
 	if err != nil {
 		return fmt.Errorf("%s: %w", problem, err)

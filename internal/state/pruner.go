@@ -50,7 +50,7 @@ func (l *Lock) awaitPruner(ctx context.Context, waiting func(string)) error {
 		if !seen {
 			waiting(fmt.Sprintf("Waiting up to %.0f minutes for the cluster's own pruner: %s.", prunerWait.Minutes(), name))
 		}
-		if err := sleep(ctx, prunerPoll); err != nil {
+		if err := retry.Sleep(ctx, prunerPoll); err != nil {
 			return err
 		}
 	}

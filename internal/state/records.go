@@ -66,7 +66,8 @@ func (r Records[T]) Names(ctx context.Context) ([]string, error) {
 
 func (r Records[T]) decode(object corev1.ConfigMap) Shard[T] {
 	shard := Shard[T]{Name: object.Name, Group: object.Labels[groupLabel], Created: object.CreationTimestamp.Time, Bytes: len(object.BinaryData[itemsKey])}
-	if shard.Items, shard.Damage = decodeShard[T](object); shard.Damage != nil {
+	shard.Items, shard.Damage = decodeShard[T](object)
+	if shard.Damage != nil {
 		shard.Damage = fmt.Errorf("the record configmap/%s in %s cannot be used: %w", object.Name, r.Namespace.Name, shard.Damage)
 	}
 	return shard

@@ -54,7 +54,8 @@ func (h *holding) add(review *prune.Review, subject string, t tag) {
 	if t.needed || review.Row(t.first).Verdict == model.VerdictDelete {
 		return
 	}
-	if h.tags++; h.bytes == nil {
+	h.tags++
+	if h.bytes == nil {
 		h.bytes = map[string]int64{}
 	}
 	for e := t.first; e < t.end; e++ {

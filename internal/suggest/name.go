@@ -186,3 +186,6 @@ func numbersBuilds(word string) bool {
 }
 
 func hashPlaceholder(hash string) string { return "<hex" + strconv.Itoa(len(hash)) + ">" }
+
+// MachineNamed reports whether a pipeline, and no person, seems to have named a tag.
+func MachineNamed(tag string) bool { return shapeOf(tag).kind.MachineMade() }

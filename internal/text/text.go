@@ -67,6 +67,9 @@ func Age(d time.Duration) string {
 	return fmt.Sprintf("%dy", d/year)
 }
 
+// Time returns a moment to the minute, in UTC.
+func Time(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }
+
 // Number returns n with commas between the thousands.
 func Number(n int) string {
 	digits := strconv.Itoa(n)
@@ -90,4 +93,13 @@ func Some(names []string, most int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// FreedSize is Size for bytes that a run frees. Unless they were measured in the
+// storage, they are only what the Images claim.
+func FreedSize(bytes int64, measured bool) string {
+	if measured || bytes == 0 {
+		return Size(bytes)
+	}
+	return "about " + Size(bytes)
 }

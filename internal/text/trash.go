@@ -7,8 +7,6 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-const trashTime = "2006-01-02 15:04 MST"
-
 // TrashedName returns the name that an entry of the trash had.
 func TrashedName(item model.Trashed) string {
 	if item.Before == nil {
@@ -27,7 +25,7 @@ func TrashUntil(item model.Trashed, now time.Time) string {
 	case item.ExpiredAt(now):
 		return "expired"
 	}
-	return item.Until.UTC().Format(trashTime)
+	return Time(item.Until)
 }
 
 // TrashWhy says why an entry is in the trash, or why it will not expire.
@@ -53,7 +51,10 @@ func TrashTotal(items []model.Trashed, now time.Time) string {
 	for _, item := range items {
 		if item.ExpiredAt(now) {
 			expired += item.Frees
-		} else if later += item.Frees; item.Until.After(last) {
+			continue
+		}
+		later += item.Frees
+		if item.Until.After(last) {
 			last = item.Until
 		}
 	}
@@ -62,12 +63,12 @@ func TrashTotal(items []model.Trashed, now time.Time) string {
 		total += " The next confirmed run frees " + Size(expired) + "."
 	}
 	if !last.IsZero() {
-		total += " " + Size(later) + " comes free by " + last.UTC().Format(trashTime) + "."
+		total += " " + Size(later) + " comes free by " + Time(last) + "."
 	}
 	return total
 }
 
 // Trashed says what a run has moved to the trash.
 func Trashed(result model.Result) string {
-	return "Moved " + Number(result.Trashed) + " to the trash, until " + result.TrashedUntil.UTC().Format(trashTime) + "."
+	return "Moved " + Number(result.Trashed) + " to the trash, until " + Time(result.TrashedUntil) + "."
 }

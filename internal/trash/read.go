@@ -24,7 +24,7 @@ func (s Store) Read(ctx context.Context, snapshot *model.Snapshot) error {
 		snapshot.Warnings = append(snapshot.Warnings, fmt.Sprintf(format, args...))
 	}
 	if err == nil && trust == state.Untrusted {
-		err = fmt.Errorf("the namespace %s lacks the label %s=true, so it is not trusted", s.Namespace.Name, state.TrustLabel)
+		err = s.Namespace.Distrust()
 	}
 	if err != nil && len(seen.listed) > 0 {
 		warn("nothing in the trash expires or comes back: %v", err)

@@ -1,5 +1,5 @@
 // Package trash keeps removed revisions in the state namespace until their time
-// is up. docs/trash.md has the layout.
+// is up. docs/design.md has the layout.
 //
 // A shard is a record, a stream and a hold of one name. The record is written
 // first and deleted last, so a run that stops anywhere leaves what the next can complete.

@@ -12,7 +12,7 @@ import (
 // bound limits the records in the cluster.
 type bound struct{ runs, entries, entriesOfOneRun int }
 
-// clusterBound is stated in docs/history.md.
+// clusterBound is stated in docs/trash.md.
 var clusterBound = bound{runs: 200, entries: 250_000, entriesOfOneRun: 100_000}
 
 // Publish records a run that has a journal in the state namespace. It does

@@ -39,7 +39,7 @@ func (s Store) recordedRuns(ctx context.Context) (listing history.Listing) {
 		shards, err = s.runs().List(ctx, "")
 	}
 	if err == nil && trust == state.Untrusted {
-		err = fmt.Errorf("the namespace %s lacks the label %s=true, so it is not trusted", s.Namespace.Name, state.TrustLabel)
+		err = s.Namespace.Distrust()
 	}
 	if err != nil {
 		listing.Warnings = append(listing.Warnings, onlyLocal+err.Error())

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -76,10 +77,7 @@ func (d *deletion) awaitFinalizers(ctx context.Context, objects []model.Object) 
 			case last:
 				return fmt.Errorf("it is stuck: it is deleted when its finalizers have run (%s)", strings.Join(finalizers, ", "))
 			}
-			select {
-			case <-waiting.Done():
-			case <-time.After(pause):
-			}
+			_ = retry.Sleep(waiting, pause) // the next round is the last if time is up
 		}
 	})
 }

@@ -53,7 +53,7 @@ func (p *pass) nextBatch(todo []model.ManifestWork) []model.ManifestWork {
 func (p *pass) leave(todo []model.ManifestWork) {
 	for _, w := range todo {
 		p.handled[w.ManifestRef] = true
-		if len(w.Tags) > 0 && p.allows == nil {
+		if len(w.Tags) > 0 && p.isOwn() {
 			p.run.spare(w, "the index above it, or the image that it signs, stays")
 		}
 	}

@@ -17,7 +17,7 @@ type pass struct {
 	policy   model.Policy
 	// journalPath is the file that has the content of what was sent.
 	journalPath string
-	// allows, if set, limits what the pass deletes.
+	// allows limits what the pass of an unfinished run deletes. It is nil in the run's own.
 	allows func(model.ManifestWork) bool
 
 	// announced is the work that is in the journal. Of that, sent is what may have
@@ -45,6 +45,8 @@ func (r *run) newPass(approval *prune.Approval, policy model.Policy, journalPath
 	}
 }
 
+func (p *pass) isOwn() bool { return p.allows == nil }
+
 // carryOut looks, puts back and deletes in turn. It ends with a look that finds nothing more to do.
 func (p *pass) carryOut(ctx context.Context) error {
 	var stopped error
@@ -59,13 +61,14 @@ func (p *pass) carryOut(ctx context.Context) error {
 			return errors.Join(stopped, err)
 		}
 		todo := slices.DeleteFunc(work, func(w model.ManifestWork) bool {
-			return p.handled[w.ManifestRef] || p.allows != nil && !p.allows(w)
+			return p.handled[w.ManifestRef] || !p.isOwn() && !p.allows(w)
 		})
 		if len(todo) == 0 || stopped != nil {
 			return stopped
 		}
 		p.run.current = false
-		if stopped = p.deleteUntilStale(ctx, todo); ctx.Err() != nil {
+		stopped = p.deleteUntilStale(ctx, todo)
+		if ctx.Err() != nil {
 			return stopped
 		}
 	}
@@ -76,7 +79,7 @@ func (p *pass) narrow() []model.ManifestWork {
 	policy := p.policy
 	policy.Pins = slices.Concat(policy.Pins, p.run.pins)
 	review := p.approval.Narrow(p.run.job.Inventory.AsBefore(p.run.snapshot, p.outOfSight()), policy)
-	if p.allows == nil {
+	if p.isOwn() {
 		for _, event := range review.Spared() {
 			event.Step = model.StepCatchUp
 			p.run.report(event)
@@ -108,7 +111,7 @@ func (p *pass) countFreed(work []model.ManifestWork) {
 			freed += p.holders.Release(w)
 		}
 	}
-	if p.allows == nil { // what an earlier run freed is not this one's
+	if p.isOwn() { // what an earlier run freed is not this one's
 		p.run.result.Counts.Bytes += freed - p.freed
 		p.freed = freed
 	}

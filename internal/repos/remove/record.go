@@ -36,7 +36,8 @@ func (p *pass) announce(ctx context.Context, batch, todo []model.ManifestWork) e
 		}
 		p.run.mu.Lock()
 		defer p.run.mu.Unlock()
-		if p.handled[w.ManifestRef] = err != nil; err == nil {
+		p.handled[w.ManifestRef] = err != nil
+		if err == nil {
 			p.announced[w.ManifestRef] = w
 		}
 		if len(w.After) > 0 {

@@ -19,9 +19,7 @@ func (r *run) recoverRun(ctx context.Context, log *journal.Log) error {
 	// This run's scope must not keep, and so put back, all that lies outside it.
 	p := r.newPass(approvalOf(saved, r.snapshot), model.Policy{KeepYoungerThan: current.KeepYoungerThan, Pins: current.Pins}, log.Path)
 	p.allows = func(w model.ManifestWork) bool {
-		matches := func(pattern model.Glob) bool { return pattern.MatchStream(w.Repository) }
-		inScope := (len(current.Include) == 0 || slices.ContainsFunc(current.Include, matches)) && !slices.ContainsFunc(current.Exclude, matches)
-		return !r.job.RecoverOnly && inScope && !w.Stays && len(w.After) > 0
+		return !r.job.RecoverOnly && current.Includes(w.Repository) && !w.Stays && len(w.After) > 0
 	}
 	err := p.findDone(ctx, saved)
 	if err == nil {

@@ -82,7 +82,8 @@ func childrenOf(m journal.Manifest) (children []model.ManifestRef) {
 
 func (r *restorer) restoreAndReport(ctx context.Context, m journal.Manifest) error {
 	outcome := Restored{ManifestWork: m.ManifestWork}
-	if outcome.Err = r.restore(ctx, m, &outcome); outcome.Err != nil {
+	outcome.Err = r.restore(ctx, m, &outcome)
+	if outcome.Err != nil {
 		outcome.Tags = m.Tags
 	}
 	outcome.Lost = errors.Is(outcome.Err, errCollected)

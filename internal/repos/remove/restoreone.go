@@ -38,7 +38,8 @@ func (r *restorer) restoreTag(ctx context.Context, m journal.Manifest, tag strin
 	var now model.Digest
 	wasAbsent := false
 	err := r.pool.Request(ctx, func(ctx context.Context) (err error) {
-		if now, err = r.job.Registry.Resolve(ctx, m.Repository, tag); !errors.Is(err, model.ErrNotFound) {
+		now, err = r.job.Registry.Resolve(ctx, m.Repository, tag)
+		if !errors.Is(err, model.ErrNotFound) {
 			return err
 		}
 		now, wasAbsent = m.Digest, true

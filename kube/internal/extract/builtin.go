@@ -74,7 +74,8 @@ var (
 
 // commandLine reads a container's command, in which $(NAME) stands for a variable of its env.
 func commandLine(c cursor, container wire.Value) {
-	if c.env = container.Get("env"); c.ranOnce {
+	c.env = container.Get("env")
+	if c.ranOnce {
 		c.strength = model.Record
 	}
 	commandStrings(c, container)

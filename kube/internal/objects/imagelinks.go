@@ -39,7 +39,8 @@ func (f *linkFinder) addImages(holder fields, key string) {
 	}
 	name, _, pinned := strings.Cut(holder.text(key), "@")
 	stream, tag, _ := strings.Cut(name, ":")
-	if tag = cmp.Or(tag, "latest"); pinned || holder.text("kind") == "ImageStream" {
+	tag = cmp.Or(tag, "latest")
+	if pinned || holder.text("kind") == "ImageStream" {
 		tag = ""
 	}
 	if stream != "" && !strings.Contains(name, "/") {

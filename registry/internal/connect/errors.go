@@ -43,3 +43,9 @@ func namesIn(certificate *x509.Certificate) string {
 	}
 	return fmt.Sprintf("%q", strings.Join(names, ", "))
 }
+
+// SpokePlainHTTP recognises the failure of a transport that sent HTTPS to a server of plain HTTP.
+func SpokePlainHTTP(err error) bool {
+	header, ok := errors.AsType[tls.RecordHeaderError](err)
+	return ok && string(header.RecordHeader[:]) == "HTTP/"
+}

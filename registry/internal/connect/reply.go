@@ -1,9 +1,11 @@
 package connect
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/prune-review/prune-review/internal/fault"
@@ -53,4 +55,15 @@ func (r Reply) Failure() error {
 		return &model.TransientError{Err: fmt.Errorf("%w: it could not check the token with the API server", err)}
 	}
 	return retry.ForStatus(err, r.Status, r.Header)
+}
+
+var codeForm = regexp.MustCompile(`^[A-Z_]{1,64}$`)
+
+// ErrorCode returns the Code in the body of a reply, or "".
+func ErrorCode(body []byte) string {
+	var refusal struct{ Errors []struct{ Code string } }
+	if json.Unmarshal(body, &refusal) != nil || len(refusal.Errors) == 0 {
+		return ""
+	}
+	return codeForm.FindString(refusal.Errors[0].Code)
 }

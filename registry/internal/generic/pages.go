@@ -39,7 +39,8 @@ func (c *Client) Pages(ctx context.Context, scope, path string, visit func(Reply
 		if err != nil {
 			return err
 		}
-		if idle++; added > 0 {
+		idle++
+		if added > 0 {
 			idle = 0
 		}
 		if path, err = c.nextPage(path, reply); err != nil {

@@ -65,7 +65,8 @@ func (c *Client) List(ctx context.Context, repository model.StreamName) (listing
 	}
 	listing.Tags = make([]repos.Tag, len(names))
 	for i, name := range names {
-		if listing.Tags[i].Name = name; !model.IsTag(name) {
+		listing.Tags[i].Name = name
+		if !model.IsTag(name) {
 			return repos.Listing{}, fmt.Errorf("the registry lists %.200q, which is no tag", name)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 
 	"github.com/prune-review/prune-review/registry/internal/connect"
 )
@@ -42,8 +41,6 @@ func (r Reply) Decode(target any) error {
 	return nil
 }
 
-var errorCode = regexp.MustCompile(`^[A-Z_]{1,64}$`)
-
 // Send sends a request through a transport. Only a read follows a redirect: a DELETE would turn into a GET, and seem to succeed.
 func (c *Client) Send(ctx context.Context, through http.RoundTripper, r Request) (Reply, error) {
 	timed, cancel := context.WithTimeout(ctx, connect.RequestTimeout)
@@ -77,9 +74,8 @@ func (c *Client) Send(ctx context.Context, through http.RoundTripper, r Request)
 	if len(reply.Body) == maxReply {
 		return Reply{}, fmt.Errorf("the registry at %s sent a reply over the limit of %d MiB", c.Base.Host, maxReply>>20)
 	}
-	var refusal struct{ Errors []struct{ Code string } }
-	if reply.Status >= 400 && json.Unmarshal(reply.Body, &refusal) == nil && len(refusal.Errors) > 0 && errorCode.MatchString(refusal.Errors[0].Code) {
-		reply.Code = refusal.Errors[0].Code
+	if reply.Status >= http.StatusBadRequest {
+		reply.Code = connect.ErrorCode(reply.Body)
 	}
 	return reply, nil
 }

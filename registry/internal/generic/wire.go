@@ -1,7 +1,6 @@
 package generic
 
 import (
-	"crypto/tls"
 	"errors"
 	"net/http"
 
@@ -41,7 +40,7 @@ func (w wire) RoundTrip(request *http.Request) (response *http.Response, err err
 
 // explain keeps only the words of connect's errors, whose causes lead to advice about the integrated registry.
 func explain(host string, err error) error {
-	if header, ok := errors.AsType[tls.RecordHeaderError](err); ok && string(header.RecordHeader[:]) == "HTTP/" {
+	if connect.SpokePlainHTTP(err) {
 		return fault.PlainHTTP.Errorf("the registry at %s does not speak HTTPS", host)
 	}
 	explained := connect.Explain(host, err)

@@ -2,7 +2,6 @@ package oci
 
 import (
 	"bytes"
-	"crypto/tls"
 	"errors"
 	"io"
 	"net"
@@ -78,7 +77,7 @@ func (t *Transport) attempt(request *http.Request, body []byte) (*http.Response,
 		request.Body = io.NopCloser(bytes.NewReader(body))
 	}
 	response, err := t.Inner.RoundTrip(request)
-	if header, ok := errors.AsType[tls.RecordHeaderError](err); ok && string(header.RecordHeader[:]) == "HTTP/" {
+	if connect.SpokePlainHTTP(err) {
 		err = http.ErrSchemeMismatch // as http.Client would say
 	}
 	if err != nil {

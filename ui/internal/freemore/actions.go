@@ -112,7 +112,8 @@ func (t *Tab) reach(goal int64) {
 	t.propose(nil, func() {
 		ways := slices.Clone(t.ways)
 		for _, way := range picked(before) {
-			if way.Picked = false; !slices.ContainsFunc(ways, sameSubjectAs(way)) {
+			way.Picked = false
+			if !slices.ContainsFunc(ways, sameSubjectAs(way)) {
 				ways = append(ways, way)
 			}
 		}

@@ -75,7 +75,8 @@ func (f *form) fill(rule model.TagRule) {
 		countField: newField("Keep newest", "How many of the matching tags stay in each stream.", count),
 		ageField:   newField("or newer than", "Matching tags under this age stay too, as in 30d or 2w.", age),
 	}
-	if f.focus = countField; len(rule.Tags) == 0 {
+	f.focus = countField
+	if len(rule.Tags) == 0 {
 		f.focus = tagsField
 	}
 }
@@ -109,13 +110,15 @@ func (f *form) parse() (rule model.TagRule, err error) {
 	rule.Tags = suggest.Patterns(f.fields[tagsField].words()...)
 	if typed := f.fields[countField].text(); typed != "" {
 		count, err := strconv.Atoi(typed)
-		if rule.KeepTags = &count; err != nil || count < 0 {
+		rule.KeepTags = &count
+		if err != nil || count < 0 {
 			return rule, fmt.Errorf("%q is not a count: write 0 or more", typed)
 		}
 	}
 	if typed := f.fields[ageField].text(); typed != "" {
 		age, err := model.ParseDuration(typed)
-		if rule.KeepTagsYoungerThan = &age; err != nil || age < 0 {
+		rule.KeepTagsYoungerThan = &age
+		if err != nil || age < 0 {
 			return rule, fmt.Errorf("%q is not an age: write it like 12h, 30d or 2w", typed)
 		}
 	}

@@ -139,7 +139,8 @@ func (r *runs) ListActions() []keys.Action {
 
 // when is short, and the more exact the more recent.
 func when(at, now time.Time) string {
-	switch at = at.In(now.Location()); {
+	at = at.In(now.Location())
+	switch {
 	case at.Year() != now.Year():
 		return at.Format("2 Jan 2006")
 	case at.YearDay() == now.YearDay():

@@ -49,7 +49,8 @@ func describeLoss(review *prune.Review, stream prune.GroupInfo) string {
 	for e := stream.First; e < stream.End; e++ {
 		row := review.Row(e)
 		tag := tags[row.Tag]
-		if tag.revisions++; row.Verdict == model.VerdictDelete {
+		tag.revisions++
+		if row.Verdict == model.VerdictDelete {
 			tag.deleted++
 			if age := review.Snapshot().Taken.Sub(row.Created); row.Age != model.AgeUnknown {
 				newest, oldest = min(newest, age), max(oldest, age)

@@ -68,7 +68,8 @@ func (l *listing) groupColumns(width int) []layout.Column {
 	}
 	longestCount := max(len("TO DELETE"), 2*len(text.Number(l.mostEntries))+len(" of "))
 	if room := layout.LastWidth(width, columns) - longestCount - layout.Gutter; room >= 5 {
-		if columns[3].Width = min(50, room); room < layout.Plain.Of(columns[3].Title).Width() {
+		columns[3].Width = min(50, room)
+		if room < layout.Plain.Of(columns[3].Title).Width() {
 			columns[3].Title = ""
 		}
 	}

@@ -52,7 +52,8 @@ func (r *reviewer) writeResult(s *layout.Block, result model.Result, _ []screen.
 	c := result.Counts
 	if result.Trashed > 0 {
 		s.Paragraph(layout.Strong, text.Trashed(result)+" Press r and then 4 to see it, or to restore something.")
-		if c.Revisions = 0; c.Images == 0 {
+		c.Revisions = 0
+		if c.Images == 0 {
 			return
 		}
 	}

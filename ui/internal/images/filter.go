@@ -137,7 +137,8 @@ func (f *entryFilter) passes(e prune.Entry, row *prune.Row) bool {
 
 func (f *entryFilter) matchName(row *prune.Row) {
 	f.group, f.tag = row.Group, row.Tag
-	if f.name = append(f.name[:0], row.Stream.Namespace...); row.Stream.Name != "" {
+	f.name = append(f.name[:0], row.Stream.Namespace...)
+	if row.Stream.Name != "" {
 		f.name = append(f.name, '/')
 	}
 	f.name = append(append(f.name, row.Stream.Name...), ':')

@@ -70,7 +70,8 @@ func countAges(review *prune.Review, g prune.GroupInfo) []barRow {
 		}
 		age := review.Snapshot().Taken.Sub(row.Created)
 		band := &rows[slices.IndexFunc(ageBands, func(b ageBand) bool { return age <= b.under })]
-		if band.whole++; row.Verdict == model.VerdictDelete {
+		band.whole++
+		if row.Verdict == model.VerdictDelete {
 			band.deleted++
 		}
 	}

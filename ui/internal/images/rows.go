@@ -98,7 +98,8 @@ func (r *reviewer) groupRow(id int, columns []layout.Column) layout.Line {
 	if id != sharedRow {
 		g := r.review.Group(prune.Group(id))
 		name, freed, stored = layout.Plain.Of(g.Name).CutMiddle(columns[0].Width-2), g.Freed, g.Stored
-		if count = layout.Plain.Of(text.Number(g.Deleted) + " of " + text.Number(int(g.End-g.First))); g.Deleted == 0 {
+		count = layout.Plain.Of(text.Number(g.Deleted) + " of " + text.Number(int(g.End-g.First)))
+		if g.Deleted == 0 {
 			count.Tone = layout.Faint
 		}
 		if g.Changed > 0 {

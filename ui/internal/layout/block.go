@@ -76,7 +76,8 @@ func (s *Block) Grid(align string, rows []Line) {
 		for y := range height {
 			l := Line{Gap(Inset - Gutter)}
 			for i, cell := range row {
-				if cell.Text = ""; y < len(wrapped[i]) {
+				cell.Text = ""
+				if y < len(wrapped[i]) {
 					cell.Text = wrapped[i][y]
 				}
 				l = append(l, Gap(Gutter), cell.Fit(widths[i], align[i] == 'r'))

@@ -45,7 +45,8 @@ func (a *App) CatchUp(read Reader) {
 // EndCatchUp unlocks the review, unless there is an error. That is then the
 // error of the first load, until another try succeeds.
 func (a *App) EndCatchUp(err error) {
-	if a.loadErr = err; err != nil {
+	a.loadErr = err
+	if err != nil {
 		a.cached.progress = nil
 		return
 	}

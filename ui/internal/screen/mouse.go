@@ -24,7 +24,8 @@ func (m *Menu) clickable() (*layout.Table, int, int) { return &m.Table, len(m.Ro
 
 // UseMouse asks for the wheel and clicks. The terminal then no longer selects text.
 func (a *App) UseMouse(wanted bool) {
-	if a.mouse = wanted; wanted {
+	a.mouse = wanted
+	if wanted {
 		a.commands = append(a.commands, tea.EnableMouseCellMotion)
 	}
 }

@@ -129,12 +129,14 @@ func (a *App) tabBar(room int) (bar layout.Line) {
 		bar, a.places.tabEnds = nil, nil
 		for _, tab := range a.tabs {
 			number, name := strconv.Itoa(int(tab.Number)), tab.Number.String()
-			if tab.Number == a.CurrentTab() {
+			short := strings.TrimPrefix(shorten(name, letters)+" ", " ")
+			switch {
+			case tab.Number == a.CurrentTab():
 				bar = append(bar, layout.Selected.Of(" "+number+" "+name+" "))
-			} else if name = strings.TrimPrefix(shorten(name, letters)+" ", " "); tab.Live && a.ShowsCached() {
-				bar = append(bar, layout.Faint.Of(" "+number+" "+name))
-			} else {
-				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of(name))
+			case tab.Live && a.ShowsCached():
+				bar = append(bar, layout.Faint.Of(" "+number+" "+short))
+			default:
+				bar = append(bar, layout.Accent.Of(" "+number+" "), layout.Plain.Of(short))
 			}
 			if tab.Badge != nil && !a.loaded.IsZero() {
 				if badge := tab.Badge(); badge.Text != "" {

@@ -69,7 +69,8 @@ func New(t testing.TB, readOnly string, start func(*screen.App)) *Driver {
 func (d *Driver) Send(msg tea.Msg) {
 	_, cmd := d.App.Update(msg)
 	d.App.View()
-	if d.Pending = append(d.Pending, cmd); !d.Paused {
+	d.Pending = append(d.Pending, cmd)
+	if !d.Paused {
 		d.Resume()
 	}
 }
@@ -77,7 +78,8 @@ func (d *Driver) Send(msg tea.Msg) {
 func (d *Driver) Resume() *Driver {
 	for d.Paused = false; len(d.Pending) > 0; {
 		cmd := d.Pending[0]
-		if d.Pending = d.Pending[1:]; cmd == nil {
+		d.Pending = d.Pending[1:]
+		if cmd == nil {
 			continue
 		}
 		switch msg := cmd().(type) {

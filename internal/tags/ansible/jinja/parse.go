@@ -75,7 +75,8 @@ func (p *parser) choice() choice {
 		}
 		p.expect("%}")
 		b.body, keyword = p.body()
-		if branches = append(branches, b); last {
+		branches = append(branches, b)
+		if last {
 			break
 		}
 	}

@@ -86,7 +86,8 @@ func (t *target) locate(h hunk, want []string, fuzz int) (int, bool) {
 	guess := min(max(h.start+t.offset, 0), len(t.lines))
 	for distance := 0; distance <= len(t.lines) && t.comparisons < maxComparisons; distance++ {
 		for _, at := range []int{guess + distance, guess - distance} {
-			if t.comparisons++; fits(at) {
+			t.comparisons++
+			if fits(at) {
 				return at, true
 			}
 		}

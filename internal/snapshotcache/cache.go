@@ -1,7 +1,7 @@
-// Package imagecache keeps a cluster's last snapshot between reviews. The screen opens
+// Package snapshotcache keeps a cluster's last snapshot between reviews. The screen opens
 // on it, and a review takes from it what cannot change under one UID: the bodies
 // of Images. Which Images exist is always asked of the cluster.
-package imagecache
+package snapshotcache
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package imagecache
+package snapshotcache
 
 import (
 	"encoding/gob"
