@@ -34,7 +34,7 @@ func latest(times ...time.Time) time.Time   { return slices.MaxFunc(times, time.
 // WithBuildTimes returns a copy of the last snapshot, in which some repositories are dated as by Options.AgeFromBuilt.
 func (r *Reader) WithBuildTimes(ctx context.Context, snapshot *model.Snapshot, in func(model.StreamName) bool) (*model.Snapshot, error) {
 	dated := *snapshot
-	dated.Streams, dated.Images = slices.Clone(snapshot.Streams), slices.Clone(snapshot.Images)
+	dated.Streams = slices.Clone(snapshot.Streams)
 	for i := range dated.Streams {
 		if s := &dated.Streams[i]; in(s.Name) {
 			s.Tags = slices.Clone(s.Tags)
@@ -58,11 +58,11 @@ func (r *Reader) dateByBuild(ctx context.Context, snapshot *model.Snapshot, in f
 		}
 	}
 	var configs []model.ManifestRef
-	wanted := map[model.Digest]bool{}
+	wanted := map[*manifest]bool{}
 	for name, tag := range unpushed {
-		for _, m := range r.platforms(tag.Revisions[0].Digest) {
-			if m != nil && m.isImage && !m.configRead && !wanted[m.image.Digest] {
-				wanted[m.image.Digest], configs = true, append(configs, model.ManifestRef{Repository: name, Digest: m.image.Digest})
+		for _, digest := range r.platforms(tag.Revisions[0].Digest) {
+			if m := r.manifests[digest]; m != nil && m.isImage && !m.configRead && !wanted[m] {
+				wanted[m], configs = true, append(configs, model.ManifestRef{Repository: name, Digest: digest})
 			}
 		}
 	}
@@ -77,19 +77,16 @@ func (r *Reader) dateByBuild(ctx context.Context, snapshot *model.Snapshot, in f
 			tag.Age, head.Created = model.AgeBuilt, earliest(latest(built, r.seen.Repositories[name].Tags[tag.Name].After), snapshot.Taken)
 		}
 	}
-	for i := range snapshot.Images {
-		snapshot.Images[i].Provenance = r.manifests[snapshot.Images[i].Digest].image.Provenance
-	}
 	return nil
 }
 
-// platforms returns the image itself, or the images of an index less its attestations. One that was not read is nil.
-func (r *Reader) platforms(digest model.Digest) (images []*manifest) {
+// platforms returns the image itself, or the images of an index less its attestations.
+func (r *Reader) platforms(digest model.Digest) (images []model.Digest) {
 	m := r.manifests[digest]
-	if m == nil || len(m.image.Children) == 0 {
-		return []*manifest{m}
+	if m == nil || len(m.children) == 0 {
+		return []model.Digest{digest}
 	}
-	for _, child := range m.image.Children {
+	for _, child := range m.children {
 		if child.Platform != "unknown/unknown" && r.manifests[child.Digest] != nil {
 			images = append(images, r.platforms(child.Digest)...)
 		}
@@ -99,7 +96,8 @@ func (r *Reader) platforms(digest model.Digest) (images []*manifest) {
 
 // buildTime is that of the newest platform, and zero if that of any is unknown.
 func (r *Reader) buildTime(digest model.Digest) (newest time.Time) {
-	for _, m := range r.platforms(digest) {
+	for _, platform := range r.platforms(digest) {
+		m := r.manifests[platform]
 		if m == nil || m.built.Year() < dockerYear || m.built.After(time.Now()) {
 			return time.Time{}
 		}
@@ -111,7 +109,7 @@ func (r *Reader) buildTime(digest model.Digest) (newest time.Time) {
 // readConfig leaves the build time unknown if the config cannot be read. Only an outage is an error.
 func (r *Reader) readConfig(ctx context.Context, ref model.ManifestRef) error {
 	m := r.known(ref.Digest)
-	content, err := r.cached(ctx, m.image.Config, func() ([]byte, error) { return r.options.Adapter.Config(ctx, ref.Repository, m.image.Config) })
+	content, err := r.cached(ctx, m.config, func() ([]byte, error) { return r.options.Adapter.Config(ctx, ref.Repository, m.config) })
 	if isOutage(err) {
 		return err
 	}
@@ -123,7 +121,7 @@ func (r *Reader) readConfig(ctx context.Context, ref model.ManifestRef) error {
 	if err == nil && json.Unmarshal(content, &config) == nil {
 		m.built = config.Created.UTC()
 		if made := model.ProvenanceOf(func(name string) string { return config.Config.Labels[name] }); made != (model.Provenance{}) {
-			m.image.Provenance = &made
+			m.provenance = &made
 		}
 	}
 	return nil

@@ -94,7 +94,7 @@ func (r *Reader) untaggedBefore(s model.Stream, now []model.Digest, done []model
 		}
 	}
 	for _, digest := range candidates {
-		for _, child := range r.manifests[digest].image.Children {
+		for _, child := range r.manifests[digest].children {
 			r.addFamily(listed, child.Digest)
 		}
 	}

@@ -12,14 +12,17 @@ import (
 
 // manifest is what never changes about a digest.
 type manifest struct {
-	// image has no origin and no time.
-	image   model.Image
-	subject model.Digest
+	config, subject model.Digest
+	children        []model.Child
+	// blobs ends with the manifest itself, and size is their sum.
+	blobs []model.BlobID
+	size  int64
 	// isImage is set if it has a config that may tell when it was built.
 	isImage bool
-	// configRead is set once built is what the config says.
+	// configRead is set once built and provenance are what the config says.
 	configRead bool
 	built      time.Time
+	provenance *model.Provenance
 }
 
 func (r *Reader) known(digest model.Digest) *manifest {
@@ -94,9 +97,10 @@ func (r *Reader) add(digest model.Digest, content []byte) (*manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its manifest does not parse, so it may hold anything: %w; push it again, or delete it with the registry's own tools", err)
 	}
-	m := &manifest{subject: parsed.Subject, isImage: parsed.IsImage, image: model.Image{
-		Digest: digest, Managed: true, Config: parsed.Config, Children: parsed.Children, Blobs: make([]model.BlobID, 0, len(parsed.Blobs)+1),
-	}}
+	m := &manifest{
+		config: parsed.Config, subject: parsed.Subject, children: parsed.Children, isImage: parsed.IsImage,
+		blobs: make([]model.BlobID, 0, len(parsed.Blobs)+1),
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if known := r.manifests[digest]; known != nil {
@@ -104,8 +108,8 @@ func (r *Reader) add(digest model.Digest, content []byte) (*manifest, error) {
 	}
 	// A registry stores a manifest as it does any blob.
 	for _, blob := range append(parsed.Blobs, model.Blob{Digest: digest, Size: int64(len(content))}) {
-		m.image.Blobs = append(m.image.Blobs, r.blobs.Add(blob))
-		m.image.Size += blob.Size
+		m.blobs = append(m.blobs, r.blobs.Add(blob))
+		m.size += blob.Size
 	}
 	r.manifests[digest] = m
 	return m, nil
@@ -118,7 +122,7 @@ func (r *Reader) addFamily(set map[model.Digest]bool, digest model.Digest) {
 	}
 	set[digest] = true
 	if m := r.manifests[digest]; m != nil {
-		for _, child := range m.image.Children {
+		for _, child := range m.children {
 			r.addFamily(set, child.Digest)
 		}
 	}

@@ -56,7 +56,7 @@ func (r *Reader) readMembers(ctx context.Context, all []*repository, first func(
 				return fmt.Errorf("the manifest %s cannot be read: %w", digest, err)
 			default:
 				repo.members[digest] = true
-				for _, child := range m.image.Children {
+				for _, child := range m.children {
 					next[repo] = append(next[repo], child.Digest)
 				}
 			}

@@ -92,7 +92,11 @@ func (r *Reader) Fill(ctx context.Context, snapshot *model.Snapshot, progress fu
 		r.dateBySight(snapshot)
 		return nil
 	}
-	return r.dateByBuild(ctx, snapshot, func(model.StreamName) bool { return true })
+	err = r.dateByBuild(ctx, snapshot, func(model.StreamName) bool { return true })
+	for i := range snapshot.Images {
+		snapshot.Images[i].Provenance = r.manifests[snapshot.Images[i].Digest].provenance
+	}
+	return err
 }
 
 func (r *Reader) names(ctx context.Context) ([]model.StreamName, error) {

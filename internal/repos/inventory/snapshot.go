@@ -48,9 +48,9 @@ func (r *Reader) assemble(snapshot *model.Snapshot, all []*repository) {
 
 func (r *Reader) addImage(snapshot *model.Snapshot, origin model.StreamName, digest model.Digest) {
 	m := r.manifests[digest]
-	image := m.image
-	image.Origin = origin
-	snapshot.Images = append(snapshot.Images, image)
+	snapshot.Images = append(snapshot.Images, model.Image{
+		Digest: digest, Origin: origin, Managed: true, Size: m.size, Config: m.config, Blobs: m.blobs, Children: m.children, Provenance: m.provenance,
+	})
 	if !m.subject.IsZero() {
 		snapshot.Registry.Subjects[digest] = m.subject
 	}
@@ -109,7 +109,7 @@ func (r *Reader) untaggedIn(repo *repository) (untagged []model.Digest) {
 		}
 	}
 	for digest := range repo.members {
-		for _, child := range r.manifests[digest].image.Children {
+		for _, child := range r.manifests[digest].children {
 			listed[child.Digest] = true
 		}
 	}
