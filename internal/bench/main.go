@@ -1,7 +1,8 @@
-// Command bench measures a dry run of prune-review against a generated cluster.
+// Command bench measures a dry run of prune-review against a generated cluster or registry.
 //
-//	go run ./internal/bench           beside oc, which must be on PATH, at 20,000 images
-//	go run ./internal/bench -growth   alone, at 200,000 images and 500,000 revisions and at a tenth
+//	go run ./internal/bench             beside oc, which must be on PATH, at 20,000 images
+//	go run ./internal/bench -growth     alone, at 200,000 images and 500,000 revisions and at a tenth
+//	go run ./internal/bench -registry   beside regbot, which must be on PATH, at 2,000 tags; alone at 100,000
 //
 // It prints medians of wall time, CPU time and peak memory, and their ratios.
 package main
@@ -48,6 +49,8 @@ func run() error {
 	flag.StringVar(&b.binary, "binary", "", "the prune-review to measure (default: build it)")
 	growth := flag.Bool("growth", false, "compare prune-review with itself at a tenth of the size, and not with oc")
 	serveAt := flag.String("serve", "", "only serve the cluster, with its kubeconfig at this `path`, until standard input ends")
+	registry := flag.Bool("registry", false, "review an OCI registry beside regbot, and not a cluster")
+	serveTags := flag.Int("serve-tags", 0, "only serve a registry with this many tags, until standard input ends")
 	flag.Parse()
 	if *growth {
 		s.images = cmp.Or(s.images, 200_000)
@@ -59,7 +62,10 @@ func run() error {
 		return fmt.Errorf("give at least 10 images and 1 run, and no arguments: see %s -help", filepath.Base(os.Args[0]))
 	}
 	if *serveAt != "" {
-		return serve(*serveAt, s, b.jsonOnly)
+		return serveCluster(*serveAt, s, b.jsonOnly)
+	}
+	if *serveTags > 0 {
+		return serveRegistry(*serveTags)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -73,10 +79,14 @@ func run() error {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores shared with the server; medians of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-	if *growth {
+	switch {
+	case *registry:
+		return b.registry(ctx)
+	case *growth:
 		return b.growth(ctx, s)
+	default:
+		return b.besideOC(ctx, s)
 	}
-	return b.besideOC(ctx, s)
 }
 
 func (b *bench) build(ctx context.Context) error {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +27,31 @@ type sample struct {
 	summary   string
 }
 
-// plan measures a dry run.
-func (b *bench) plan(ctx context.Context, program string, args ...string) (sample, error) {
+// contender is one thing to measure.
+type contender func(context.Context) (sample, error)
+
+// race returns each contender's median. They take turns, so that a busy spell hits all alike.
+// The first round does not count: in it, the server encodes its objects.
+func (b *bench) race(ctx context.Context, contenders ...contender) ([]sample, error) {
+	samples := make([][]sample, len(contenders))
+	for range 1 + b.runs {
+		for i, measure := range contenders {
+			got, err := measure(ctx)
+			if err != nil {
+				return nil, err
+			}
+			samples[i] = append(samples[i], got)
+		}
+	}
+	var medians []sample
+	for _, all := range samples {
+		medians = append(medians, median(all[1:]))
+	}
+	return medians, nil
+}
+
+// measure runs a program. The sample's summary is the end of its output.
+func (b *bench) measure(ctx context.Context, program string, args ...string) (sample, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = []string{"HOME=" + b.dir, "KUBECONFIG=" + b.kubeconfig()}
 	var stdout, stderr tail
@@ -36,11 +61,31 @@ func (b *bench) plan(ctx context.Context, program string, args ...string) (sampl
 		return sample{}, fmt.Errorf("running %s: %w\n%s", program, err, stderr)
 	}
 	wall, state := time.Since(start), cmd.ProcessState
-	_, summary, found := strings.Cut(string(stdout), "Summary: ")
+	return sample{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMiB(state), string(stdout)}, nil
+}
+
+// plan measures a dry run, and keeps only its summary.
+func (b *bench) plan(ctx context.Context, program string, args ...string) (sample, error) {
+	measured, err := b.measure(ctx, program, args...)
+	if err != nil {
+		return sample{}, err
+	}
+	_, summary, found := strings.Cut(measured.summary, "Summary: ")
 	if !found {
 		return sample{}, fmt.Errorf("%s printed no summary", program)
 	}
-	return sample{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMiB(state), strings.TrimSpace(summary)}, nil
+	measured.summary = strings.TrimSpace(summary)
+	return measured, nil
+}
+
+// emptyCache makes the next run of prune-review a first one.
+func (b *bench) emptyCache() error {
+	for _, cache := range []string{".cache", "Library/Caches"} {
+		if err := os.RemoveAll(filepath.Join(b.dir, cache, "prune-review")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // tail keeps the end of an output, so that this process stays small.

@@ -26,7 +26,9 @@ func TestRealRegistries(t *testing.T) {
 	if refused := run(t, c.admin).want(t, 1); !strings.Contains(refused.stderr, "`prune-review registry registry.corp.example`") {
 		t.Errorf("a cluster with no image API gets no advice:\n%s", refused.stderr)
 	}
-	for product, start := range map[string]func(*testing.T) realRegistry{"distribution": startDistributionWithLogin, "Gitea": startGitea} {
+	for product, start := range map[string]func(*testing.T) realRegistry{
+		"distribution 2.8": startDistribution2, "distribution 3": startDistribution3, "Gitea": startGitea,
+	} {
 		t.Run(product, func(t *testing.T) {
 			t.Parallel()
 			pruneRegistry(t, c, start(t))

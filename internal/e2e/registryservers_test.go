@@ -25,19 +25,29 @@ type realRegistry struct {
 	exact   bool
 }
 
-func startDistributionWithLogin(t *testing.T) realRegistry {
+func startDistribution2(t *testing.T) realRegistry {
+	return startDistributionWithLogin(t, "docker-registry")
+}
+
+func startDistribution3(t *testing.T) realRegistry {
+	return startDistributionWithLogin(t, "registry")
+}
+
+func startDistributionWithLogin(t *testing.T, program string) realRegistry {
 	host, folder := freeAddress(t), t.TempDir()
 	config := tempFile(t, "config.yml", fmt.Sprintf(`version: 0.1
 storage: {filesystem: {rootdirectory: %q}, delete: {enabled: true}}
 http: {addr: %q}
 auth: {htpasswd: {realm: e2e, path: %q}}
 `, folder, host, tempFile(t, "htpasswd", registryUser+":"+registryHash+"\n")))
-	background(t, command(t, "", "docker-registry", "serve", config))
+	server := command(t, "", program, "serve", config)
+	server.Env = append(server.Env, "OTEL_TRACES_EXPORTER=none") // version 3 would send them to localhost
+	background(t, server)
 	eventually(t, "distribution", func() error { return askRegistry(t, http.MethodGet, host, "/v2/") })
 	return realRegistry{host: host, step: "garbage-collect", exact: true, collect: func() int64 {
 		blobs := filepath.Join(folder, "docker/registry/v2/blobs")
 		before := bytesUnder(t, blobs)
-		finish(t, command(t, "", "docker-registry", "garbage-collect", config)).want(t, 0)
+		finish(t, command(t, "", program, "garbage-collect", config)).want(t, 0)
 		return before - bytesUnder(t, blobs)
 	}}
 }
