@@ -81,7 +81,10 @@ func (a *app) suggest(ctx context.Context, f *flags.Review, save string) error {
 		return err
 	}
 	if outlook.Short() > 0 {
-		a.note("The goal is out of reach: safe rules free %s at most.\nThe rest may be in blobs that no image records. Look for them with `prune-review storage`.", text.Size(outlook.Freed()))
+		a.note("The goal is out of reach: safe rules free %s at most.", text.Size(outlook.Freed()))
+		if review.Snapshot().Registry == nil {
+			a.note("The rest may be in blobs that no image records. Look for them with `prune-review storage`.")
+		}
 		return errFindings
 	}
 	return nil

@@ -1,8 +1,13 @@
 package cli
 
 import (
+	"fmt"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/prune-review/prune-review/internal/repos/repostest"
 )
 
 func TestSuggestSavesWhatItShows(t *testing.T) {
@@ -14,6 +19,19 @@ func TestSuggestSavesWhatItShows(t *testing.T) {
 	}
 	tr.run(0, "explain shop/api:latest --policy policy.yaml").says("policy.yaml:4")
 	tr.untouched()
+}
+
+func TestSuggestOnAnotherRegistryDoesNotAdviseTheStorageCommand(t *testing.T) {
+	tr, registry := newTrial(t), repostest.New()
+	for i := range 5 {
+		registry.Push(fmt.Sprint("team/app:pr-", i+1), registry.Image(fmt.Sprint(i), time.Now().AddDate(0, 0, i-9)))
+	}
+	server := httptest.NewServer(registry.Handler())
+	defer server.Close()
+	tr.run(2, "suggest --goal 1Ti --force-insecure --no-cluster --age-from built --registry "+server.Listener.Addr().String()).says("pr-<n>: keep the newest 3", "out of reach")
+	if strings.Contains(tr.errOut, "prune-review storage") {
+		t.Errorf("it said:\n%s", tr.errOut)
+	}
 }
 
 func TestAGoalAsAShareNeedsTheCapacity(t *testing.T) {
