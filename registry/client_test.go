@@ -67,6 +67,19 @@ func TestEchoedTokenStaysOutOfErrors(t *testing.T) {
 	}
 }
 
+func TestAnErrorCodeOver32LettersStaysOutOfErrors(t *testing.T) {
+	for letters, shown := range map[int]bool{32: true, 33: false} {
+		w, code := newWorld(t), strings.Repeat("A", letters)
+		w.answer(http.MethodDelete, func(out http.ResponseWriter, _ *http.Request) {
+			out.WriteHeader(http.StatusConflict)
+			fmt.Fprintf(out, `{"errors":[{"code":%q}]}`, code)
+		})
+		if err := w.client(t).DeleteBlob(t.Context(), w.layer); err == nil || strings.Contains(err.Error(), code) != shown {
+			t.Errorf("%d letters: got %v", letters, err)
+		}
+	}
+}
+
 func TestPlainHTTPOnlyWhenAsked(t *testing.T) {
 	for name, c := range map[string]struct {
 		scheme            string

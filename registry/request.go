@@ -11,8 +11,11 @@ import (
 	"github.com/prune-review/prune-review/registry/internal/connect"
 )
 
-// maxReplyBytes is far above any reply that a Client needs; the rest is not read.
-const maxReplyBytes = 64 << 10
+const (
+	// maxReplyBytes is far above any reply that a Client needs; the rest is not read.
+	maxReplyBytes = 64 << 10
+	maxCodeLength = 32
+)
 
 // endpoint is a registry whose scheme is known.
 type endpoint struct {
@@ -53,5 +56,5 @@ func (e *endpoint) send(parent context.Context, method, path string) (connect.Re
 	defer func() { _ = response.Body.Close() }()
 	// The status is the answer. A body that breaks off only loses a detail.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	return connect.Reply{Host: e.Host, Method: method, Status: response.StatusCode, Header: response.Header, Code: connect.ErrorCode(body)}, nil
+	return connect.Reply{Host: e.Host, Method: method, Status: response.StatusCode, Header: response.Header, Code: connect.ErrorCode(body, maxCodeLength)}, nil
 }

@@ -57,12 +57,12 @@ func (r Reply) Failure() error {
 	return retry.ForStatus(err, r.Status, r.Header)
 }
 
-var codeForm = regexp.MustCompile(`^[A-Z_]{1,64}$`)
+var codeForm = regexp.MustCompile(`^[A-Z_]+$`)
 
-// ErrorCode returns the Code in the body of a reply, or "".
-func ErrorCode(body []byte) string {
+// ErrorCode returns the Code in the body of a reply, or "" if it has none of at most maxLength letters.
+func ErrorCode(body []byte, maxLength int) string {
 	var refusal struct{ Errors []struct{ Code string } }
-	if json.Unmarshal(body, &refusal) != nil || len(refusal.Errors) == 0 {
+	if json.Unmarshal(body, &refusal) != nil || len(refusal.Errors) == 0 || len(refusal.Errors[0].Code) > maxLength {
 		return ""
 	}
 	return codeForm.FindString(refusal.Errors[0].Code)

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	maxReply     = 64 << 20
-	maxRedirects = 5
+	maxReply      = 64 << 20
+	maxRedirects  = 5
+	maxCodeLength = 64
 )
 
 // Request is one request to the registry's own host.
@@ -75,7 +76,7 @@ func (c *Client) Send(ctx context.Context, through http.RoundTripper, r Request)
 		return Reply{}, fmt.Errorf("the registry at %s sent a reply over the limit of %d MiB", c.Base.Host, maxReply>>20)
 	}
 	if reply.Status >= http.StatusBadRequest {
-		reply.Code = connect.ErrorCode(reply.Body)
+		reply.Code = connect.ErrorCode(reply.Body, maxCodeLength)
 	}
 	return reply, nil
 }
