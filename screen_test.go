@@ -76,9 +76,15 @@ func (t *terminal) raw() string {
 
 func (t *terminal) sees(phrase string) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(ansi.Strip(t.raw()[t.seen:]), phrase); {
+	t.awaits(phrase, ansi.Strip)
+}
+
+// awaits waits until new output, after a filter, contains a text.
+func (t *terminal) awaits(text string, filter func(string) string) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(filter(t.raw()[t.seen:]), text); {
 		if time.Sleep(10 * time.Millisecond); time.Now().After(deadline) {
-			t.Fatalf("%q never appeared in:\n%s", phrase, ansi.Strip(t.raw()[t.seen:]))
+			t.Fatalf("%q never appeared in:\n%s", text, ansi.Strip(t.raw()[t.seen:]))
 		}
 	}
 }
@@ -194,7 +200,7 @@ func TestSIGTERMWaitsForTheRequestsInFlight(t *testing.T) {
 	if err := term.cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	time.Sleep(200 * time.Millisecond)
+	term.awaits(ansi.ResetModeAltScreenSaveCursor, strings.Clone) // the screen closes at the signal
 	close(release)
 	term.exits(130)
 	term.sees("deleted 2 image stream tag item(s)")

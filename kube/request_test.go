@@ -52,7 +52,7 @@ func TestCancellingEndsALoadThatHangs(t *testing.T) {
 	s.Intercept(func(_ http.ResponseWriter, raw *http.Request, r sandbox.Request) bool {
 		if r.Lists("pods") {
 			cancel()
-			<-raw.Context().Done()
+			sandbox.Hang(raw)
 		}
 		return r.Lists("pods")
 	})

@@ -93,7 +93,7 @@ func TestCancellingIsNotTransient(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	w.answer(http.MethodDelete, func(_ http.ResponseWriter, raw *http.Request) {
 		cancel()
-		<-raw.Context().Done()
+		sandbox.Hang(raw)
 	})
 	if err := w.client(t).DeleteBlob(ctx, w.layer); !errors.Is(err, context.Canceled) || mayPass(err) {
 		t.Errorf("got %#v", err)

@@ -73,6 +73,13 @@ func (s *Server) Intercept(interceptor Interceptor) {
 	s.interceptors = append(s.interceptors, interceptor)
 }
 
+// Hang is for a handler that never answers. It waits for the client to go, and then drops the
+// connection: a handler that returned would send a 200, which a client may still read as it hangs up.
+func Hang(r *http.Request) {
+	<-r.Context().Done()
+	panic(http.ErrAbortHandler)
+}
+
 // Hook calls a function before each request is served, from many goroutines at once. It may
 // sleep, or change the cluster. It returns 0 to go on, or the status to fail the request with.
 func (s *Server) Hook(hook func(Request) (status int)) {

@@ -45,7 +45,7 @@ func TestASilentServerIsGivenUp(t *testing.T) {
 	} {
 		client, _ := answeringWith(t, func(w http.ResponseWriter, r *http.Request) {
 			start(w)
-			<-r.Context().Done()
+			sandbox.Hang(r)
 		})
 		client.Silence = 30 * time.Millisecond
 		if _, err := client.Read(t.Context(), Request{Path: "/api"}); !isTransient(err) || !errors.Is(err, fault.Timeout) {

@@ -55,7 +55,10 @@ func (d dialer) Dial(protocols ...string) (httpstream.Connection, string, error)
 	config := d.client.Credentials()
 	config.NextProtos = []string{"http/1.1"} // HTTP/2 cannot be upgraded
 	stream, err := d.upgrade(d.client, config, request, protocols[0])
-	keepOpen()
+	// Whatever arrives while we hang up is no answer.
+	if d.ctx.Err() != nil || !keepOpen() {
+		return nil, "", d.client.TransportError(d.ctx, d.ctx.Err())
+	}
 	if err != nil {
 		return nil, "", err
 	}

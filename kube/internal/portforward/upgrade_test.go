@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/portforward"
 	"k8s.io/streaming/pkg/httpstream"
 	"k8s.io/streaming/pkg/httpstream/spdy"
@@ -97,7 +98,7 @@ func TestAnUpgradeThatHangsEnds(t *testing.T) {
 			return clientOf(t, func(_ http.ResponseWriter, r *http.Request) {
 				if r.Method == method {
 					arrived()
-					<-r.Context().Done()
+					sandbox.Hang(r)
 				}
 			})
 		}
@@ -118,5 +119,20 @@ func TestAnUpgradeThatHangsEnds(t *testing.T) {
 				t.Errorf("error = %v", err)
 			}
 		})
+	}
+}
+
+func TestAnAnswerThatComesTooLateIsIgnored(t *testing.T) {
+	client := clientOf(t, func(http.ResponseWriter, *http.Request) {})
+	for name, refusal := range map[string]error{"an upgrade": nil, "a refusal": model.ErrForbidden} {
+		ctx, cancel := context.WithCancel(t.Context())
+		late := func(*api.Client, *rest.Config, *http.Request, string) (io.ReadWriter, error) {
+			cancel()
+			return new(bytes.Buffer), refusal
+		}
+		_, _, err := dialer{ctx: ctx, client: client, path: "/forward", upgrade: late}.Dial(portforward.PortForwardProtocolV1Name)
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: error = %v", name, err)
+		}
 	}
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/prune-review/prune-review/internal/retry"
+	"github.com/prune-review/prune-review/internal/sandbox"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/registry/internal/oci"
 )
@@ -94,7 +95,7 @@ func (r *anyRegistry) lookup(client *oci.Client, platform string) *Lookup {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	l.client.Transport.Retries = retry.Schedule{Attempts: 2, Wait: time.Millisecond, Patience: 50 * time.Millisecond}
+	l.client.Transport.Retries = retry.Schedule{Attempts: 2, Wait: time.Millisecond, Patience: time.Hour}
 	r.t.Cleanup(l.Close)
 	return l
 }
@@ -172,7 +173,9 @@ func TestLookupFailureIsNeverMissing(t *testing.T) {
 	for _, status := range []int{400, 401, 403, 429, 500, 503} {
 		for _, part := range []string{"/manifests/", "/v2/"} {
 			r.watch(failAt(part, status))
-			r.want(r.trusting(""), "shop/api:1", model.TagUnverified, fmt.Sprint(status))
+			l := r.trusting("")
+			l.client.Transport.Retries.Patience = 0 // or it would wait out the 429
+			r.want(l, "shop/api:1", model.TagUnverified, fmt.Sprint(status))
 		}
 	}
 	r.watch(failAt("/", http.StatusNotFound)) // not a registry
@@ -207,7 +210,7 @@ func TestLookupGivesUpOnASilentServer(t *testing.T) {
 	r := serveAnyRegistry(t, (*httptest.Server).StartTLS)
 	r.watch(func(_ http.ResponseWriter, request *http.Request) bool {
 		if strings.Contains(request.URL.Path, "/manifests/") {
-			<-request.Context().Done()
+			sandbox.Hang(request)
 		}
 		return false
 	})
