@@ -57,16 +57,47 @@ func TestALoginThatFailsOrIsInterrupted(t *testing.T) {
 	}
 }
 
-func TestAnOIDCLoginWorks(t *testing.T) {
-	s := sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{Delegate: func(string, sandbox.Access) (bool, error) { return true, nil }})
-	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp":4102444800}`)) + ".e30"
+// useOIDC logs in with an ID token that cannot be refreshed, and returns it.
+func useOIDC(t *testing.T, s *sandbox.Server, expires time.Time) (token string) {
+	t.Helper()
+	token = "e30." + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"exp":%d}`, expires.Unix())) + ".e30"
 	editKubeconfig(t, s, func(c *clientcmdapi.Config) {
 		c.AuthInfos["sandbox"] = &clientcmdapi.AuthInfo{AuthProvider: &clientcmdapi.AuthProviderConfig{
-			Name: "oidc", Config: map[string]string{"client-id": "k", "idp-issuer-url": s.URL, "id-token": token},
+			// client-go remembers a token by these, and another test may have had this port.
+			Name: "oidc", Config: map[string]string{"client-id": s.Token, "idp-issuer-url": s.URL, "id-token": token},
 		}}
 	})
+	return token
+}
+
+func serveAnyToken(t *testing.T) *sandbox.Server {
+	t.Helper()
+	return sandbox.Serve(t, sandbox.New(time.Now()), sandbox.Options{Delegate: func(string, sandbox.Access) (bool, error) { return true, nil }})
+}
+
+func TestAnOIDCLoginWorks(t *testing.T) {
+	s := serveAnyToken(t)
+	token := useOIDC(t, s, time.Now().Add(time.Hour))
 	if got, err := impatient(t, Config{Kubeconfig: s.Kubeconfig}).api.Token(t.Context()); got != token || err != nil {
 		t.Errorf("token %q, error %v", got, err)
+	}
+}
+
+func TestANewOIDCLoginIsPickedUp(t *testing.T) {
+	for name, lasts := range map[string]time.Duration{"the server refuses the old token": time.Hour, "the old token has run out": -time.Hour} {
+		t.Run(name, func(t *testing.T) {
+			s := serveAnyToken(t)
+			expire(s, useOIDC(t, s, time.Now().Add(lasts)))
+			client := impatient(t, Config{Kubeconfig: s.Kubeconfig})
+			if _, err := client.api.Token(t.Context()); err == nil {
+				t.Fatal("the old token was accepted")
+			}
+			token := useOIDC(t, s, time.Now().Add(2*time.Hour))
+			mustLoad(t, client, Scan{WorkloadsOnly: true})
+			if got, err := client.api.Token(t.Context()); got != token || err != nil {
+				t.Errorf("token %q, error %v", got, err)
+			}
+		})
 	}
 }
 

@@ -94,7 +94,11 @@ func withLogin[T any](ctx context.Context, c *Client, request func(*login) (T, e
 	used := c.login.Load()
 	usedHeader, err := used.pluginHeader(ctx)
 	if err != nil {
-		return result, err
+		// An OIDC token that has run out fails here, and never reaches the server.
+		if c.renewLogin(used) == used {
+			return result, err
+		}
+		return withLogin(ctx, c, request)
 	}
 	if result, err = request(used); !HasStatus(err, http.StatusUnauthorized) {
 		return result, err

@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"reflect"
 	"strings"
@@ -26,6 +27,10 @@ func (c *Client) renewLogin(refused *login) *login {
 		config, ok := c.credentialsOf(context)
 		if !ok || sameCredentials(config, refused.config) {
 			continue
+		}
+		if config.AuthProvider != nil {
+			// client-go keeps the first OIDC token that it was given for a host. No request goes to Host.
+			config.Host += "#" + url.PathEscape(stamp)
 		}
 		if renewed, err := newLogin(config, c.Server, stamp); err == nil {
 			c.login.Store(renewed)
