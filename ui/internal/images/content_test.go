@@ -1,10 +1,12 @@
 package images
 
 import (
+	"context"
 	"strconv"
 	"testing"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 	"github.com/prune-review/prune-review/ui/internal/screentest"
 )
 
@@ -86,6 +88,26 @@ func TestALayerLeadsToWhoSharesIt(t *testing.T) {
 	c.Golden("layer-sharing")
 	c.Press("G enter d")
 	c.Sees("DELETE", "e3194f40aa")
+}
+
+func TestARevisionThatFreesNothingSaysWhy(t *testing.T) {
+	const a4 = 3 // its place among the images, and among its tag's revisions
+	for want, arrange := range map[string]func(*cluster, *Config){
+		"Another row has this image too": func(c *cluster, _ *Config) {
+			api := &c.snapshot.Streams[0]
+			api.Tags = append(api.Tags, model.Tag{Name: "stable", Revisions: api.Tags[0].Revisions[a4 : a4+1]})
+		},
+		"No layer is its own": func(c *cluster, _ *Config) { c.snapshot.Images[a4].Blobs = c.snapshot.Images[0].Blobs },
+		"The policy leaves the registry alone": func(c *cluster, config *Config) {
+			config.Load = func(context.Context, func(model.KindStatus)) (*prune.Review, error) {
+				return prune.New(c.snapshot, model.Policy{KeepBlobs: true}), nil
+			}
+		},
+	} {
+		c := openCluster(t, arrange)
+		c.Press(find("a4") + "d")
+		c.Sees(want)
+	}
 }
 
 // BenchmarkKeyOn50000Pods moves among 200 tags of one image that 50,000 pods run, with the pane open.

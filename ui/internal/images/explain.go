@@ -37,7 +37,7 @@ func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
 		s.Alert(layout.Caution, text.Sentence(warning))
 	}
 	content.WriteHolders(s, x, r.review.Snapshot().Taken)
-	writeImage(s, x, row, r.review.WouldFree(e))
+	r.writeImage(s, x, row, r.review.WouldFree(e))
 	writeChecks(s, x.Checks, x.Verdict)
 	content.WriteLayers(s, x)
 	s.BlankLine()
@@ -45,7 +45,7 @@ func (r *reviewer) writeEntry(s *layout.Block, e prune.Entry) {
 }
 
 // writeImage says what is in an image. frees is the figure of the FREES column.
-func writeImage(s *layout.Block, x model.Explanation, row prune.Row, frees int64) {
+func (r *reviewer) writeImage(s *layout.Block, x model.Explanation, row prune.Row, frees int64) {
 	if x.Digest.IsZero() {
 		return
 	}
@@ -53,10 +53,17 @@ func writeImage(s *layout.Block, x model.Explanation, row prune.Row, frees int64
 	s.Item(layout.Faint, x.Digest.String())
 	s.Item(layout.Plain, strings.Join(append([]string{text.Dated(row.Created, row.Age), text.Size(x.Size)}, x.Platforms...), ", "))
 	content.WriteLabels(s, x.Content)
-	if x.Imported {
+	switch {
+	case x.Imported:
 		s.Item(layout.Plain, "It was imported, so its layers may not be stored here.")
-	} else {
+	case r.review.Policy().KeepBlobs:
+		s.Item(layout.Plain, "The policy leaves the registry alone, so it frees nothing.")
+	case frees > 0:
 		s.Item(layout.Plain, text.Size(frees)+" is only in this revision.")
+	case slices.ContainsFunc(x.Content.Layers, func(l model.Layer) bool { return l.Others == 0 && l.Size > 0 }):
+		s.Item(layout.Plain, "Another row has this image too, so alone it frees nothing.")
+	default:
+		s.Item(layout.Plain, "No layer is its own, so alone it frees nothing.")
 	}
 }
 
