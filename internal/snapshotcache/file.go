@@ -7,12 +7,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 
+	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -61,7 +61,7 @@ func write(path string, h header, s *model.Snapshot, folderLimit int64) error {
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	return trim(folder, folderLimit)
+	return folders.Trim(folder, folderLimit, isCacheFile)
 }
 
 func writeWithChecksum(file io.Writer, h header, s *model.Snapshot) error {
@@ -73,22 +73,6 @@ func writeWithChecksum(file io.Writer, h header, s *model.Snapshot) error {
 	return cmp.Or(err, out.Flush())
 }
 
-// trim keeps the newest files that fit the limit together.
-func trim(folder string, limit int64) error {
-	entries, err := os.ReadDir(folder)
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && slices.Contains([]string{".cache", ".tmp"}, filepath.Ext(entry.Name())) {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, file := range files {
-		if file.Size() <= limit {
-			limit -= file.Size()
-		} else {
-			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
-		}
-	}
-	return err
+func isCacheFile(name string) bool {
+	return slices.Contains([]string{".cache", ".tmp"}, filepath.Ext(name))
 }

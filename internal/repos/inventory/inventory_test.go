@@ -134,6 +134,26 @@ func TestASecondReviewDownloadsNothing(t *testing.T) {
 	fixture.Same(t, map[string]int{"Repositories": 1, "List": 1, "Resolve": 2}, requests)
 }
 
+func TestACacheOverItsLimitLosesOnlyItsOldestFiles(t *testing.T) {
+	s := newSite(t)
+	pushed := s.push("app:pr-1", 9)
+	reader := New(s.options)
+	reader.cache.limit = subfolders * 10_000
+	fresh := reader.cache.path(pushed)
+	old, foreign := fresh[:len(fresh)-8]+"00000000", filepath.Join(filepath.Dir(fresh), "notes.txt")
+	fixture.Must(t, os.MkdirAll(filepath.Dir(fresh), 0o700))
+	for _, path := range []string{old, foreign} {
+		fixture.Must(t, os.WriteFile(path, make([]byte, 10_000), 0o600))
+		fixture.Must(t, os.Chtimes(path, s.now, s.now))
+	}
+	fixture.Must(t, reader.Fill(t.Context(), &s.snapshot, nil))
+	for path, stays := range map[string]bool{fresh: true, old: false, foreign: true} {
+		if _, err := os.Stat(path); (err == nil) != stays {
+			t.Errorf("%s: stays = %t, error %v", path, stays, err)
+		}
+	}
+}
+
 func TestFirstSeenRecordOfVersion1(t *testing.T) {
 	s := newSite(t)
 	sample, err := os.ReadFile("testdata/first-seen-v1.json")

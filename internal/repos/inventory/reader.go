@@ -35,7 +35,7 @@ type Options struct {
 type Reader struct {
 	options Options
 	pool    *pool.Pool
-	cache   cache
+	cache   *cache
 	started time.Time
 	seen    seenRecord
 	// warm is set when the manifests of an earlier reading are at hand.
@@ -49,15 +49,17 @@ type Reader struct {
 
 // New returns a reader. It sends nothing.
 func New(options Options) *Reader {
+	cache := newCache(options.CacheFolder)
 	return &Reader{
-		options: options, pool: pool.New(options.Workers, options.Retry), cache: cache(options.CacheFolder),
-		warm: cache(options.CacheFolder).exists(), started: options.Adapter.Now(), manifests: map[model.Digest]*manifest{},
+		options: options, pool: pool.New(options.Workers, options.Retry), cache: cache,
+		warm: cache.exists(), started: options.Adapter.Now(), manifests: map[model.Digest]*manifest{},
 	}
 }
 
 // Fill adds the registry to a snapshot that holds all its users. A repository that
 // cannot be read whole is no error, but is named in Registry.Unread. progress may be nil.
 func (r *Reader) Fill(ctx context.Context, snapshot *model.Snapshot, progress func(model.KindStatus)) error {
+	defer r.cache.trim()
 	if now := r.options.Adapter.Now().UTC(); snapshot.Taken.IsZero() || now.Before(snapshot.Taken) {
 		snapshot.Taken = now
 	}
