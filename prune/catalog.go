@@ -197,10 +197,18 @@ func (t *tag) all() iter.Seq2[Entry, model.Revision] {
 
 // revisionsOf is tag.all for a tag that need not exist.
 func (c *catalog) revisionsOf(key tagKey) iter.Seq2[Entry, model.Revision] {
-	if s := c.byName[key.stream]; s != nil && s.tag(key.name) != nil {
-		return s.tag(key.name).all()
+	if t := c.tagNamed(key); t != nil {
+		return t.all()
 	}
 	return func(func(Entry, model.Revision) bool) {}
+}
+
+// tagNamed returns nil for a tag that does not exist.
+func (c *catalog) tagNamed(key tagKey) *tag {
+	if s := c.byName[key.stream]; s != nil {
+		return s.tag(key.name)
+	}
+	return nil
 }
 
 // tagOf returns nil for an untagged image.

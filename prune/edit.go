@@ -1,6 +1,8 @@
 package prune
 
 import (
+	"slices"
+
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -30,10 +32,20 @@ func (r *Review) Edit(now model.Stream) model.Removal {
 			t.Spec = nil
 		}
 		if len(removed) > 0 {
+			t.Revisions = r.shared(key, t.Revisions)
 			removal.Tags = append(removal.Tags, model.TagRemoval{Before: t, Removed: removed})
 		}
 	}
 	return removal
+}
+
+// shared returns the snapshot's copy of a tag's revisions if that is equal, since
+// a run keeps every removal to its end.
+func (c *catalog) shared(key tagKey, revisions []model.Revision) []model.Revision {
+	if t := c.tagNamed(key); t != nil && slices.Equal(t.Revisions, revisions) {
+		return t.Revisions
+	}
+	return revisions
 }
 
 // deletedRevisionsOf returns the revisions of a tag that the review deletes.

@@ -7,13 +7,6 @@ import (
 	"github.com/prune-review/prune-review/model"
 )
 
-// sentDeletes holds the blobs and the Images for which a delete was sent.
-type sentDeletes struct {
-	blobs, images map[model.Digest]bool
-	// planned holds the UID of each Image that was to go.
-	planned map[model.Digest]string
-}
-
 type brokenImage struct {
 	name   string
 	lost   string
@@ -23,11 +16,9 @@ type brokenImage struct {
 // mayHaveBroken returns the revisions and the untagged images that need
 // something that was deleted. A push may have uploaded it again, but asking the
 // registry proves nothing: a replica remembers a blob after it has gone.
-func (d sentDeletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenImage) {
-	finder := lossFinder{deletes: d, snapshot: snapshot, byDigest: make(map[model.Digest]*model.Image, len(snapshot.Images))}
-	for i := range snapshot.Images {
-		finder.byDigest[snapshot.Images[i].Digest] = &snapshot.Images[i]
-	}
+// It leaves out the planned Images, which are named by digest and UID.
+func mayHaveBroken(snapshot *model.Snapshot, deletes *ledger, planned map[model.Digest]string) (broken []brokenImage) {
+	finder := lossFinder{deletes: deletes, snapshot: snapshot, imageOf: indexImages(snapshot)}
 	named := map[model.Digest]bool{}
 	for _, stream := range snapshot.Streams {
 		for _, tag := range stream.Tags {
@@ -40,7 +31,7 @@ func (d sentDeletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenIma
 		}
 	}
 	for _, image := range snapshot.Images {
-		if uid, planned := d.planned[image.Digest]; named[image.Digest] || planned && uid == image.UID {
+		if uid, isPlanned := planned[image.Digest]; named[image.Digest] || isPlanned && uid == image.UID {
 			continue
 		}
 		if lost := finder.find(image.Digest); lost != "" {
@@ -51,9 +42,9 @@ func (d sentDeletes) mayHaveBroken(snapshot *model.Snapshot) (broken []brokenIma
 }
 
 type lossFinder struct {
-	deletes  sentDeletes
+	deletes  *ledger
 	snapshot *model.Snapshot
-	byDigest map[model.Digest]*model.Image
+	imageOf  func(model.Digest) *model.Image
 }
 
 // find describes something deleted that a pull of the digest needs, or returns "".
@@ -62,18 +53,18 @@ func (f lossFinder) find(digest model.Digest) string {
 }
 
 func (f lossFinder) findBelow(digest model.Digest, seen map[model.Digest]bool) string {
-	image := f.byDigest[digest]
+	image := f.imageOf(digest)
 	switch {
-	case f.deletes.blobs[digest]:
+	case f.deletes.has(digest, blobSent):
 		return "the manifest " + digest.Short()
-	case image == nil && f.deletes.images[digest]:
+	case image == nil && f.deletes.has(digest, imageSent):
 		return "the Image " + digest.Short()
 	case image == nil, seen[digest]:
 		return ""
 	}
 	seen[digest] = true
 	for _, id := range image.Blobs {
-		if blob := f.snapshot.Blobs.At(id).Digest; f.deletes.blobs[blob] {
+		if blob := f.snapshot.Blobs.At(id).Digest; f.deletes.has(blob, blobSent) {
 			return "the blob " + blob.Short()
 		}
 	}

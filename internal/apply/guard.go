@@ -13,22 +13,17 @@ type guard struct {
 	mu sync.Mutex
 	// arrived holds what was pushed or tagged since the last snapshot.
 	arrived map[model.Digest]bool
-	// deleted holds the blobs that this run is sure to have deleted. maybeDeleted
-	// holds those that may be gone, and so keep a revision from being put back.
-	deleted, maybeDeleted map[model.Digest]bool
-	// sent holds every delete of this run, whatever came of it.
-	sent sentDeletes
+	deletes *ledger
+	// planned holds the UID of each Image that was to go.
+	planned map[model.Digest]string
 	// slowest is the longest that a delete has taken.
 	slowest time.Duration
 	// late names the arrivals that needed a blob whose delete was already sent.
 	late map[string]bool
 }
 
-func newGuard() *guard {
-	return &guard{
-		deleted: map[model.Digest]bool{}, maybeDeleted: map[model.Digest]bool{}, late: map[string]bool{},
-		sent: sentDeletes{blobs: map[model.Digest]bool{}, images: map[model.Digest]bool{}, planned: map[model.Digest]string{}},
-	}
+func newGuard(snapshot *model.Snapshot) *guard {
+	return &guard{deletes: newLedger(snapshot), planned: map[model.Digest]string{}, late: map[string]bool{}}
 }
 
 // startRound starts from a new snapshot, which accounts for the earlier arrivals.
@@ -37,7 +32,7 @@ func (g *guard) startRound(images []model.ImageWork) {
 	defer g.mu.Unlock()
 	g.arrived = map[model.Digest]bool{}
 	for _, image := range images {
-		g.sent.planned[image.Digest] = image.UID
+		g.planned[image.Digest] = image.UID
 	}
 }
 
@@ -47,7 +42,7 @@ func (g *guard) protect(arrival model.Arrival, needs []model.Digest) {
 	defer g.mu.Unlock()
 	for _, digest := range needs {
 		g.arrived[digest] = true
-		if g.sent.blobs[digest] {
+		if g.deletes.has(digest, blobSent) {
 			g.late[arrivalName(arrival)] = true
 		}
 	}
@@ -67,7 +62,7 @@ func (g *guard) beginBlobDelete(blob model.Digest) bool {
 	if g.arrived[blob] {
 		return false
 	}
-	g.sent.blobs[blob], g.maybeDeleted[blob] = true, true
+	g.deletes.set(blob, blobSent|blobMaybeGone)
 	return true
 }
 
@@ -78,14 +73,14 @@ func (g *guard) beginImageDelete(image model.Digest) bool {
 	if g.arrived[image] {
 		return false
 	}
-	g.sent.images[image] = true
+	g.deletes.set(image, imageSent)
 	return true
 }
 
 func (g *guard) confirmDeleted(blob model.Digest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.deleted[blob] = true
+	g.deletes.set(blob, blobGone)
 }
 
 func (g *guard) recordLatency(took time.Duration) {
@@ -98,12 +93,12 @@ func (g *guard) recordLatency(took time.Duration) {
 func (g *guard) goneOrSpared(blob model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.deleted[blob] || g.arrived[blob]
+	return g.deletes.has(blob, blobGone) || g.arrived[blob]
 }
 
 // spared reports whether an arrival has kept a blob's delete from being sent.
 func (g *guard) spared(blob model.Digest) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.arrived[blob] && !g.sent.blobs[blob]
+	return g.arrived[blob] && !g.deletes.has(blob, blobSent)
 }

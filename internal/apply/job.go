@@ -64,8 +64,6 @@ type Job struct {
 	PausePushes func(context.Context) error
 	// Trash is written to only if the snapshots have a trash, or Policy asks for one.
 	Trash trash.Store
-	// Reasons, if set, says why each revision of a removal goes, for the trash's record.
-	Reasons func(model.Removal) []string
 	// Unfinished holds this cluster's journals of runs that were cut short.
 	Unfinished []*journal.Log
 	// Emit is called from one goroutine at a time.

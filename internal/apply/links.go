@@ -14,9 +14,9 @@ import (
 
 // deleteLinks tidies the repositories. No pull needs a link, and the registry
 // refuses some in ordinary cases, so a failure is one warning for them all.
-func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
+func (r *run) deleteLinks(ctx context.Context, streams []model.StreamWork) error {
 	links := func(yield func(model.Event) bool) {
-		for _, s := range work.Streams {
+		for _, s := range streams {
 			for link := range s.Links() {
 				if !yield(link) {
 					return
@@ -39,7 +39,7 @@ func (r *run) deleteLinks(ctx context.Context, work model.Work) error {
 		}
 		return nil
 	})
-	if left := work.Counts().Links() - r.reporter.result.Counts.Links(); first != nil {
+	if left := (model.Work{Streams: streams}).Counts().Links() - r.reporter.result.Counts.Links(); first != nil {
 		r.reporter.warn(model.StepLinks, fmt.Errorf("%d link(s) are left, which is harmless, and usual for copied tags and a read-only registry; the first was %w", left, first))
 	}
 	return errors.Join(context.Cause(ctx), r.job.Journal.Err())

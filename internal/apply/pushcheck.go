@@ -17,7 +17,7 @@ const maxExtraLag = 10 * time.Second
 // checkPushes names every image that may have lost something to this run, and
 // fails if there is one. No delete is in flight when it is called.
 func (r *run) checkPushes(ctx context.Context) error {
-	if len(r.guard.sent.blobs)+len(r.guard.sent.images) == 0 {
+	if !r.guard.deletes.hasAny(blobSent | imageSent) {
 		return nil
 	}
 	// The registry checks a manifest's blobs and then makes its Image. That takes
@@ -32,7 +32,7 @@ func (r *run) checkPushes(ctx context.Context) error {
 		}
 		return fmt.Errorf("cannot check whether a push lost a layer during the run: %w\nrun again, which checks it first", err)
 	}
-	broken := r.guard.sent.mayHaveBroken(current)
+	broken := mayHaveBroken(current, r.guard.deletes, r.guard.planned)
 	for _, image := range broken {
 		r.reporter.fail(model.StepBlobs, image.name, fmt.Errorf("%s may be broken: it needs %s, which this run deleted", image.name, image.lost))
 	}
@@ -58,16 +58,16 @@ func brokenError(broken []brokenImage) error {
 // checkEarlierPushes does checkPushes' work for the runs that did not finish.
 // It only warns: those runs have failed already, and the image may have been pushed again.
 func (r *run) checkEarlierPushes() {
-	earlier := sentDeletes{blobs: map[model.Digest]bool{}}
+	earlier := &ledger{}
 	for _, log := range r.job.Unfinished {
 		for _, blob := range log.UnfinishedBlobs() {
-			earlier.blobs[blob] = true
+			earlier.set(blob, blobSent)
 		}
 	}
-	if len(earlier.blobs) == 0 {
+	if !earlier.hasAny(blobSent) {
 		return
 	}
-	for _, image := range earlier.mayHaveBroken(r.job.Snapshot) {
+	for _, image := range mayHaveBroken(r.job.Snapshot, earlier, nil) {
 		// An unlisted one is most likely what that run had begun to delete.
 		if image.listed {
 			r.reporter.warn(model.StepCatchUp, fmt.Errorf("%s may be broken: it needs %s, which an unfinished run deleted; pull it, and push it again if that fails", image.name, image.lost))

@@ -51,7 +51,7 @@ func writeBack(ctx context.Context, p *pool.Pool, streams Streams, removal model
 }
 
 // damage tells why an image can no longer be pulled, or returns "".
-func damage(review *prune.Review, digest model.Digest, deleted map[model.Digest]bool) string {
+func damage(review *prune.Review, digest model.Digest, deletes *ledger) string {
 	if digest.IsZero() {
 		return ""
 	}
@@ -59,7 +59,7 @@ func damage(review *prune.Review, digest model.Digest, deleted map[model.Digest]
 		return "its image is gone"
 	}
 	for _, needed := range review.Needs(digest) {
-		if deleted[needed] {
+		if deletes.has(needed, blobMaybeGone) {
 			return "it has lost the blob " + needed.Short()
 		}
 	}
@@ -78,7 +78,7 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 	}
 	complete = true
 	for _, removal := range needed {
-		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.maybeDeleted) })
+		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.deletes) })
 		if removal.Len() == 0 {
 			continue
 		}
@@ -125,9 +125,9 @@ func (r *run) undamaged(removal model.Removal, damageOf func(model.Digest) strin
 	})
 }
 
-// trustListed takes the blobs of listed revisions out of maybeDeleted: they were pushed again.
+// trustListed takes blobMaybeGone off the blobs of listed revisions: they were pushed again.
 func (r *run) trustListed(review *prune.Review) {
-	if len(r.guard.maybeDeleted) == 0 {
+	if !r.guard.deletes.hasAny(blobMaybeGone) {
 		return
 	}
 	for _, s := range r.job.Snapshot.Streams {
@@ -137,7 +137,7 @@ func (r *run) trustListed(review *prune.Review) {
 		for _, t := range s.Tags {
 			for _, revision := range t.Revisions {
 				for _, digest := range review.Needs(revision.Digest) {
-					delete(r.guard.maybeDeleted, digest)
+					r.guard.deletes.unset(digest, blobMaybeGone)
 				}
 			}
 		}

@@ -45,7 +45,7 @@ func (r *run) recoverUnfinished(ctx context.Context) error {
 		}
 	}
 	// What this run removes is listed now, so it has all its blobs.
-	clear(r.guard.maybeDeleted)
+	r.guard.deletes.unsetAll(blobMaybeGone)
 	r.recovered = true
 	return nil
 }
@@ -53,7 +53,7 @@ func (r *run) recoverUnfinished(ctx context.Context) error {
 func (r *run) putBackFor(ctx context.Context, log *journal.Log) (restored int, err error) {
 	for _, other := range r.job.Unfinished {
 		for _, digest := range other.UnfinishedBlobs() {
-			r.guard.maybeDeleted[digest] = true
+			r.guard.deletes.set(digest, blobMaybeGone)
 		}
 	}
 	protect := model.Policy{KeepYoungerThan: r.job.Policy.KeepYoungerThan, Pins: r.job.Policy.Pins}

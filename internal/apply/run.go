@@ -47,7 +47,7 @@ type run struct {
 func newRun(job Job) *run {
 	requests := pool.New(job.Workers, job.Retry)
 	return &run{
-		job: job, pool: requests, trash: newTrashRun(job, requests), guard: newGuard(), reportedLost: map[string]bool{},
+		job: job, pool: requests, trash: newTrashRun(job, requests), guard: newGuard(job.Snapshot), reportedLost: map[string]bool{},
 		reviewedPins: job.Policy.Pins,
 		reporter:     &reporter{emit: job.Emit, journal: job.Journal, reportedSpared: map[string]bool{}},
 	}
@@ -88,9 +88,7 @@ func (r *run) runSteps(ctx context.Context) error {
 			return err
 		}
 		r.untagged = true
-		// Both hold the reviewed snapshot, and no removal is left to give a reason for.
-		r.job.Reasons = nil
-		r.job.Journal.ForgetReview()
+		r.job.Journal.ForgetReasons()
 	}
 	review, outdated, err := r.unlink(ctx)
 	if err == nil && outdated {
@@ -119,12 +117,13 @@ func (r *run) untag(ctx context.Context) error {
 	if err := r.freezeTrashAfter(ctx, r.tidyTrash(ctx, review, work.Images)); err != nil {
 		return err
 	}
+	streams, revisions := streamsToEdit(work), work.Counts().Revisions
 	if r.job.Policy.Trash > 0 {
-		if err := r.moveToTrash(ctx, review, work); err != nil {
+		if err := r.moveToTrash(ctx, review, streams); err != nil {
 			return err
 		}
 	}
-	return r.reporter.step(model.StepStreams, work.Counts().Revisions, func() error { return r.editStreams(ctx, review, work) })
+	return r.reporter.step(model.StepStreams, revisions, func() error { return r.editStreams(ctx, review, streams) })
 }
 
 // unlink returns the review of what is free to go. It is outdated if links were
@@ -142,15 +141,15 @@ func (r *run) unlink(ctx context.Context) (review *prune.Review, outdated bool, 
 	if r.job.SkipLinks {
 		work.Streams = nil
 	}
-	links := work.Counts().Links()
+	streams, counts := work.Streams, work.Counts()
 	if r.reporter.result.Counts.Links() == 0 { // a resumed run cannot tell which are left
-		err = r.reporter.step(model.StepLinks, links, func() error { return r.deleteLinks(ctx, work) })
+		err = r.reporter.step(model.StepLinks, counts.Links(), func() error { return r.deleteLinks(ctx, streams) })
 	}
-	if err == nil && r.job.PausePushes != nil && work.Counts().Blobs > 0 {
+	if err == nil && r.job.PausePushes != nil && counts.Blobs > 0 {
 		// Not sooner, because a read-only registry refuses to delete links.
 		return review, true, r.reporter.step(model.StepPause, 0, func() error { return r.job.PausePushes(ctx) })
 	}
-	return review, links > 0 && len(work.Images) > 0, err
+	return review, counts.Links() > 0 && counts.Images > 0, err
 }
 
 func (r *run) checkRegistry(ctx context.Context) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/prune-review/prune-review/internal/journal"
@@ -35,22 +34,27 @@ func withStream(ctx context.Context, p *pool.Pool, streams Streams, name model.S
 }
 
 // streamsToEdit leaves out the streams that only lose links.
-func streamsToEdit(work model.Work) iter.Seq[model.StreamWork] {
-	return slices.Values(slices.DeleteFunc(slices.Clone(work.Streams), func(s model.StreamWork) bool { return s.Revisions == 0 }))
+func streamsToEdit(work model.Work) (names []model.StreamName) {
+	for _, s := range work.Streams {
+		if s.Revisions > 0 {
+			names = append(names, s.Stream)
+		}
+	}
+	return names
 }
 
-func (r *run) editStreams(ctx context.Context, review *prune.Review, work model.Work) error {
-	err := pool.Each(ctx, r.pool, streamsToEdit(work), func(s model.StreamWork) error {
-		removed, err := r.editStream(ctx, review, s.Stream)
+func (r *run) editStreams(ctx context.Context, review *prune.Review, streams []model.StreamName) error {
+	err := pool.Each(ctx, r.pool, slices.Values(streams), func(name model.StreamName) error {
+		removed, err := r.editStream(ctx, review, name)
 		switch {
 		case errors.Is(err, model.ErrNotFound):
 			return nil // someone deleted the stream
 		case pool.Fenced(err):
 			return nil // the whole step ends with it
 		case err != nil:
-			r.reporter.fail(model.StepStreams, "stream "+s.Stream.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", s.Stream, err))
+			r.reporter.fail(model.StepStreams, "stream "+name.String(), fmt.Errorf("error updating image stream %s to remove image references: %w", name, err))
 		case removed > 0:
-			r.reporter.report(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: s.Stream, Count: removed})
+			r.reporter.report(model.Event{Step: model.StepStreams, Kind: model.Deleted, Stream: name, Count: removed})
 		}
 		if errors.Is(err, model.ErrForbidden) {
 			return nil // the other streams may need fewer rights

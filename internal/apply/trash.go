@@ -41,11 +41,11 @@ func newTrashRun(job Job, p *pool.Pool) trashRun {
 }
 
 // moveToTrash records, lists and holds all that the review deletes, before any stream is edited.
-func (r *run) moveToTrash(ctx context.Context, review *prune.Review, work model.Work) error {
+func (r *run) moveToTrash(ctx context.Context, review *prune.Review, streams []model.StreamName) error {
 	if !r.job.Snapshot.State.Trusted {
 		return fmt.Errorf("the state namespace %s cannot be read or trusted now, so nothing was removed", r.trash.store.Namespace.Name)
 	}
-	removals, err := r.plannedRemovals(ctx, review, work)
+	removals, err := r.plannedRemovals(ctx, review, streams)
 	if err != nil {
 		return err
 	}
@@ -81,10 +81,10 @@ func (r *run) moveToTrash(ctx context.Context, review *prune.Review, work model.
 
 // plannedRemovals reads each stream, since only a whole copy has its spec entries.
 // A stream that cannot be read is left out, and so its edit is refused.
-func (r *run) plannedRemovals(ctx context.Context, review *prune.Review, work model.Work) ([]model.Removal, error) {
+func (r *run) plannedRemovals(ctx context.Context, review *prune.Review, streams []model.StreamName) ([]model.Removal, error) {
 	var removals []model.Removal
-	err := pool.Each(ctx, r.pool, streamsToEdit(work), func(s model.StreamWork) error {
-		err := withStream(ctx, r.pool, r.job.Cluster, s.Stream, func(_ context.Context, _ Streams, stream model.StreamCopy) error {
+	err := pool.Each(ctx, r.pool, slices.Values(streams), func(name model.StreamName) error {
+		err := withStream(ctx, r.pool, r.job.Cluster, name, func(_ context.Context, _ Streams, stream model.StreamCopy) error {
 			removal := review.Edit(stream.Stream)
 			r.mu.Lock()
 			defer r.mu.Unlock()
@@ -117,10 +117,8 @@ func (r *run) entriesFor(removal model.Removal, common model.TrashEntry) (entrie
 			entries = append(entries, entry)
 		}
 	}
-	if r.job.Reasons != nil {
-		for i, reason := range r.job.Reasons(removal) {
-			entries[i].Reason = reason
-		}
+	for i, why := range r.job.Journal.Reasons(removal) {
+		entries[i].Reason = why.Message
 	}
 	return entries
 }

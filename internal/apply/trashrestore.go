@@ -56,7 +56,7 @@ func (r *run) whyNotRestorable(review *prune.Review, item model.Trashed) string 
 	case item.Deleting && !r.trash.marked[item.Digest]:
 		return "an earlier run has begun to delete it"
 	}
-	return damage(review, item.Digest, r.guard.maybeDeleted)
+	return damage(review, item.Digest, r.guard.deletes)
 }
 
 // streamUIDs indexes the latest snapshot.

@@ -27,7 +27,7 @@ func (r *run) tidyTrash(ctx context.Context, review *prune.Review, going []model
 			}
 		case model.TrashReleased:
 		default:
-			if r.trash.marked[entry.Digest] && damage(review, entry.Digest, r.guard.maybeDeleted) == "" {
+			if r.trash.marked[entry.Digest] && damage(review, entry.Digest, r.guard.deletes) == "" {
 				entry.Deleting = false // it was spared before it lost anything
 			}
 			kept[item.Shard] = append(kept[item.Shard], entry)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
@@ -62,12 +64,9 @@ func arrivalsBetween(before, after *model.Snapshot) []model.Arrival {
 }
 
 func newImages(before, after *model.Snapshot) (arrivals []model.Arrival) {
-	uids := make(map[model.Digest]string, len(before.Images))
-	for _, image := range before.Images {
-		uids[image.Digest] = image.UID
-	}
+	imageBefore := indexImages(before)
 	for _, image := range after.Images {
-		if uid, known := uids[image.Digest]; known && uid == image.UID {
+		if known := imageBefore(image.Digest); known != nil && known.UID == image.UID {
 			continue
 		}
 		digests := []model.Digest{image.Digest}
@@ -83,14 +82,14 @@ func newImages(before, after *model.Snapshot) (arrivals []model.Arrival) {
 }
 
 func newRevisions(before, after *model.Snapshot) (arrivals []model.Arrival) {
-	listed := make(map[model.Digest]bool, len(before.Images))
+	listed := map[model.Digest]bool{}
 	for _, stream := range before.Streams {
-		for _, digest := range listedBy(stream) {
+		for digest := range listedBy(stream) {
 			listed[digest] = true
 		}
 	}
 	for _, stream := range after.Streams {
-		for _, digest := range listedBy(stream) {
+		for digest := range listedBy(stream) {
 			if !listed[digest] {
 				arrivals = append(arrivals, model.Arrival{Stream: stream.Name, Digests: []model.Digest{digest}})
 			}
@@ -99,11 +98,26 @@ func newRevisions(before, after *model.Snapshot) (arrivals []model.Arrival) {
 	return arrivals
 }
 
-func listedBy(stream model.Stream) (digests []model.Digest) {
-	for _, tag := range stream.Tags {
-		for _, revision := range tag.Revisions {
-			digests = append(digests, revision.Digest)
+func listedBy(stream model.Stream) iter.Seq[model.Digest] {
+	return func(yield func(model.Digest) bool) {
+		for _, tag := range stream.Tags {
+			for _, revision := range tag.Revisions {
+				if !yield(revision.Digest) {
+					return
+				}
+			}
 		}
 	}
-	return digests
+}
+
+// indexImages returns what finds a snapshot's Image, or nil.
+func indexImages(snapshot *model.Snapshot) func(model.Digest) *model.Image {
+	digestAt := func(position int) model.Digest { return snapshot.Images[position].Digest }
+	index := seq.NewIndex(len(snapshot.Images), digestAt)
+	return func(digest model.Digest) *model.Image {
+		if position := index.Find(digest, digestAt); position >= 0 {
+			return &snapshot.Images[position]
+		}
+		return nil
+	}
 }

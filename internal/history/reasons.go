@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/text"
@@ -13,27 +14,52 @@ import (
 // MarkedByHand stands for "marked by you", since others read the history.
 const MarkedByHand = "marked by hand"
 
-// Reasons returns the review's reason for each revision of a removal, in order.
-// It is zero for a revision that the review does not delete.
-func Reasons(review *prune.Review, removal model.Removal) []Why {
-	entries := map[Key]prune.Entry{}
-	for _, e := range review.Find(model.Target{Stream: removal.Stream}) {
+// Reasons holds why a review deletes each revision. A run keeps it in place of
+// the review, which can take hundreds of megabytes.
+type Reasons map[streamTag][]deletedRevision
+
+type streamTag struct {
+	stream model.StreamName
+	tag    string
+}
+
+type deletedRevision struct {
+	digest  model.Digest
+	created int64
+	why     unique.Handle[Why]
+}
+
+// NewReasons takes time in step with what the review deletes.
+func NewReasons(review *prune.Review) Reasons {
+	reasons := Reasons{}
+	for e := range prune.Entry(review.Summary().Revisions) {
 		if row := review.Row(e); row.Verdict == model.VerdictDelete {
-			entries[Key{row.Stream, row.Tag, row.Digest, row.Created.Unix()}] = e
+			key := streamTag{row.Stream, row.Tag}
+			reasons[key] = append(reasons[key], deletedRevision{row.Digest, row.Created.Unix(), unique.Make(whyOf(review, e))})
 		}
 	}
-	var all []Why
+	return reasons
+}
+
+// For returns the reason for each revision of a removal, in order. It is zero for
+// a revision that the review does not delete.
+func (r Reasons) For(removal model.Removal) (all []Why) {
 	for _, tag := range removal.Tags {
+		deleted := r[streamTag{removal.Stream, tag.Before.Name}]
 		for _, position := range tag.Removed {
-			revision := tag.Before.Revisions[position]
-			var why Why
-			if e, found := entries[Key{removal.Stream, tag.Before.Name, revision.Digest, revision.Created.Unix()}]; found {
-				why = whyOf(review, e)
-			}
-			all = append(all, why)
+			all = append(all, whyAmong(deleted, tag.Before.Revisions[position]))
 		}
 	}
 	return all
+}
+
+func whyAmong(deleted []deletedRevision, revision model.Revision) Why {
+	for _, d := range deleted {
+		if d.created == revision.Created.Unix() && d.digest == revision.Digest {
+			return d.why.Value()
+		}
+	}
+	return Why{}
 }
 
 // whyOf leaves out the reasons that only tell where the image is, which will not stay true.

@@ -25,21 +25,25 @@ type Outcome struct {
 // Describe tells the writer which review the run carries out, so that it records
 // the reason for each removal. Call it before the first one.
 func (w *Writer) Describe(review *prune.Review) {
-	w.review, w.outcome.Plan = review, review.Summary()
+	w.reasons, w.outcome.Plan = history.NewReasons(review), review.Summary()
 	if review.Policy().UntagOnly {
 		w.outcome.Action = history.Untagged
 	}
 }
 
-// ForgetReview lets go of the review after the last removal, since it can take
-// hundreds of megabytes. Call it when nothing else writes.
-func (w *Writer) ForgetReview() { w.review = nil }
-
-func (w *Writer) reasonsFor(removal model.Removal) (reasons []Reason) {
-	if w.review == nil {
+// Reasons returns the reason for each revision of a removal, or nil if no review was described.
+func (w *Writer) Reasons(removal model.Removal) []history.Why {
+	if w.reasons == nil {
 		return nil
 	}
-	for _, why := range history.Reasons(w.review, removal) {
+	return w.reasons.For(removal)
+}
+
+// ForgetReasons frees their memory after the last removal. Call it when nothing else writes.
+func (w *Writer) ForgetReasons() { w.reasons = nil }
+
+func (w *Writer) foldedReasons(removal model.Removal) (reasons []Reason) {
+	for _, why := range w.Reasons(removal) {
 		if len(reasons) == 0 || reasons[len(reasons)-1].Why != why {
 			reasons = append(reasons, Reason{Why: why})
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/prune-review/prune-review/internal/folders"
 	"github.com/prune-review/prune-review/internal/history"
 	"github.com/prune-review/prune-review/model"
-	"github.com/prune-review/prune-review/prune"
 )
 
 // Writer records a run, one JSON object a line. It is safe for concurrent use.
@@ -24,8 +23,8 @@ type Writer struct {
 	written  int
 	err      error
 	lastStep Step
-	// review gives the reasons for removals. It may be nil.
-	review  *prune.Review
+	// reasons may be nil.
+	reasons history.Reasons
 	outcome Outcome
 
 	syncing sync.Mutex
@@ -122,7 +121,7 @@ func (w *Writer) Append(r Record) {
 		return
 	}
 	if r.Step == StepRemove && wellFormed(r.Removal) {
-		r.Why = w.reasonsFor(*r.Removal)
+		r.Why = w.foldedReasons(*r.Removal)
 	}
 	line, err := json.Marshal(r)
 	w.mu.Lock()

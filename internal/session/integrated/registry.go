@@ -53,7 +53,7 @@ func (r *Registry) execute(ctx context.Context, run *Run, order session.Job) (re
 		return result, err
 	}
 	refusal := r.addRegistry(ctx, run, &job, !order.RecoverOnly && !session.DeletesNothing(review))
-	if err := r.addTrash(ctx, &job, review, refusal == nil && !order.RecoverOnly); err != nil {
+	if err := r.addTrash(ctx, &job, refusal == nil && !order.RecoverOnly); err != nil {
 		refusal = err
 	}
 	if refusal == nil && !order.RecoverOnly {

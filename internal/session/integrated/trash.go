@@ -5,13 +5,10 @@ import (
 	"fmt"
 
 	"github.com/prune-review/prune-review/internal/apply"
-	"github.com/prune-review/prune-review/internal/history"
-	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/internal/state"
 	"github.com/prune-review/prune-review/internal/trash"
 	"github.com/prune-review/prune-review/kube"
 	"github.com/prune-review/prune-review/model"
-	"github.com/prune-review/prune-review/prune"
 )
 
 func (r *Registry) trash() trash.Store {
@@ -20,13 +17,10 @@ func (r *Registry) trash() trash.Store {
 
 // addTrash gives a job the trash. For one that will move things there, it creates
 // the state namespace, or refuses one that is not trusted.
-func (r *Registry) addTrash(ctx context.Context, job *apply.Job, review *prune.Review, deletes bool) error {
+func (r *Registry) addTrash(ctx context.Context, job *apply.Job, deletes bool) error {
 	job.Trash = r.trash()
 	if !deletes || job.Policy.Trash == 0 {
 		return nil
-	}
-	job.Reasons = func(removal model.Removal) []string {
-		return seq.MapSlice(history.Reasons(review, removal), func(why history.Why) string { return why.Message })
 	}
 	return job.Trash.Namespace.Ensure(ctx)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/prune-review/prune-review/internal/fault"
+	"github.com/prune-review/prune-review/internal/seq"
 	"github.com/prune-review/prune-review/kube/internal/api"
 	"github.com/prune-review/prune-review/kube/internal/extract"
 	"github.com/prune-review/prune-review/kube/internal/wire"
@@ -109,10 +110,8 @@ func (l *loader) listImages(ctx context.Context, set *imageSet) (version string,
 
 // listNewImages relies on an Image's content never changing under one UID.
 func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *model.Snapshot) (version string, err error) {
-	known := make(map[model.Digest]int32, len(previous.Images))
-	for i := range previous.Images {
-		known[previous.Images[i].Digest] = int32(i)
-	}
+	digestAt := func(position int) model.Digest { return previous.Images[position].Digest }
+	known := seq.NewIndex(len(previous.Images), digestAt)
 	set.reader.Blobs = previous.Blobs.Clone()
 	var listed []knownImage
 	var fresh []string
@@ -122,8 +121,8 @@ func (l *loader) listNewImages(ctx context.Context, set *imageSet, previous *mod
 		Each: func(object wire.Value) error {
 			// An Image whose name is no digest is read each time, since that is what keeps it.
 			digest, uid, managed, err := extract.ImageIdentity(object)
-			if i, ok := known[digest]; err == nil && ok && previous.Images[i].UID == string(uid) {
-				listed = append(listed, knownImage{position: i, managed: managed})
+			if i := known.Find(digest, digestAt); err == nil && i >= 0 && previous.Images[i].UID == string(uid) {
+				listed = append(listed, knownImage{position: int32(i), managed: managed})
 			} else {
 				fresh = append(fresh, object.Get("metadata", "name").String())
 			}
