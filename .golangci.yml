@@ -171,6 +171,7 @@ linters:
             - github.com/prune-review/prune-review/internal/events
             - github.com/prune-review/prune-review/internal/fault
             - github.com/prune-review/prune-review/internal/files
+            - github.com/prune-review/prune-review/internal/folders
             - github.com/prune-review/prune-review/internal/journal
             - github.com/prune-review/prune-review/internal/pool
             - github.com/prune-review/prune-review/internal/repos
