@@ -158,6 +158,65 @@ func TestOrphansLeaveRemovalsToBeRecovered(t *testing.T) {
 	}
 }
 
+func TestOrphansLeaveAnotherJournalToBeRecovered(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "killed.jsonl")
+	killed, err := journal.Open(path, testCluster)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(killed.Commit(journal.Record{Step: journal.StepRemove, Removal: &model.Removal{}}), killed.Close()); err != nil {
+		t.Fatal(err)
+	}
+	_, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
+	if job.Unfinished, err = journal.Unfinished([]string{path}, testCluster); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := DeleteOrphans(t.Context(), job, orphans); err != nil {
+		t.Fatal(err)
+	}
+	if logs, err := journal.Unfinished([]string{path}, testCluster); err != nil || len(logs) != 1 {
+		t.Errorf("%d journals are unfinished, want 1; error: %v", len(logs), err)
+	}
+}
+
+func TestNoOrphanGoesUnlessTheRegistryIsReady(t *testing.T) {
+	for name, refuse := range map[string]func(*Job){
+		"it refuses the check":    func(job *Job) { job.Registry = refusingRegistry{job.Registry} },
+		"pushes cannot be paused": func(job *Job) { job.PausePushes = func(context.Context) error { return errors.New("no operator") } },
+	} {
+		w, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
+		refuse(&job)
+		if _, err := DeleteOrphans(t.Context(), job, orphans); err == nil || len(w.confirmed) > 0 {
+			t.Errorf("%s: it deleted %d blobs; error: %v", name, len(w.confirmed), err)
+		}
+	}
+}
+
+func TestAnOrphanThatComesIntoUseDuringTheRunIsSpared(t *testing.T) {
+	for name, c := range map[string]struct {
+		stale time.Duration
+		need  func(*orphanWorld, model.Digest)
+	}{
+		"a mount, which only a new listing shows": {0, func(w *orphanWorld, blob model.Digest) { w.linked[blob] = time.Now() }},
+		"an Image, which the watch shows": {time.Hour, func(w *orphanWorld, blob model.Digest) {
+			w.register(orphanImage{digest: w.store(time.Now()), layer: blob})
+		}},
+	} {
+		w, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
+		last := orphans.Blobs[len(orphans.Blobs)-1].Digest
+		need := once(func() { c.need(w, last) })
+		job.Stale, job.Emit = c.stale, func(event model.Event) {
+			if event.Kind == model.Deleted {
+				_ = need()
+			}
+		}
+		result, err := DeleteOrphans(t.Context(), job, orphans)
+		if err != nil || w.confirmed[last] || len(result.Spared) != 1 || result.Spared[0].Digest != last {
+			t.Errorf("%s: it spared %v; error: %v", name, result.Spared, err)
+		}
+	}
+}
+
 func TestOrphansStopWhenTheStorageIsACopy(t *testing.T) {
 	w, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
 	var copied []storage.File
@@ -171,11 +230,14 @@ func TestOrphansStopWhenTheStorageIsACopy(t *testing.T) {
 	}
 }
 
-// takenLock is lost to another run at the first deletion.
-type takenLock struct{ world *orphanWorld }
+// takenLock is lost to another run after some deletions.
+type takenLock struct {
+	world *orphanWorld
+	after int
+}
 
 func (l takenLock) Hold(context.Context) (int, error) {
-	if len(l.world.confirmed) > 0 {
+	if len(l.world.confirmed) >= l.after {
 		return 0, errors.New("another run took the Lease")
 	}
 	return 1, nil
@@ -183,8 +245,18 @@ func (l takenLock) Hold(context.Context) (int, error) {
 
 func TestOrphansStopWhenTheLockIsLost(t *testing.T) {
 	w, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
-	job.Lock = takenLock{w}
+	job.Lock = takenLock{w, 1}
 	if _, err := DeleteOrphans(t.Context(), job, orphans); err == nil || len(w.confirmed) != 1 {
 		t.Errorf("it deleted %d blobs, want 1; error: %v", len(w.confirmed), err)
+	}
+}
+
+func TestOrphansEndNoJournalWithoutTheLock(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run.jsonl")
+	w, job, orphans := quietOrphans(t, path)
+	job.Lock = takenLock{w, len(orphans.Blobs)}
+	_, err := DeleteOrphans(t.Context(), job, orphans)
+	if written, _ := os.ReadFile(path); err == nil || len(w.confirmed) != len(orphans.Blobs) || endLines(written) > 0 {
+		t.Errorf("it ended with %v, and the journal is:\n%s", err, written)
 	}
 }

@@ -71,9 +71,13 @@ func (o *oldTag) UpdateStatus(ctx context.Context, from model.StreamCopy, want [
 	return o.servers.UpdateStatus(ctx, from, want)
 }
 
-func (o *oldTag) job() Job {
-	policy := model.Policy{KeepTagRevisions: 1, Rules: []model.TagRule{{KeepTags: new(1)}}}
-	review := prune.New(o.snapshot(func() {}), policy)
+func keepOneTag() model.Policy {
+	return model.Policy{KeepTagRevisions: 1, Rules: []model.TagRule{{KeepTags: new(1)}}}
+}
+
+func (o *oldTag) job() Job { return o.jobFor(prune.New(o.snapshot(func() {}), keepOneTag())) }
+
+func (o *oldTag) jobFor(review *prune.Review) Job {
 	o.approve(review)
 	o.writes, o.looks = 0, 0
 	unfinished, err := journal.Unfinished([]string{o.journal}, testCluster)
@@ -83,7 +87,7 @@ func (o *oldTag) job() Job {
 	}
 	o.t.Cleanup(func() { _ = writer.Close() })
 	return Job{
-		Snapshot: review.Snapshot(), Policy: policy, Approval: prune.Approve(review.Plan()),
+		Snapshot: review.Snapshot(), Policy: review.Policy(), Approval: prune.Approve(review.Plan()),
 		Cluster: o, Registry: o, HasBlob: o.hasBlob, Journal: writer, Unfinished: unfinished, Emit: func(model.Event) {},
 		CatchUp: func(context.Context, *model.Snapshot) (*model.Snapshot, error) {
 			err := o.intercept(o.beforeLook, &o.looks)

@@ -91,8 +91,12 @@ func (r *run) plannedRemovals(ctx context.Context, review *prune.Review, streams
 			removals = append(removals, removal)
 			return nil
 		})
-		if errors.Is(err, model.ErrNotFound) || errors.Is(err, model.ErrForbidden) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, model.ErrNotFound) {
 			return nil
+		}
+		r.reporter.warn(model.StepTrash, fmt.Errorf("cannot read image stream %s, so nothing of it moves to the trash: %w", name, err))
+		if errors.Is(err, model.ErrForbidden) {
+			return nil // the other streams may need fewer rights
 		}
 		return err
 	})

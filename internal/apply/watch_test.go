@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -221,4 +222,36 @@ func TestNothingGoesThatTheJournalCannotRecord(t *testing.T) {
 			}
 		},
 	})
+}
+
+func TestABlobThatComesIntoUseBetweenTwoAttemptsIsSpared(t *testing.T) {
+	runScenarios(t, map[string]func(*scenario){"a push": func(s *scenario) {
+		pushed := s.image(s.web, s.a.layers[0])
+		s.onBlob = func(blob model.Digest) error {
+			if blob != s.a.layers[0] || s.images[pushed.digest] != nil {
+				return nil
+			}
+			s.tag(s.web, "new", s.push(pushed), nil)
+			return errFlaky
+		}
+		s.run()
+		s.wantWhole(pushed)
+	}})
+}
+
+func TestALookThatFailsBetweenTwoRoundsEndsTheRun(t *testing.T) {
+	runScenarios(t, map[string]func(*scenario){"after the first image": func(s *scenario) {
+		look := s.job.CatchUp
+		s.job.Batch, s.job.Stale = 1, time.Minute
+		s.job.CatchUp = func(ctx context.Context, previous *model.Snapshot) (*model.Snapshot, error) {
+			if len(s.sent) > 0 {
+				return nil, errKindDown
+			}
+			return look(ctx, previous)
+		}
+		s.onImage = at(s.a.digest, func() { time.Sleep(time.Hour) })
+		s.run()
+		s.wantFailure("a kind is down")
+		s.wantWhole(s.b)
+	}})
 }
