@@ -27,6 +27,16 @@ func TestAudit(t *testing.T) {
 			f.use(a)
 			f.Pruner.KeepYoungerThan, f.Pruner.NextRun = model.Duration(6*oneDay+time.Hour), today.Add(12*time.Hour)
 		}, risk},
+		"young at its next run": {func(f *fixture) { f.use(a); f.Pruner.KeepYoungerThan = model.Duration(7 * oneDay) }, ""},
+		"in a young stream": {func(f *fixture) {
+			f.use(a)
+			f.Pruner.KeepYoungerThan, f.Streams[0].Created = model.Duration(time.Hour), today
+		}, ""},
+		"a reference tag, which has no image": {func(f *fixture) {
+			*f.tag("shop/api:stable", "none", oneDay) = model.Revision{Source: "quay.example/shop/api:1"}
+			f.use(host + "/shop/api:stable")
+		}, "at-risk shop/api:stable"},
+		"a finished pod breaks nothing": {func(f *fixture) { f.use(host + "/shop/api:typo").User.Phase = model.Finished }, ""},
 		"a missing tag":                 {func(f *fixture) { f.use(host + "/shop/api:typo") }, "broken " + host + "/shop/api:typo"},
 		"a missing stream":              {func(f *fixture) { f.useAs(model.StreamTag, "web:1") }, "broken shop/web:1"},
 		"a listed digest with no image": {func(f *fixture) { f.tag("shop/api:v1", "X", oneDay); f.use(pinTo("shop/api", "X")) }, "broken " + host + "/shop/api@X"},

@@ -28,6 +28,10 @@ func TestReferencesThatAreEasyToMiss(t *testing.T) {
 		"resolve-names beside a namesake": {
 			bare(func(f *fixture) { f.stream("prod/api"); f.use(host + "/prod/api:latest").User.ResolveNames = true }), keepsE,
 		},
+		"resolve-names on a public name of a removed tag": {func(f *fixture) {
+			f.image("shop/api", "U", oneDay)
+			f.use("quay.io/shop/api:removed").User.ResolveNames = true
+		}, "A B | A B"},
 		"a short name in Red Hat's registry": {bare(func(f *fixture) {
 			f.Mirrors = []model.Mirror{{Source: "registry.access.redhat.com", Mirrors: []string{host + "/shop"}, ByTag: true}}
 			f.use("api:latest")

@@ -155,7 +155,7 @@ func TestARunGoesOnWhileItDeletesBetweenLapses(t *testing.T) {
 }
 
 func TestARevisionWithNoDigestCanBePutBack(t *testing.T) {
-	if lost := damage(nil, model.Digest{}, nil); lost != "" {
+	if lost := damage(nil, model.Digest{}, nil) + new(blobCheck).damage(t.Context(), model.StreamName{}, model.Digest{}); lost != "" {
 		t.Error(lost)
 	}
 }
@@ -172,4 +172,11 @@ func TestAResumedRunThatCannotLookDeletesNothing(t *testing.T) {
 	if o.run(job, "a kind is down"); o.images[o.old] == nil {
 		t.Error("the image was deleted")
 	}
+}
+
+func TestAPutBackThatIsRefusedFailsTheRun(t *testing.T) {
+	o := newOldTag(t)
+	o.beforeLook, o.beforeWrite = onCall(2, o.deploy), failOnly(3, errKindDown)
+	o.run(o.job(), "cannot put back")
+	o.wantFinished(false)
 }

@@ -3,11 +3,13 @@ package apply
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
 
 func TestNothingGoesToAnUntrustedTrash(t *testing.T) {
@@ -130,18 +132,58 @@ func TestALapseOrAnInterruptIsNoFailureOfTheTrash(t *testing.T) {
 	}
 }
 
-func TestAnImageThatWasSparedAtTheLastMomentCanStillBeRestored(t *testing.T) {
+func TestAnImageThatWasSparedAtTheLastMomentStaysInTheTrashWhole(t *testing.T) {
 	o := expiredTag(t)
 	job := o.job()
 	job.Emit = func(event model.Event) {
 		if event.Step == model.StepImages && event.Kind == model.Started {
-			o.tag(o.app, "again", o.old, nil)
-			o.deploy()
+			index := &worldImage{digest: o.unique(), origin: o.app.Name, children: []model.Digest{o.old}}
+			o.store(index)
+			o.register(index)
 		}
 	}
 	o.run(job, "")
 	o.wantWhole()
-	o.wantListed(true)
+	if restored, err := o.restore(t.Context()); restored != 1 || err != nil {
+		t.Errorf("it restored %d; error: %v", restored, err)
+	}
+}
+
+func TestATrashedImageThatHasLostABlobIsNotTrustedForBeingListedThere(t *testing.T) {
+	o := waitingTag(t)
+	job := o.job()
+	r := newRun(job)
+	r.guard.deletes.set(o.old, blobMaybeGone)
+	r.trustListed(prune.New(job.Snapshot, job.Policy))
+	if !r.guard.deletes.has(o.old, blobMaybeGone) {
+		t.Error("its blob counts as pushed again")
+	}
+}
+
+func TestNothingExpiresWhileTheTrashsStreamListsIt(t *testing.T) {
+	for failure, laterWrites := range map[string]error{"go on listing": nil, "a kind is down": errKindDown} {
+		o := expiredTag(t)
+		listed := maps.Clone(o.state.sim.objects)
+		o.beforeLook = func(int) error { maps.Copy(o.state.sim.objects, listed); return nil }
+		o.beforeStateWrite = failFrom(2, laterWrites)
+		o.run(o.job(), failure)
+		o.wantWhole()
+	}
+}
+
+func TestAUserThatComesDuringExpiryGetsItsRevisionOrAFailure(t *testing.T) {
+	for failure, nextLook := range map[string]error{"": nil, "killed": errKilled} {
+		o := expiredTag(t)
+		o.beforeLook = func(n int) error {
+			if n == 2 {
+				o.deploy()
+			}
+			return failOnly(3, nextLook)(n)
+		}
+		o.run(o.job(), failure)
+		o.wantWhole()
+		o.wantListed(true)
+	}
 }
 
 func TestTheTrashKeepsASpecEntryUntilItIsBack(t *testing.T) {
