@@ -36,13 +36,18 @@ func TestAudit(t *testing.T) {
 			*f.tag("shop/api:stable", "none", oneDay) = model.Revision{Source: "quay.example/shop/api:1"}
 			f.use(host + "/shop/api:stable")
 		}, "at-risk shop/api:stable"},
-		"a finished pod breaks nothing": {func(f *fixture) { f.use(host + "/shop/api:typo").User.Phase = model.Finished }, ""},
-		"a missing tag":                 {func(f *fixture) { f.use(host + "/shop/api:typo") }, "broken " + host + "/shop/api:typo"},
-		"a missing stream":              {func(f *fixture) { f.useAs(model.StreamTag, "web:1") }, "broken shop/web:1"},
-		"a listed digest with no image": {func(f *fixture) { f.tag("shop/api:v1", "X", oneDay); f.use(pinTo("shop/api", "X")) }, "broken " + host + "/shop/api@X"},
-		"another registry's tag":        {func(f *fixture) { f.use("quay.example/shop/api:typo") }, ""},
-		"a guess is never broken":       {func(f *fixture) { f.useAs(model.Found, host+"/shop/api:typo") }, ""},
-		"a whole index":                 {func(f *fixture) { f.index("shop/api", "X", oneDay, "E"); f.tag("shop/api:v1", "X", oneDay) }, ""},
+		"a tag that oc sees": {func(f *fixture) {
+			f.Pruner.KeepTagRevisions = 0
+			f.use(host + "/shop/api:latest").Stock = true
+		}, ""},
+		"a revision that oc keeps by count": {func(f *fixture) { f.use(host + "/shop/api:latest") }, ""},
+		"a finished pod breaks nothing":     {func(f *fixture) { f.use(host + "/shop/api:typo").User.Phase = model.Finished }, ""},
+		"a missing tag":                     {func(f *fixture) { f.use(host + "/shop/api:typo") }, "broken " + host + "/shop/api:typo"},
+		"a missing stream":                  {func(f *fixture) { f.useAs(model.StreamTag, "web:1") }, "broken shop/web:1"},
+		"a listed digest with no image":     {func(f *fixture) { f.tag("shop/api:v1", "X", oneDay); f.use(pinTo("shop/api", "X")) }, "broken " + host + "/shop/api@X"},
+		"another registry's tag":            {func(f *fixture) { f.use("quay.example/shop/api:typo") }, ""},
+		"a guess is never broken":           {func(f *fixture) { f.useAs(model.Found, host+"/shop/api:typo") }, ""},
+		"a whole index":                     {func(f *fixture) { f.index("shop/api", "X", oneDay, "E"); f.tag("shop/api:v1", "X", oneDay) }, ""},
 		"an index that has lost a platform": {func(f *fixture) {
 			f.index("shop/api", "X", oneDay, "E", "gone")
 			f.tag("shop/api:v1", "X", oneDay)
@@ -69,5 +74,15 @@ func TestAudit(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAuditNamesATagThatIsPulledFromWhatThePrunerDeletes(t *testing.T) {
+	f := five()
+	f.Pruner = &model.ScheduledPruner{KeepTagRevisions: 3}
+	f.tag("prod/api:live", "A", oneDay).Source = host + "/shop/api@"
+	findings := f.review().Audit().Findings
+	if len(findings) != 1 || findings[0].Verdict != model.AtRisk || findings[0].Reasons[0].Rule != model.RulePointedAt {
+		t.Errorf("got %+v", findings)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/prune-review/prune-review/internal/journal"
+	"github.com/prune-review/prune-review/internal/pool"
+	"github.com/prune-review/prune-review/internal/retry"
 	"github.com/prune-review/prune-review/model"
 )
 
@@ -179,4 +181,17 @@ func TestAPutBackThatIsRefusedFailsTheRun(t *testing.T) {
 	o.beforeLook, o.beforeWrite = onCall(2, o.deploy), failOnly(3, errKindDown)
 	o.run(o.job(), "cannot put back")
 	o.wantFinished(false)
+}
+
+func TestANewestRevisionComesBackWithItsSpecEntry(t *testing.T) {
+	o := newOldTag(t)
+	earlier := *o.app.Tag("old")
+	earlier.Spec = nil
+	o.tag(o.app, "old", o.push(o.build(o.app)), nil)
+	removal := model.Removal{Stream: o.app.Name, UID: o.app.UID, Tags: []model.TagRemoval{{Before: *o.app.Tag("old"), Removed: []int{0}}}}
+	*o.app.Tag("old") = earlier
+	restored, err := writeBack(t.Context(), pool.New(1, retry.Schedule{}), o, removal)
+	if tag := o.app.Tag("old"); restored != 1 || err != nil || tag.Spec == nil {
+		t.Errorf("it restored %d, and the tag is %+v; error: %v", restored, tag, err)
+	}
 }
