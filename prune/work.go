@@ -66,7 +66,9 @@ func (r *Review) imagesWork(yield func(model.ImageWork) bool) {
 			movingBlobs[blob] = true
 		}
 	}
-	for _, id := range r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 && !moving[id] }) {
+	going := r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 && !moving[id] })
+	// Only an index records that its platforms go with it. Without it they would be untagged images, and start anew in the trash.
+	for _, id := range r.childrenFirst(going) {
 		work := model.ImageWork{Digest: r.images[id].Digest, UID: r.images[id].UID}
 		if !r.policy.KeepBlobs {
 			work.Blobs = r.blobsGoingWith(&r.images[id], taken, movingBlobs)

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -60,5 +61,22 @@ func TestAnIndexNeedsTheLayersOfItsPlatforms(t *testing.T) {
 	f.index("shop/api", "I", oneDay, "A")
 	if got := f.names(f.review().Needs(digestOf("I"))); got != "A I layer A layer base" {
 		t.Errorf("it needs %q", got)
+	}
+}
+
+func TestAnIndexGoesAfterAllThatIsBelowIt(t *testing.T) {
+	f := newFixture()
+	f.image("shop/api", "A", oneDay)
+	want := []model.Digest{digestOf("A")}
+	for _, label := range []string{"B", "C", "D", "E"} {
+		f.index("shop/api", label, oneDay, f.labels[want[len(want)-1]])
+		want = append(want, digestOf(label))
+	}
+	var got []model.Digest
+	for _, image := range f.review().Work().Images {
+		got = append(got, image.Digest)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -2,53 +2,13 @@ package apply
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/internal/pool"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
-
-var errStreamReplaced = errors.New("the stream was deleted and made anew")
-
-// writeBack puts a removal's missing revisions back, and returns their number.
-// The status goes first: a spec entry that names a digest needs it to be listed.
-func writeBack(ctx context.Context, p *pool.Pool, streams Streams, removal model.Removal) (restored int, err error) {
-	// The spec entries are chosen while the revisions are still missing.
-	specs := map[string]*model.SpecTag{}
-	err = withStream(ctx, p, streams, removal.Stream, func(ctx context.Context, streams Streams, stream model.StreamCopy) (err error) {
-		if stream.UID != removal.UID {
-			return errStreamReplaced
-		}
-		if missing := prune.Missing(stream.Stream, removal).Len(); missing > 0 {
-			want := prune.PutBack(stream.Stream, removal)
-			for i, t := range want {
-				if i >= len(stream.Tags) || stream.Tags[i].Spec == nil {
-					specs[t.Name] = t.Spec
-				}
-			}
-			restored = missing
-			stream, err = streams.UpdateStatus(ctx, stream, want)
-			if err != nil {
-				return err
-			}
-		}
-		want := slices.Clone(stream.Tags)
-		for i, t := range want {
-			if t.Spec == nil {
-				want[i].Spec = specs[t.Name]
-			}
-		}
-		if specsDiffer(stream.Tags, want) {
-			_, err = streams.UpdateSpec(ctx, stream, want)
-		}
-		return err
-	})
-	return restored, err
-}
 
 // damage tells why an image can no longer be pulled, or returns "".
 func damage(review *prune.Review, digest model.Digest, deletes *ledger) string {
@@ -61,6 +21,9 @@ func damage(review *prune.Review, digest model.Digest, deletes *ledger) string {
 	for _, needed := range review.Needs(digest) {
 		if deletes.has(needed, blobMaybeGone) {
 			return "it has lost the blob " + needed.Short()
+		}
+		if deletes.has(needed, imageSent) && review.Image(needed) == nil {
+			return "the index has lost its image " + needed.Short()
 		}
 	}
 	return ""
@@ -77,13 +40,14 @@ func (r *run) putBack(ctx context.Context, review *prune.Review, needed []model.
 		r.trustListed(review)
 	}
 	complete = true
+	streams := newRestorer(r.pool, r.job.Cluster)
 	for _, removal := range needed {
 		removal = r.undamaged(removal, func(digest model.Digest) string { return damage(review, digest, r.guard.deletes) })
 		if removal.Len() == 0 {
 			continue
 		}
 		r.job.Journal.Append(journal.Record{Step: journal.StepPutBack, Removal: &removal})
-		n, err := writeBack(context.WithoutCancel(ctx), r.pool, r.job.Cluster, removal)
+		n, err := streams.restore(context.WithoutCancel(ctx), removal)
 		if pool.Fenced(err) {
 			return restored, false
 		}

@@ -275,7 +275,7 @@ func TestNothingIsPutBackIntoAStreamThatWasMadeAnew(t *testing.T) {
 	o := newOldTag(t)
 	removal := model.Removal{Stream: o.app.Name, UID: "earlier", Tags: []model.TagRemoval{{Before: *o.app.Tag("old"), Removed: []int{0}}}}
 	o.app.Tags = slices.Clone(o.app.Tags[1:])
-	if _, err := writeBack(t.Context(), pool.New(1, retry.Schedule{}), o, removal); !errors.Is(err, errStreamReplaced) {
+	if _, err := newRestorer(pool.New(1, retry.Schedule{}), o).restore(t.Context(), removal); !errors.Is(err, errStreamReplaced) {
 		t.Errorf("got %v", err)
 	}
 	o.wantListed(false)

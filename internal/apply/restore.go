@@ -73,13 +73,13 @@ func (r Restoration) Check(ctx context.Context) (Restorable, error) {
 
 // Write puts the removals back in order, and calls done after each.
 func (r Restoration) Write(ctx context.Context, streams Streams, removals []model.Removal, done func(model.Removal)) error {
-	p := pool.New(1, r.Retry)
+	target := newRestorer(pool.New(1, r.Retry), streams)
 	var failures []error
 	for _, removal := range removals {
 		if ctx.Err() != nil {
 			break
 		}
-		if _, err := writeBack(ctx, p, streams, removal); err != nil {
+		if _, err := target.restore(ctx, removal); err != nil {
 			failures = append(failures, fmt.Errorf("cannot restore the revisions of %s: %w", removal.Stream, err))
 		} else {
 			done(removal)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prune-review/prune-review/internal/journal"
 	"github.com/prune-review/prune-review/model"
+	"github.com/prune-review/prune-review/prune"
 )
 
 // untagged removes the revisions a and b, and returns what would restore them.
@@ -99,4 +100,27 @@ func TestRestoreSaysWhatItDidNotWrite(t *testing.T) {
 		"the stream was made anew": writing(errStreamReplaced, func(s *scenario) { s.app.UID = "another" }),
 		"it is interrupted":        writing(context.Canceled, func(s *scenario) { s.cancel() }),
 	})
+}
+
+func TestNoEarlierRemovalComesBackPastOneThatFailed(t *testing.T) {
+	for name, write := range map[string]func(*oldTag, []model.Removal){
+		"restore": func(o *oldTag, removals []model.Removal) {
+			_ = Restoration{}.Write(t.Context(), o, removals, func(model.Removal) {})
+		},
+		"a run": func(o *oldTag, removals []model.Removal) {
+			job := o.job()
+			newRun(job).putBack(t.Context(), prune.New(job.Snapshot, job.Policy), removals)
+		},
+	} {
+		o := newOldTag(t)
+		var lastFirst []model.Removal
+		for _, digest := range []model.Digest{o.app.Tag("new").Revisions[0].Digest, o.old} {
+			before := model.Tag{Name: "reused", Revisions: []model.Revision{{Digest: digest}}}
+			lastFirst = append(lastFirst, model.Removal{Stream: o.app.Name, UID: o.app.UID, Tags: []model.TagRemoval{{Before: before, Removed: []int{0}}}})
+		}
+		o.beforeWrite = failOnly(1, errKindDown)
+		if write(o, lastFirst); o.app.Tag("reused") != nil {
+			t.Errorf("%s moved the tag to its earlier image", name)
+		}
+	}
 }

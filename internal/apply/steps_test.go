@@ -190,7 +190,7 @@ func TestANewestRevisionComesBackWithItsSpecEntry(t *testing.T) {
 	o.tag(o.app, "old", o.push(o.build(o.app)), nil)
 	removal := model.Removal{Stream: o.app.Name, UID: o.app.UID, Tags: []model.TagRemoval{{Before: *o.app.Tag("old"), Removed: []int{0}}}}
 	*o.app.Tag("old") = earlier
-	restored, err := writeBack(t.Context(), pool.New(1, retry.Schedule{}), o, removal)
+	restored, err := newRestorer(pool.New(1, retry.Schedule{}), o).restore(t.Context(), removal)
 	if tag := o.app.Tag("old"); restored != 1 || err != nil || tag.Spec == nil {
 		t.Errorf("it restored %d, and the tag is %+v; error: %v", restored, tag, err)
 	}

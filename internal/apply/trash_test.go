@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
@@ -254,4 +255,61 @@ func TestRestoringFromTheTrash(t *testing.T) {
 		}
 		o.wantInTrash(1)
 	})
+}
+
+func TestAnExpiredIndexTakesItsPlatformsInARunOfManyRounds(t *testing.T) {
+	o := newTrashedTag(t)
+	for range 8 {
+		platform := o.build(o.app)
+		o.images[o.old].children = append(o.images[o.old].children, o.push(platform))
+	}
+	o.now = o.now.Add(time.Hour)
+	o.run(o.job(), "")
+	o.now = o.now.Add(trashAge)
+	job := o.job()
+	job.Batch, job.Stale = 1, 0
+	if o.run(job, ""); len(o.images) != 1 {
+		t.Errorf("%d images are left, want only that of the new tag", len(o.images))
+	}
+}
+
+// trashedTwice has pushed the old tag again, and moved that to the trash too.
+func trashedTwice(t *testing.T) (o *trashedTag, later model.Digest) {
+	o = waitingTag(t)
+	later = o.push(o.build(o.app))
+	o.tag(o.app, "old", later, nil)
+	o.now = o.now.Add(time.Hour)
+	o.tag(o.app, "new", o.push(o.build(o.app)), nil)
+	o.run(o.job(), "")
+	return o, later
+}
+
+func TestRestoringAnEarlierRevisionDoesNotMoveItsTag(t *testing.T) {
+	for pushedSince, want := range map[bool]int{false: 2, true: 1} {
+		o, current := trashedTwice(t)
+		if pushedSince {
+			current = o.push(o.build(o.app))
+			o.tag(o.app, "old", current, nil)
+		}
+		restored := 0
+		_, err := RestoreTrash(t.Context(), o.job(), TrashRestoration{
+			Confirm: true, Restored: func(model.Trashed) { restored++ },
+			Select: func(all []model.Trashed) ([]model.Trashed, error) { return all[:1], nil },
+		})
+		if tag := o.app.Tag("old"); err != nil || restored != want || tag.Revisions[0].Digest != current || tag.Revisions[1].Digest != o.old {
+			t.Errorf("it restored %d, and the tag is %+v; error: %v", restored, tag, err)
+		}
+	}
+}
+
+func TestAFailedRestoreDoesNotMoveATagToAnEarlierImage(t *testing.T) {
+	o, later := trashedTwice(t)
+	o.beforeWrite = failOnly(1, errKindDown)
+	if _, err := o.restore(t.Context()); !errors.Is(err, errKindDown) {
+		t.Errorf("got %v", err)
+	}
+	o.beforeWrite = nil
+	if _, err := o.restore(t.Context()); err != nil || o.app.Tag("old").Revisions[0].Digest != later {
+		t.Errorf("the tag is %+v; error: %v", o.app.Tag("old"), err)
+	}
 }

@@ -6,105 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/prune-review/prune-review/internal/text"
 	"github.com/prune-review/prune-review/model"
 	"github.com/prune-review/prune-review/prune"
 )
-
-// putBackNeededTrash puts back what earlier runs moved to the trash and something
-// now names. It catches up if it has written anything.
-func (r *run) putBackNeededTrash(ctx context.Context) error {
-	needed := prune.NeededInTrash(r.job.Snapshot, r.job.Policy)
-	if len(needed) == 0 {
-		return nil
-	}
-	review := prune.New(r.job.Snapshot, r.job.Policy)
-	var chosen []model.Trashed
-	for _, item := range review.Trash() {
-		_, isNeeded := needed[item.TrashEntry]
-		// The approval decides on this run's own removals: it may have overruled a mention.
-		if !isNeeded || r.trash.own[item.Shard] || r.job.Policy.Namespace != "" && r.job.Policy.Namespace != item.Stream.Namespace {
-			continue
-		}
-		name, problem := trashedName(*item.TrashEntry), r.whyNotRestorable(review, item)
-		if problem == "" {
-			chosen = append(chosen, item)
-		} else if !r.reportedLost[name] {
-			r.reportedLost[name] = true
-			r.reporter.warn(model.StepCatchUp, fmt.Errorf("%s is needed (%s), and cannot come back from the trash: %s", name, text.Reason(needed[item.TrashEntry]), problem))
-		}
-	}
-	if len(chosen) == 0 {
-		return nil
-	}
-	err := r.writeBackTrash(ctx, chosen, func(item model.Trashed) {
-		r.reporter.warn(model.StepCatchUp, fmt.Errorf("put back %s from the trash: %s", trashedName(*item.TrashEntry), text.Reason(needed[item.TrashEntry])))
-	})
-	if err := r.freezeTrashAfter(ctx, err); err != nil {
-		return err
-	}
-	return r.catchUp(ctx)
-}
-
-// whyNotRestorable returns "" for an entry that can come back whole.
-func (r *run) whyNotRestorable(review *prune.Review, item model.Trashed) string {
-	switch {
-	case item.Before == nil:
-		return "it had no tag; to keep it, tag it with `oc tag " + r.job.Snapshot.State.Namespace + "/" + item.Shard + "@" + item.Digest.String() + " NAMESPACE/STREAM:TAG`"
-	case r.trash.streamUIDs(r.job.Snapshot)[item.Stream] != item.UID:
-		return "its stream was deleted"
-	case item.Deleting && !r.trash.marked[item.Digest]:
-		return "an earlier run has begun to delete it"
-	}
-	return damage(review, item.Digest, r.guard.deletes)
-}
-
-// streamUIDs indexes the latest snapshot.
-func (t *trashRun) streamUIDs(snapshot *model.Snapshot) map[model.StreamName]string {
-	if t.indexed != snapshot {
-		t.indexed, t.uids = snapshot, make(map[model.StreamName]string, len(snapshot.Streams))
-		for _, s := range snapshot.Streams {
-			t.uids[s.Name] = s.UID
-		}
-	}
-	return t.uids
-}
-
-// writeBackTrash puts entries back, the last removed first. It goes on when ctx
-// has ended only to finish a stream, whose two writes belong together.
-func (r *run) writeBackTrash(ctx context.Context, items []model.Trashed, done func(model.Trashed)) error {
-	type part struct {
-		shard  string
-		stream model.StreamName
-	}
-	var order []part
-	parts := map[part][]model.Trashed{}
-	for _, item := range items {
-		key := part{item.Shard, item.Stream}
-		if parts[key] == nil {
-			order = append(order, key)
-		}
-		parts[key] = append(parts[key], item)
-	}
-	var failures []error
-	for _, key := range slices.Backward(order) {
-		if ctx.Err() != nil {
-			break
-		}
-		var shard model.TrashShard
-		for _, item := range parts[key] {
-			shard.Entries = append(shard.Entries, *item.TrashEntry)
-		}
-		if _, err := writeBack(context.WithoutCancel(ctx), r.pool, r.job.Cluster, shard.Removals()[0]); err != nil {
-			failures = append(failures, fmt.Errorf("cannot put back the revisions of %s: %w", key.stream, err))
-			continue
-		}
-		for _, item := range parts[key] {
-			done(item)
-		}
-	}
-	return errors.Join(append(failures, context.Cause(ctx))...)
-}
 
 // TrashRestoration is one request to take revisions out of the trash.
 type TrashRestoration struct {
@@ -134,10 +38,12 @@ func (r *run) restoreTrash(ctx context.Context, request TrashRestoration) error 
 		return err
 	}
 	review := prune.New(r.job.Snapshot, r.job.Policy)
-	selected, err := request.Select(review.Trash())
+	all := review.Trash()
+	selected, err := request.Select(slices.Clone(all))
 	if err != nil {
 		return err
 	}
+	selected = r.withLastImages(review, all, selected)
 	var chosen []model.Trashed
 	var refused []error
 	hasRevision := slices.ContainsFunc(selected, func(item model.Trashed) bool { return item.Before != nil })
@@ -157,6 +63,36 @@ func (r *run) restoreTrash(ctx context.Context, request TrashRestoration) error 
 	}
 	refused = append(refused, r.writeBackTrash(ctx, chosen, request.Restored))
 	return errors.Join(append(refused, r.tidyAfterRestore(ctx))...)
+}
+
+// withLastImages adds the revision that a removed tag named last to any other of
+// that tag. Without it the tag would come back naming an older image.
+func (r *run) withLastImages(review *prune.Review, all, selected []model.Trashed) []model.Trashed {
+	type tagKey struct {
+		stream   model.StreamName
+		uid, tag string
+	}
+	last := map[tagKey]model.Trashed{}
+	for _, item := range all {
+		if item.Before != nil && item.Position == 0 {
+			last[tagKey{item.Stream, item.UID, item.Tag()}] = item
+		}
+	}
+	for _, stream := range r.job.Snapshot.Streams {
+		for _, tag := range stream.Tags {
+			if len(tag.Revisions) > 0 {
+				delete(last, tagKey{stream.Name, stream.UID, tag.Name})
+			}
+		}
+	}
+	wanted := map[*model.TrashEntry]bool{}
+	for _, item := range selected {
+		wanted[item.TrashEntry] = true
+		if newest, gone := last[tagKey{item.Stream, item.UID, item.Tag()}]; gone && r.whyNotRestorable(review, newest) == "" {
+			wanted[newest.TrashEntry] = true
+		}
+	}
+	return slices.DeleteFunc(all, func(item model.Trashed) bool { return !wanted[item.TrashEntry] })
 }
 
 // tidyAfterRestore brings back the signatures of what was restored, and drops the entries.

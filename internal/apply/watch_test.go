@@ -255,3 +255,22 @@ func TestALookThatFailsBetweenTwoRoundsEndsTheRun(t *testing.T) {
 		s.wantWhole(s.b)
 	}})
 }
+
+func TestAnIndexThatHasLostAPlatformIsNotPutBack(t *testing.T) {
+	runScenarios(t, map[string]func(*scenario){"though no blob was deleted": func(s *scenario) {
+		platform := s.push(s.image(s.app))
+		s.images[s.a.digest].children = []model.Digest{platform}
+		s.now = s.now.Add(time.Hour)
+		_ = s.job.Journal.Close()
+		s.prepare()
+		s.job.Policy.KeepBlobs, s.job.Batch, s.job.Stale = true, 1, time.Minute
+		s.onImage = at(platform, func() {
+			time.Sleep(61 * time.Second)
+			s.users = append(s.users, worldUser{stream: s.app, digest: s.a.digest})
+		})
+		s.run()
+		if broken := s.broken(); len(broken) > 0 || len(s.result.Warned) == 0 {
+			s.t.Errorf("%d broken revisions are listed, and it warns of %v", len(broken), s.result.Warned)
+		}
+	}})
+}
