@@ -49,33 +49,6 @@ func (x *imageIndex) family(image imageID) []imageID {
 	return reachable([]imageID{image}, func(id imageID) []imageID { return x.children[id] })
 }
 
-// childrenFirst moves the indexes to the end, each after those below it.
-func (x *imageIndex) childrenFirst(images []imageID) []imageID {
-	ordered, waiting := make([]imageID, 0, len(images)), map[imageID]bool{}
-	for _, image := range images {
-		if x.isIndex(image) {
-			waiting[image] = true
-		} else {
-			ordered = append(ordered, image)
-		}
-	}
-	var add func(imageID)
-	add = func(index imageID) {
-		if !waiting[index] {
-			return
-		}
-		delete(waiting, index)
-		for _, child := range x.children[index] {
-			add(child)
-		}
-		ordered = append(ordered, index)
-	}
-	for _, image := range images {
-		add(image)
-	}
-	return ordered
-}
-
 // addFamily adds an image and all below it to a set that only addFamily fills.
 func (x *imageIndex) addFamily(set map[imageID]bool, image imageID) {
 	x.walk(image, func(member imageID) bool {

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -67,8 +68,10 @@ func (r *Review) imagesWork(yield func(model.ImageWork) bool) {
 		}
 	}
 	going := r.imagesWhere(func(id imageID) bool { return r.imageHolds[id] == 0 && !moving[id] })
-	// Only an index records that its platforms go with it. Without it they would be untagged images, and start anew in the trash.
-	for _, id := range r.childrenFirst(going) {
+	// An index goes after all that is below it. Only it records that its platforms
+	// go too: without it they would be untagged images, and start anew in the trash.
+	slices.SortStableFunc(going, func(a, b imageID) int { return cmp.Compare(r.summaries[a].height, r.summaries[b].height) })
+	for _, id := range going {
 		work := model.ImageWork{Digest: r.images[id].Digest, UID: r.images[id].UID}
 		if !r.policy.KeepBlobs {
 			work.Blobs = r.blobsGoingWith(&r.images[id], taken, movingBlobs)

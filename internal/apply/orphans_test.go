@@ -129,6 +129,20 @@ func quietOrphans(t *testing.T, path string) (*orphanWorld, Job, Orphans) {
 	return w, job, orphans
 }
 
+// killedAfter returns the path of a journal that ends with the record.
+func killedAfter(t *testing.T, record journal.Record) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "killed.jsonl")
+	killed, err := journal.Open(path, testCluster)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(killed.Commit(record), killed.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestOrphansLeaveRemovalsToBeRecovered(t *testing.T) {
 	removal := &model.Removal{Stream: model.StreamName{Namespace: "a", Name: "b"}}
 	for name, tc := range map[string]struct {
@@ -139,14 +153,7 @@ func TestOrphansLeaveRemovalsToBeRecovered(t *testing.T) {
 		"a blob is done with":        {journal.Record{Step: journal.StepBlob, Digest: model.DigestOf(nil)}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := filepath.Join(t.TempDir(), "run.jsonl")
-			killed, err := journal.Open(path, testCluster)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := errors.Join(killed.Commit(tc.record), killed.Close()); err != nil {
-				t.Fatal(err)
-			}
+			path := killedAfter(t, tc.record)
 			_, job, orphans := quietOrphans(t, path)
 			if _, err := DeleteOrphans(t.Context(), job, orphans); err != nil {
 				t.Fatal(err)
@@ -159,15 +166,9 @@ func TestOrphansLeaveRemovalsToBeRecovered(t *testing.T) {
 }
 
 func TestOrphansLeaveAnotherJournalToBeRecovered(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "killed.jsonl")
-	killed, err := journal.Open(path, testCluster)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := errors.Join(killed.Commit(journal.Record{Step: journal.StepRemove, Removal: &model.Removal{}}), killed.Close()); err != nil {
-		t.Fatal(err)
-	}
+	path := killedAfter(t, journal.Record{Step: journal.StepRemove, Removal: &model.Removal{}})
 	_, job, orphans := quietOrphans(t, filepath.Join(t.TempDir(), "run.jsonl"))
+	var err error
 	if job.Unfinished, err = journal.Unfinished([]string{path}, testCluster); err != nil {
 		t.Fatal(err)
 	}

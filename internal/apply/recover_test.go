@@ -148,6 +148,15 @@ func failFrom(first int, err error) func(int) error {
 	}
 }
 
+func failOnly(nth int, err error) func(int) error {
+	return func(n int) error {
+		if n == nth {
+			return err
+		}
+		return nil
+	}
+}
+
 func onCall(nth int, do func()) func(int) error {
 	return func(n int) error {
 		if n == nth {
@@ -284,7 +293,7 @@ func TestNothingIsPutBackIntoAStreamThatWasMadeAnew(t *testing.T) {
 func TestASpecEntryComesBackWhenItsStatusCannotBeWritten(t *testing.T) {
 	t.Run("at once", func(t *testing.T) {
 		o := newOldTag(t)
-		o.beforeWrite = func(n int) error { return map[int]error{2: model.ErrForbidden}[n] }
+		o.beforeWrite = failOnly(2, model.ErrForbidden)
 		o.run(o.job(), "1 step(s) failed")
 		o.wantListed(true)
 	})

@@ -72,7 +72,7 @@ func TestRecoveryEndsAnotherJournalAndLooksAgain(t *testing.T) {
 			job.Journal = other
 			failure := ""
 			if thenFails {
-				o.beforeLook, failure = func(n int) error { return map[int]error{2: errKilled}[n] }, "killed"
+				o.beforeLook, failure = failOnly(2, errKilled), "killed"
 			}
 			if warnings := o.run(job, failure); !strings.Contains(warnings, "put back 1 revision") {
 				t.Errorf("it warned %q", warnings)

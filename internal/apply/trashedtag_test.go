@@ -71,10 +71,8 @@ func (o *trashedTag) review() *prune.Review {
 	return prune.New(o.state.withState(context.Background(), o.snapshot(func() {})), o.policy)
 }
 
-func (o *trashedTag) job() Job { return o.jobFor(o.review()) }
-
-func (o *trashedTag) jobFor(review *prune.Review) Job {
-	job := o.oldTag.jobFor(review)
+func (o *trashedTag) job() Job {
+	job := o.jobFor(o.review())
 	o.stateWrites, o.reads = 0, 0
 	namespace, look := o.state.store().Namespace, job.CatchUp
 	namespace.API = o
@@ -109,14 +107,5 @@ func (o *trashedTag) wantWhole() {
 	o.t.Helper()
 	if err := o.whole(o.old, nil); err != nil {
 		o.t.Error(err)
-	}
-}
-
-func failOnly(nth int, err error) func(int) error {
-	return func(n int) error {
-		if n == nth {
-			return err
-		}
-		return nil
 	}
 }
